@@ -1,0 +1,1 @@
+"""Build a static tokenizer playground."""

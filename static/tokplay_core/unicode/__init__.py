@@ -1,0 +1,1 @@
+"""Unicode data as the reference libraries have it, whatever the host Python has."""
