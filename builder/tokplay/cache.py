@@ -1,0 +1,81 @@
+"""The user's cache. An entry is whole or absent, whatever kills or races its writer."""
+
+import hashlib
+import os
+import secrets
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import platformdirs
+
+from tokplay_core.errors import TokplayError
+
+_CHECKSUM_SIZE = hashlib.sha256().digest_size
+
+
+def cache_dir() -> Path:
+    named = os.environ.get("TOKPLAY_CACHE_DIR")
+    return Path(named).absolute() if named else platformdirs.user_cache_path("tokplay")
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def fingerprint(parts: Iterable[str | bytes]) -> str:
+    """One sum for several values. Moving a byte from one part to the next changes it."""
+    digest = hashlib.sha256()
+    for part in parts:
+        data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
+        digest.update(b"%d:" % len(data))
+        digest.update(data)
+    return digest.hexdigest()
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Write beside `path` and rename, so that a reader sees the old file or the new one."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise write_error(path, error) from error
+
+
+def write_error(path: Path, error: OSError) -> TokplayError:
+    advice = "Check that there is free space, and that you may write there."
+    if path.is_relative_to(cache_dir()):
+        advice += " TOKPLAY_CACHE_DIR moves the cache."
+    return TokplayError(f"Cannot write {path}: {error.strerror or error}. {advice}")
+
+
+def recall(kind: str, key_parts: Iterable[str | bytes]) -> bytes | None:
+    """The stored value, or None when it is missing or damaged."""
+    try:
+        entry = _entry_path(kind, key_parts).read_bytes()
+    except OSError:
+        return None
+    checksum, data = entry[:_CHECKSUM_SIZE], entry[_CHECKSUM_SIZE:]
+    return data if hashlib.sha256(data).digest() == checksum else None
+
+
+def store(kind: str, key_parts: Iterable[str | bytes], data: bytes) -> None:
+    write_atomically(_entry_path(kind, key_parts), hashlib.sha256(data).digest() + data)
+
+
+def remember(kind: str, key_parts: Iterable[str | bytes], make: Callable[[], bytes]) -> bytes:
+    """The stored value, made and stored first if need be."""
+    key = list(key_parts)
+    data = recall(kind, key)
+    if data is None:
+        data = make()
+        store(kind, key, data)
+    return data
+
+
+def _entry_path(kind: str, key_parts: Iterable[str | bytes]) -> Path:
+    return cache_dir() / kind / fingerprint(key_parts)
