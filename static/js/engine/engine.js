@@ -1,0 +1,270 @@
+// All that the page, its tools and the embeds ask of Python goes through here.
+
+import {
+  checkSize,
+  checkText,
+  readBlobs,
+  snakeCase,
+  sortArguments,
+  totalSize,
+} from "./arguments.js";
+import { Assets } from "./assets.js";
+import { EmbeddedAssets } from "./embedded.js";
+import { Latest } from "./latest.js";
+import { Live } from "./live.js";
+import { Shelf } from "./shelf.js";
+import { Supervisor } from "./supervisor.js";
+
+/** @import { Description, Info, Manifest, Status } from "./types.js" */
+/** @typedef {{latest?: string}} CallOptions a newer call with the same key overtakes this one, which gives null */
+
+/** Fires "status" and "list" when those change. Errors carry a message that is fit for the screen. */
+export class Engine extends EventTarget {
+  /** @type {Status} */
+  status = { phase: "booting" };
+  #manifest;
+  #assets;
+  #shelf;
+  #supervisor;
+  /** @type {string | undefined} */
+  #firstId;
+  /** @type {Promise<void> | undefined} */
+  #ready;
+  /** @type {Map<string, Latest>} */
+  #lines = new Map();
+  /** @type {Map<string, Map<number, Description>>} */
+  #descriptions = new Map();
+
+  /**
+   * @param {Manifest} manifest
+   * @param {string | URL} baseUrl what the manifest's paths are relative to
+   */
+  constructor(manifest, baseUrl) {
+    super();
+    const report = () => this.#report();
+    this.#manifest = manifest;
+    this.#assets = manifest.singleFile ? new EmbeddedAssets() : new Assets(baseUrl, report);
+    this.#shelf = new Shelf(manifest.tokenizers, (file) => this.#assets.bytes(file));
+    this.#supervisor = new Supervisor(manifest, this.#assets, (id) => this.#shelf.read(id), report);
+  }
+
+  /**
+   * Boots Python while fetching a tokenizer. Any other call boots it too.
+   * @param {string} [id]
+   */
+  start(id = this.#manifest.default) {
+    this.#firstId = id;
+    this.#ready = this.load(id).then(() => {});
+    this.#ready.catch(() => {}); // The status tells of a failure, whether or not anyone waits.
+    return this.#ready;
+  }
+
+  /** Settles once the first tokenizer can encode. */
+  get ready() {
+    return this.#ready ?? this.start();
+  }
+
+  /** Tries again whatever failed. It never rejects: the status tells how it went. */
+  async retry() {
+    const { phase, id } = this.status;
+    this.#supervisor.forgive();
+    if (phase === "failed") await this.start(id ?? this.#firstId).catch(() => {});
+  }
+
+  list() {
+    return this.#shelf.list();
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Promise<Info>}
+   */
+  async load(id) {
+    this.#shelf.entry(id);
+    return this.#load(id);
+  }
+
+  /** @param {string} id */
+  async #load(id) {
+    const info = await this.#supervisor.run({
+      tokenizers: [id],
+      input: [id],
+      onScreen: true,
+      steps: async (_, [loaded]) => loaded,
+    });
+    return /** @type {Info} */ (info);
+  }
+
+  live() {
+    return new Live(this.#supervisor, (id) => this.#shelf.entry(id));
+  }
+
+  /**
+   * Calls a method of tokplay_core's Tokenizer. Names may be in camel case.
+   * @param {string} id
+   * @param {string} method
+   * @param {object} [args]
+   * @param {CallOptions} [options]
+   */
+  call(id, method, args = {}, options = {}) {
+    const target = { name: id, method: snakeCase(method) };
+    return this.#ask("call", target, [id], args, { ...options, jinja: method === "chat" });
+  }
+
+  /**
+   * Calls `tokplay_core.tools.<name>(*tokenizers, **args)`. A Blob or Uint8Array arrives as bytes.
+   * @param {string} name "module.function"
+   * @param {string[]} ids
+   * @param {object} [args]
+   * @param {CallOptions} [options]
+   */
+  tool(name, ids, args = {}, options = {}) {
+    const jinja = name.startsWith("chat.");
+    return this.#ask("tool", { tool: name, names: ids }, ids, args, { ...options, jinja });
+  }
+
+  /**
+   * @param {string} id
+   * @param {Iterable<number>} ids
+   * @returns {Promise<Description[]>}
+   */
+  async describe(id, ids) {
+    const known = this.#descriptions.get(id) ?? new Map();
+    this.#descriptions.set(id, known);
+    const wanted = [...ids];
+    const missing = [...new Set(wanted)].filter((n) => !known.has(n));
+    if (missing.length) {
+      const found = await this.#ask("describe", { name: id }, [id], { ids: missing }, {});
+      for (const [index, n] of missing.entries()) known.set(n, found[index]);
+    }
+    return wanted.map((n) => known.get(n));
+  }
+
+  /**
+   * What `describe` has already found.
+   * @param {string} id
+   * @param {number} n
+   */
+  described(id, n) {
+    return this.#descriptions.get(id)?.get(n);
+  }
+
+  /**
+   * Runs, in this browser, the cases that the build took from the reference library.
+   * @param {string} id
+   */
+  async replay(id) {
+    const cases = this.#shelf.entry(id).proof?.replay ?? [];
+    let passed = 0;
+    for (const expected of cases) {
+      const { ids, offsets } = await this.call(id, "encode", { text: expected.text });
+      const decoded = await this.call(id, "decode", { ids });
+      const wanted = [expected.ids, expected.offsets, expected.decoded];
+      if (JSON.stringify([ids, offsets, decoded]) === JSON.stringify(wanted)) passed++;
+    }
+    return { passed, total: cases.length };
+  }
+
+  /**
+   * Adds a visitor's tokenizer to the list. Its files never leave the device.
+   * @param {File[]} files
+   * @param {{pattern?: string, name?: string}} [options] `pattern` is for a ranks file
+   * @returns {Promise<string>} its id
+   */
+  async addOwn(files, { pattern, name } = {}) {
+    if (!files.length) throw new Error("Choose a tokenizer.json or a .tiktoken file.");
+    /** @type {[string, Blob][]} */
+    const blobs = files.map((file) => [file.name, file]);
+    const bytes = await this.#supervisor.run({
+      tokenizers: [],
+      steps: async (session) => {
+        const work = { files: await readBlobs(blobs, session.limits) };
+        return session.request(
+          "convert",
+          { pattern },
+          { ...work, tokenizerBytes: totalSize(blobs) },
+        );
+      },
+    });
+    const largest = files.reduce((a, b) => (b.size > a.size ? b : a));
+    const id = await this.#shelf.add(name ?? largest.name, bytes, (added) => this.#load(added));
+    this.dispatchEvent(new Event("list"));
+    return id;
+  }
+
+  /**
+   * @param {string} hubId
+   * @param {{onProgress?: (loaded: number) => void}} [options]
+   * @returns {Promise<string>} its id
+   */
+  async addFromHub(hubId, { onProgress = () => {} } = {}) {
+    const { hub } = this.#manifest;
+    if (!hub) throw new Error("This site does not fetch from a hub. Drop the tokenizer's files.");
+    const name = hubId.trim();
+    const { fetchFromHub } = await import("./hub.js");
+    const files = await this.#supervisor.run({
+      tokenizers: [],
+      steps: ({ limits }) => fetchFromHub(hub, name, limits, onProgress),
+    });
+    return this.addOwn(files ?? [], { name });
+  }
+
+  /**
+   * @param {string} name a key of the manifest's `data`
+   * @returns {Promise<any>}
+   */
+  async data(name) {
+    const file = this.#manifest.data[name];
+    if (!file) throw new Error(`This site was built without the "${name}" data.`);
+    return JSON.parse(new TextDecoder().decode(await this.#assets.bytes(file)));
+  }
+
+  /**
+   * A link to one of the site's files that also works in a single-file site.
+   * @param {string} path
+   */
+  fileUrl(path) {
+    return this.#assets.url(path);
+  }
+
+  /**
+   * @param {string} operation
+   * @param {object} target
+   * @param {string[]} ids
+   * @param {object} args
+   * @param {CallOptions & {jinja?: boolean}} options
+   * @returns {Promise<any>}
+   */
+  #ask(operation, target, ids, args, { latest, jinja }) {
+    /** @param {AbortSignal} [signal] */
+    const task = async (signal) => {
+      const tokenizerBytes = ids.reduce((sum, id) => sum + this.#shelf.entry(id).file.bytes, 0);
+      const { keywords, blobs } = sortArguments(args);
+      const json = JSON.stringify({ ...target, keywords });
+      const characters = (json.length + totalSize(blobs)) * Math.max(ids.length, 1);
+      return this.#supervisor.run({
+        tokenizers: ids,
+        input: [json, ...blobs.map(([, blob]) => blob)],
+        jinja,
+        signal,
+        steps: async (session) => {
+          checkText(keywords.text, session.limits);
+          checkSize("The input", json.length, session.limits);
+          const files = await readBlobs(blobs, session.limits);
+          return session.request(operation, json, { files, characters, tokenizerBytes, signal });
+        },
+      });
+    };
+    if (latest === undefined) return task();
+    const line = this.#lines.get(latest) ?? new Latest();
+    this.#lines.set(latest, line);
+    return line.run(task);
+  }
+
+  #report() {
+    const { status } = this.#supervisor;
+    if (JSON.stringify(status) === JSON.stringify(this.status)) return;
+    this.status = status;
+    this.dispatchEvent(new Event("status"));
+  }
+}

@@ -1,0 +1,86 @@
+// The shapes that the page, the engine and the worker share.
+
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+/** @typedef {WebAssembly.Module | Bytes} Wasm */
+/** @typedef {{path: string, bytes: number, sha256: string}} SiteFile */
+
+/**
+ * @typedef {object} Info
+ * @property {string} model
+ * @property {number} vocabSize
+ * @property {number} baseVocabSize
+ * @property {number} addedTokens
+ * @property {{token: string, id: number}[]} specialTokens left out of the manifest
+ * @property {Record<string, {token: string, id: number}>} roles
+ * @property {{library: string, version?: string, revision?: string, source?: string}} reference
+ * @property {string | null} preset
+ * @property {boolean} hasChatTemplate
+ * @property {string[]} notes
+ */
+
+/** @typedef {{text: string, ids: number[], offsets: number[][], decoded: string}} ProofCase */
+
+/**
+ * @typedef {object} Entry
+ * @property {string} id
+ * @property {string} name
+ * @property {SiteFile} file
+ * @property {Omit<Info, "specialTokens">} info
+ * @property {{cases: number, replay: ProofCase[]} | null} proof
+ * @property {{name: string, path: string}[]} licences
+ * @property {boolean} [own] added by the visitor
+ */
+
+/**
+ * @typedef {object} Manifest
+ * @property {string} title
+ * @property {string} default
+ * @property {string[]} tools
+ * @property {string | false} hub
+ * @property {{title: string, text: string}[]} examples
+ * @property {string} assets
+ * @property {string[]} extraCss
+ * @property {boolean} singleFile
+ * @property {Record<"loader" | "module" | "wasm" | "lock" | "stdlib" | "core" | "jinja", SiteFile>} runtime
+ * @property {Entry[]} tokenizers
+ * @property {Record<string, SiteFile>} data
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {"booting" | "loading" | "ready" | "restarting" | "failed"} phase
+ * @property {string} [id] the tokenizer that is loading or failed to
+ * @property {number} [loaded] bytes
+ * @property {number} [total]
+ * @property {string} [message]
+ */
+
+/**
+ * Offsets count code points.
+ * @typedef {{characters: number, ids: Int32Array, starts: Int32Array, ends: Int32Array}} TokenColumns
+ */
+/** @typedef {TokenColumns & {text: string}} Result */
+/** @typedef {"allow" | "split" | "refuse"} SpecialMode */
+/** @typedef {{addSpecialTokens?: boolean, specialTokens?: SpecialMode | Record<string, SpecialMode>}} EncodeOptions */
+/** @typedef {{piece: string, bytes: number[], kind: "normal" | "special" | "added" | "unknown" | "byte"}} Description */
+
+/**
+ * @typedef {object} Request
+ * @property {string} operation "boot", or a method of tokplay_core.bridge.Bridge
+ * @property {string} json its keyword arguments
+ * @property {[string, Bytes][]} files
+ * @property {string} [text]
+ * @property {Wasm} [wasm]
+ */
+
+/**
+ * One of these is set.
+ * @typedef {object} Reply
+ * @property {true} [started] the worker is alive and has the request; the answer follows
+ * @property {string} [json] holds "value", "error" or "crash"
+ * @property {Bytes} [bytes]
+ * @property {TokenColumns} [columns]
+ * @property {string} [crash]
+ */
+
+export {};

@@ -1,0 +1,85 @@
+// Starts Pyodide from files that the page has already fetched and checked.
+
+/** @import { Bytes, Reply, Wasm } from "../engine/types.js" */
+/** @typedef {typeof import("pyodide")} Loader */
+/** @typedef {{default: any}} Runtime */
+/** @typedef {Awaited<ReturnType<typeof bootPython>>} Python */
+
+// Never contacted: Pyodide wants a URL for its files, and `supply` answers for it.
+const INDEX_URL = "https://runtime.invalid/";
+
+/**
+ * Pyodide has no option for taking its files from memory, so stand in for the two calls it makes.
+ * @param {Wasm | undefined} wasm
+ * @param {Bytes | undefined} stdlib
+ * @returns {Promise<never>} rejects if the module is refused, on which Pyodide itself would hang
+ */
+function supply(wasm, stdlib) {
+  self.fetch = async (url) => new Response(String(url).endsWith(".zip") ? stdlib : null);
+  return new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = async (_response, imports) => {
+      try {
+        const module =
+          wasm instanceof WebAssembly.Module
+            ? wasm
+            : await WebAssembly.compile(/** @type {Bytes} */ (wasm));
+        return { module, instance: await WebAssembly.instantiate(module, imports) };
+      } catch (error) {
+        reject(error);
+        throw error;
+      }
+    };
+  });
+}
+
+/**
+ * @param {Loader} loader
+ * @param {Runtime} runtime
+ * @param {Wasm | undefined} wasm
+ * @param {Map<string, Bytes>} files "lock", "stdlib" and "core"
+ */
+export async function bootPython(loader, runtime, wasm, files) {
+  const refusal = supply(wasm, files.get("stdlib"));
+  const pyodide = await Promise.race([
+    refusal,
+    loader.loadPyodide({
+      indexURL: INDEX_URL,
+      lockFileContents: new TextDecoder().decode(files.get("lock")),
+      createPyodideModule: runtime.default,
+      env: { PYTHONPATH: "/core.zip" },
+      fsInit: async (fs) => fs.writeFile("/core.zip", /** @type {Bytes} */ (files.get("core"))),
+    }),
+  ]);
+  const bridge = pyodide.pyimport("tokplay_core.bridge").Bridge().answer.copy();
+
+  /**
+   * @param {string} operation a method of the bridge
+   * @param {string} json its keyword arguments
+   * @param {string} [text]
+   * @param {[string, Bytes][]} [attached]
+   * @returns {Reply}
+   */
+  function answer(operation, json, text, attached) {
+    const value = bridge(operation, json, text, attached?.length ? attached : undefined);
+    if (typeof value === "string") return { json: value };
+    const buffer = value.getBuffer("u8");
+    try {
+      return { bytes: buffer.data.slice() };
+    } finally {
+      buffer.release();
+      value.destroy();
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {Bytes} zip
+   */
+  function addLibrary(name, zip) {
+    const path = `/${name}.zip`;
+    pyodide.FS.writeFile(path, zip);
+    return answer("add_library", JSON.stringify({ path }));
+  }
+
+  return { answer, addLibrary };
+}

@@ -1,0 +1,65 @@
+// The worker's side of the protocol: one request at a time, acknowledged and then answered.
+
+import { Columns } from "./columns.js";
+import { bootPython } from "./python.js";
+
+/** @import { Reply, Request } from "../engine/types.js" */
+/** @import { Loader, Python, Runtime } from "./python.js" */
+
+/**
+ * @param {Loader} loader pyodide.mjs
+ * @param {Runtime} runtime pyodide.asm.mjs
+ */
+export function serve(loader, runtime) {
+  /** @type {Python} */
+  let python;
+  /** @type {Map<number, Columns>} */
+  const documents = new Map();
+
+  /**
+   * @param {Request} request
+   * @returns {Promise<Reply>}
+   */
+  async function answer({ operation, json, text, files, wasm }) {
+    switch (operation) {
+      case "boot":
+        python = await bootPython(loader, runtime, wasm, new Map(files));
+        return python.answer("limits", "{}");
+      case "add_library":
+        return python.addLibrary(...files[0]);
+      case "close":
+        documents.delete(JSON.parse(json).key);
+        return python.answer(operation, json);
+      case "edit":
+      case "work":
+        return joined(JSON.parse(json).key, python.answer(operation, json, text));
+      default:
+        return python.answer(operation, json, text, files);
+    }
+  }
+
+  /**
+   * @param {number} key
+   * @param {Reply} reply
+   * @returns {Reply}
+   */
+  function joined(key, reply) {
+    if (!reply.bytes) return reply;
+    const columns = documents.get(key) ?? new Columns();
+    documents.set(key, columns);
+    return { columns: columns.update(new Int32Array(reply.bytes.buffer)) };
+  }
+
+  self.onmessage = async ({ data }) => {
+    self.postMessage({ started: true });
+    try {
+      const reply = await answer(data);
+      const large = reply.bytes ?? reply.columns?.ids;
+      self.postMessage(reply, { transfer: large ? [large.buffer] : [] });
+    } catch (error) {
+      // The bridge answers Python's own errors, so this one came from the runtime beneath it.
+      self.postMessage({ crash: String(error).trim().split("\n").at(-1) });
+    }
+  };
+  self.postMessage({ json: "{}" });
+}
