@@ -1,0 +1,86 @@
+"""Finding the few places where a text changes shape, and applying those changes."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import accumulate, compress, islice
+from typing import Generic, TypeVar
+
+from tokplay_core.normalizers.base import Normalized
+from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
+from tokplay_core.unicode.tables import table
+
+T = TypeVar("T")
+
+# Start, end, the replacement, and the origin of each of its characters, counted from the start.
+Edit = tuple[int, int, str, tuple[int, ...]]
+
+_MEMO_ENTRIES = 40_000
+_MEMO_KEY_LENGTH = 32
+
+
+class Memo(dict[str, T]):
+    """A bounded cache whose hits cost no Python call."""
+
+    def __init__(self, compute: Callable[[str], T]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: str) -> T:
+        value = self._compute(key)
+        if len(key) <= _MEMO_KEY_LENGTH:
+            if len(self) >= _MEMO_ENTRIES:
+                self.clear()
+            self[key] = value
+        return value
+
+
+class MarkedRuns(Generic[T]):
+    """Finds each run of marks, with the character before it, about which `judge` has a verdict."""
+
+    def __init__(self, tables: tuple[str, ...], judge: Callable[[str], T | None]) -> None:
+        self._tables = tables
+        self._verdicts = Memo(lambda backwards: judge(backwards[::-1]))
+
+    def find(self, text: str) -> Iterator[tuple[int, int, T]]:
+        # Read backwards, a match starts with a mark, so `re` can skip ahead to the next one.
+        parts = _backwards_run(self._tables).split(text[::-1])[::-1]
+        verdicts = list(map(self._verdicts.__getitem__, parts[1::2]))
+        if any(verdicts):
+            bounds = list(accumulate(map(len, parts)))
+            starts, ends = compress(bounds[::2], verdicts), compress(bounds[1::2], verdicts)
+            return zip(starts, ends, filter(None, verdicts), strict=True)
+        return iter(())
+
+
+@cache
+def _backwards_run(tables: tuple[str, ...]) -> re.Pattern[str]:
+    # `re` tries ranges above U+FFFF one by one, so all of them count as marks: a run may be long.
+    marks = CharSet((0x10000, CODE_POINT_COUNT))
+    for name in tables:
+        marks |= table(name)
+    mark = "[" + "".join(f"{chr(start)}-{chr(end - 1)}" for start, end in marks.ranges()) + "]"
+    return re.compile(f"({mark}{mark}*+.?)", re.DOTALL)
+
+
+def occurrences(text: str, part: str) -> Iterator[int]:
+    """Where `part` starts, leftmost first and without overlaps."""
+    steps = map(len(part).__add__, map(len, text.split(part)[:-1]))
+    return islice(accumulate(steps, initial=-len(part)), 1, None)
+
+
+def splice(text: str, edits: Iterable[Edit]) -> Normalized:
+    """Apply edits that are in order and do not overlap."""
+    pieces: list[str] = []
+    origins: list[int] = []
+    position = 0
+    for start, end, replacement, sources in edits:
+        pieces += (text[position:start], replacement)
+        origins += range(position, start)
+        for source in sources:
+            origins.append(start + source)
+        position = end
+    if not pieces:
+        return text, None
+    pieces.append(text[position:])
+    origins += range(position, len(text))
+    return "".join(pieces), origins
