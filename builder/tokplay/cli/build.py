@@ -1,0 +1,47 @@
+"""`tokplay build`"""
+
+from pathlib import Path
+
+import click
+
+from tokplay.cli.options import config_option, output_option
+
+
+@click.command()
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@output_option
+@click.option("--single-file", is_flag=True, help="Write one index.html that needs no server.")
+@click.option("--refresh", is_flag=True, help="Ask the hub again for newer files.")
+@click.option("--no-verify", is_flag=True, help='Skip the proof, and mark the page "unverified".')
+@config_option
+def build(
+    sources: tuple[str, ...],
+    output: Path,
+    single_file: bool,
+    refresh: bool,
+    no_verify: bool,
+    config_path: Path | None,
+) -> None:
+    """Build the site.
+
+    With no SOURCE, it holds the config's tokenizers, or else the default set of `tokplay list`.
+    """
+    from tokplay.config import load_config
+    from tokplay.site.build import build_site
+    from tokplay.site.report import print_report
+    from tokplay.sources import resolve_sources
+
+    config = load_config(config_path)
+    report = build_site(
+        resolve_sources(sources, config),
+        config,
+        output=output,
+        single_file=single_file,
+        refresh=refresh,
+        verify=not no_verify,
+    )
+    print_report(report)
+    if single_file:
+        click.echo(f"Open {output / 'index.html'} in a browser. It needs no server and no network.")
+    else:
+        click.echo("Put it on any static host, or look at it with `tokplay serve`.")

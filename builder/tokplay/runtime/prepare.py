@@ -1,0 +1,90 @@
+"""Make the runtime's files. Each archive is cached by its sources."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+import jinja2
+import markupsafe
+
+from tokplay.assets import asset_dir, read_tree
+from tokplay.cache import remember
+from tokplay.console import step, warn
+from tokplay.packages import fetch_package, pinned
+from tokplay.runtime.archives import pack, unpack
+from tokplay.runtime.compilers import (
+    NODE_SCRIPT,
+    Compiler,
+    CompilerError,
+    compile_archive,
+    find_compiler,
+)
+from tokplay.runtime.imports import split_library
+
+_SLOWER = "so the page will start about three times slower than it could."
+
+
+@dataclass(frozen=True)
+class Runtime:
+    loader: bytes
+    module: bytes
+    wasm: bytes
+    lock: bytes
+    stdlib: bytes
+    core: bytes
+    jinja: bytes
+
+
+def prepare_runtime() -> Runtime:
+    pyodide = fetch_package(pinned("pyodide"))
+    stdlib, core, jinja = _archives(pyodide)
+    lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
+    return Runtime(
+        loader=(pyodide / "pyodide.mjs").read_bytes(),
+        module=(pyodide / "pyodide.asm.mjs").read_bytes(),
+        wasm=(pyodide / "pyodide.asm.wasm").read_bytes(),
+        lock=json.dumps({"info": lock["info"], "packages": {}}).encode(),
+        stdlib=stdlib,
+        core=core,
+        jinja=jinja,
+    )
+
+
+def _archives(pyodide: Path) -> tuple[bytes, bytes, bytes]:
+    whole_library = (pyodide / "python_stdlib.zip").read_bytes()
+    core = _package_sources(asset_dir("core"))
+    jinja = _package_sources(Path(jinja2.__file__).parent)
+    jinja |= _package_sources(Path(markupsafe.__file__).parent)
+    library, library_for_jinja = split_library(unpack(whole_library), at_start=core, later=jinja)
+    jinja |= library_for_jinja
+
+    if compiler := find_compiler():
+        try:
+            stdlib = _compiled("the standard library", library, compiler, pyodide, whole_library)
+            return (
+                stdlib,
+                _compiled("the tokenizer core", core, compiler, pyodide, stdlib),
+                _compiled("Jinja", jinja, compiler, pyodide, stdlib),
+            )
+        except CompilerError as error:
+            warn(f"Precompiling with {compiler} failed ({error}), {_SLOWER}")
+    else:
+        warn(f"Precompiling needs Python 3.14 or Node.js. Neither is here, {_SLOWER}")
+    return pack(library), pack(core), pack(jinja)
+
+
+def _package_sources(folder: Path) -> dict[str, bytes]:
+    return {f"{folder.name}/{path}": data for path, data in read_tree(folder, "*.py").items()}
+
+
+def _compiled(
+    title: str, sources: Mapping[str, bytes], compiler: Compiler, pyodide: Path, library: bytes
+) -> bytes:
+    def make() -> bytes:
+        with step(f"Precompiling {title}"):
+            return compile_archive(compiler, sources, pyodide=pyodide, library=library)
+
+    recipe = [compiler, pinned("pyodide").version, NODE_SCRIPT.read_bytes()]
+    return remember("bytecode", [*recipe, *chain.from_iterable(sorted(sources.items()))], make)

@@ -1,0 +1,1 @@
+"""Turn exported tokenizers into a static site."""

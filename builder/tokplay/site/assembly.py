@@ -1,0 +1,110 @@
+"""Lay out the site's files, and write the manifest that tells the page where they are."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from tokplay_core.formats.files import decode_text
+
+from tokplay.assets import asset_dir, read_tree
+from tokplay.config import Config
+from tokplay.exporting import Exported
+from tokplay.runtime.notices import runtime_notices
+from tokplay.runtime.prepare import Runtime
+from tokplay.site.files import SiteFiles, short_hash
+from tokplay.site.offline import SERVICE_WORKER, add_offline_files
+from tokplay.site.pages import render_pages, site_examples
+from tokplay.site.single_file import bundle
+from tokplay_core.errors import TokplayError
+
+
+def assemble(
+    config: Config, exports: Sequence[Exported], runtime: Runtime, *, single_file: bool
+) -> dict[str, bytes]:
+    """The content of every file of the site, by its path."""
+    files = SiteFiles()
+    first = _shown_first(config, exports)
+    manifest = {
+        "title": config.title,
+        "default": first.source.id,
+        "tools": list(config.tools),
+        "hub": config.hub,
+        "examples": site_examples(config),
+        "assets": _add_assets(files),
+        "extraCss": _add_extra_css(files, config),
+        "singleFile": single_file,
+        "runtime": _add_runtime(files, runtime),
+        "tokenizers": [_add_tokenizer(files, exported) for exported in exports],
+        "data": {},
+        "licences": files.add("licences/index.txt", runtime_notices()),
+    }
+    manifest["version"] = version = short_hash(files.contents)
+
+    pages = render_pages(config, manifest, first)
+    for path, text in pages.items():
+        files.add(path, text.encode())
+    add_offline_files(files, config, version=version)
+    if single_file:
+        return {"index.html": bundle(files.contents, manifest)}
+    files.add(".nojekyll", b"")  # Else GitHub Pages drops the files that start with "_".
+    return files.contents
+
+
+def _shown_first(config: Config, exports: Sequence[Exported]) -> Exported:
+    """The config's default, unless that was skipped or the command line named other sources."""
+    return next((each for each in exports if each.source.id == config.default), exports[0])
+
+
+def _add_assets(files: SiteFiles) -> str:
+    scripts = read_tree(asset_dir("js"), "*.js")
+    del scripts[SERVICE_WORKER]
+    assets = {f"js/{path}": data for path, data in scripts.items()}
+    assets |= {f"css/{path}": data for path, data in read_tree(asset_dir("css")).items()}
+    return files.add_hashed_folder("assets", assets)
+
+
+def _add_extra_css(files: SiteFiles, config: Config) -> list[str]:
+    paths = []
+    for number, sheet in enumerate(config.extra_css, start=1):
+        try:
+            text = decode_text(sheet.read_bytes(), str(sheet))
+        except OSError as error:
+            raise TokplayError(f"Cannot read extra_css {sheet}: {error.strerror}.") from error
+        paths.append(files.add_hashed(f"assets/extra-{number}.css", text.encode())["path"])
+    return paths
+
+
+def _add_runtime(files: SiteFiles, runtime: Runtime) -> dict[str, Any]:
+    parts = {
+        "loader": ("pyodide.mjs", runtime.loader),
+        "module": ("pyodide.asm.mjs", runtime.module),
+        "wasm": ("pyodide.asm.wasm", runtime.wasm),
+        "lock": ("pyodide-lock.json", runtime.lock),
+        "stdlib": ("stdlib.zip", runtime.stdlib),
+    }
+    return {
+        "folder": files.add_hashed_folder("runtime", dict(parts.values())),
+        **{role: files.hashed[f"runtime/{name}"] for role, (name, _) in parts.items()},
+        "core": files.add_hashed("python/core.zip", runtime.core),
+        "jinja": files.add_hashed("python/jinja.zip", runtime.jinja),
+    }
+
+
+def _add_tokenizer(files: SiteFiles, exported: Exported) -> dict[str, Any]:
+    source = exported.source
+    return {
+        "id": source.id,
+        "name": source.name,
+        "file": files.add_hashed(f"tokenizers/{source.id}.json", exported.data),
+        "info": {key: value for key, value in exported.info.items() if key != "specialTokens"},
+        "proof": exported.proof,
+        "licences": [
+            {"name": name, "path": files.add(f"tokenizers/{source.id}/{_text_name(name)}", data)}
+            for name, data in sorted(exported.licences.items())
+        ],
+    }
+
+
+def _text_name(name: str) -> str:
+    """A name that is safe in a path and a URL, and that a browser shows as plain text."""
+    return re.sub(r"[^A-Za-z0-9-]+", "_", name.removesuffix(".txt")) + ".txt"

@@ -1,0 +1,65 @@
+"""A build, from sources to a published folder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tokplay.config import Config
+from tokplay.console import step, warn
+from tokplay.exporting import Exported, export_source
+from tokplay.runtime.prepare import prepare_runtime
+from tokplay.site.assembly import assemble
+from tokplay.site.output import check_output, publish
+from tokplay.site.pages import site_examples
+from tokplay.site.report import BuildReport, BuiltTokenizer, size_warnings
+from tokplay.sources import Source, SourceUnavailableError
+from tokplay_core.errors import TokplayError
+
+
+def build_site(
+    sources: Sequence[Source],
+    config: Config,
+    *,
+    output: Path,
+    single_file: bool = False,
+    refresh: bool = False,
+    verify: bool = True,
+) -> BuildReport:
+    check_output(output)
+    exports, skipped = _export_all(sources, config, verify=verify, refresh=refresh)
+    runtime = prepare_runtime()
+    with step("Writing the site"):
+        files = assemble(config, exports, runtime, single_file=single_file)
+        publish(files, output)
+
+    sizes = {path: len(data) for path, data in files.items()}
+    for warning in size_warnings(sizes):
+        warn(warning)
+    return BuildReport(output, sum(sizes.values()), tuple(map(_summary, exports)), skipped)
+
+
+def _export_all(
+    sources: Sequence[Source], config: Config, *, verify: bool, refresh: bool
+) -> tuple[list[Exported], dict[str, str]]:
+    texts = [example["text"] for example in site_examples(config)]
+    exports, skipped = [], {}
+    for source in sources:
+        try:
+            exports.append(export_source(source, texts=texts, verify=verify, refresh=refresh))
+        except SourceUnavailableError as error:
+            if not source.optional:
+                raise
+            skipped[source.id] = str(error)
+    if not exports:
+        reasons = (f"  {name}: {reason}" for name, reason in skipped.items())
+        raise TokplayError("\n".join(["There is no tokenizer to build a site with.", *reasons]))
+    return exports, skipped
+
+
+def _summary(exported: Exported) -> BuiltTokenizer:
+    return BuiltTokenizer(
+        id=exported.source.id,
+        size=len(exported.data),
+        vocabulary_size=exported.info["vocabSize"],
+        verified_cases=exported.proof["cases"] if exported.proof else None,
+        reused=exported.reused,
+    )

@@ -1,0 +1,120 @@
+// "Save for offline", and the page's side of the service worker.
+
+/** @import { SaveProgress, SaveRequest } from "./types.js" */
+
+const UNAVAILABLE = "Saving for offline needs https, and storage allowed for this site.";
+
+/**
+ * @param {HTMLElement} container
+ * @param {{singleFile: boolean, version: string}} manifest
+ * @param {{ready: Promise<unknown>} & EventTarget} engine
+ */
+export function mountOffline(container, manifest, engine) {
+  if (manifest.singleFile) return;
+  const view = new OfflineView(container);
+  // Not before Python runs: the first visit has the line to itself, and what the worker then
+  // saves comes from the browser's cache.
+  whenLive(engine)
+    .then(() => connect(view, manifest.version))
+    .catch(() => view.showUnavailable(UNAVAILABLE));
+}
+
+/** @param {{ready: Promise<unknown>} & EventTarget} engine */
+function whenLive(engine) {
+  return new Promise((resolve) => {
+    const check = () => engine.ready.then(resolve, () => {});
+    engine.addEventListener("status", check); // A retry after a failed start has a new promise.
+    check();
+  });
+}
+
+/**
+ * @param {OfflineView} view
+ * @param {string} version
+ */
+async function connect(view, version) {
+  const workers = navigator.serviceWorker;
+  const registration = await workers.register("sw.js");
+  /** @type {Set<string>} */
+  const used = new Set();
+
+  /** @param {SaveRequest["keep"]} keep */
+  const save = (keep) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = (/** @type {MessageEvent<SaveProgress>} */ { data }) => {
+      if (data.done) port1.close();
+      if (keep === "all") view.showSaving(data);
+      else if (data.done) view.showSaved(data);
+    };
+    registration.active?.postMessage({ version, keep }, [port2]);
+  };
+  const saveUsed = () => save([...used]);
+
+  new PerformanceObserver((entries) => {
+    for (const { name } of entries.getEntries()) used.add(name);
+    saveUsed();
+  }).observe({ type: "resource", buffered: true });
+  workers.addEventListener("controllerchange", saveUsed);
+
+  registration.installing?.addEventListener("statechange", ({ target }) => {
+    if (/** @type {ServiceWorker} */ (target).state === "redundant" && !registration.active) {
+      view.showUnavailable("Could not save for offline. Reload the page to try again.");
+    }
+  });
+  view.button.addEventListener("click", () => {
+    view.startSaving();
+    navigator.storage?.persist?.().catch(() => {});
+    save("all");
+  });
+}
+
+class OfflineView {
+  button = document.createElement("button");
+  #status = document.createElement("span");
+  #progress = document.createElement("progress");
+  #saving = false;
+
+  /** @param {HTMLElement} container */
+  constructor(container) {
+    Object.assign(this.button, { type: "button", className: "button", disabled: true });
+    this.button.textContent = "Save for offline";
+    Object.assign(this.#status, { className: "offline-status", role: "status" });
+    Object.assign(this.#progress, { hidden: true, ariaLabel: "Saved for offline" });
+    container.append(this.button, this.#progress, this.#status);
+  }
+
+  /** @param {string} message */
+  showUnavailable(message) {
+    this.button.hidden = true;
+    this.#status.textContent = message;
+  }
+
+  /** @param {SaveProgress} progress */
+  showSaved({ saved, total }) {
+    if (this.#saving) return;
+    this.button.disabled = false;
+    this.button.hidden = saved === total;
+    this.button.textContent = `Save for offline (${megabytes(total - saved)})`;
+    if (saved === total) this.#status.textContent = `Ready offline (${megabytes(total)})`;
+  }
+
+  startSaving() {
+    this.#saving = true;
+    this.button.disabled = true;
+    this.#status.textContent = "Saving…";
+  }
+
+  /** @param {SaveProgress} progress */
+  showSaving(progress) {
+    const { saved, total, done, error } = progress;
+    Object.assign(this.#progress, { max: total, value: saved, hidden: done });
+    this.#saving = !done;
+    if (error) this.#status.textContent = `Not saved: ${error}. Try again.`;
+    this.showSaved(progress);
+  }
+}
+
+/** @param {number} bytes */
+function megabytes(bytes) {
+  return `${Math.max(bytes / 1e6, 0.1).toFixed(1)} MB`;
+}
