@@ -1,0 +1,73 @@
+"""`tokplay train`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tokplay.train.recipe import MODELS, NORMALIZERS, PRE_TOKENIZERS, Recipe
+from tokplay_core.errors import TokplayError
+from tokplay_core.limits import MAX_TOKEN_ID
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument(
+    "corpora", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="CORPUS..."
+)
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="The tokenizer.json to write, under any name.",
+)
+@click.option(
+    "--vocab-size",
+    default=Recipe.vocab_size,
+    type=click.IntRange(1, MAX_TOKEN_ID),
+    metavar="N",
+    help="Entries in all, special and byte tokens included.",
+)
+@click.option("--model", default=Recipe.model, type=click.Choice(MODELS, case_sensitive=False))
+@click.option(
+    "--pre-tokenizer",
+    default=Recipe.pre_tokenizer,
+    type=click.Choice(PRE_TOKENIZERS, case_sensitive=False),
+)
+@click.option(
+    "--normalizer", default=Recipe.normalizer, type=click.Choice(NORMALIZERS, case_sensitive=False)
+)
+def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
+    """Train a tokenizer on text files, or on the .txt and .md files in folders."""
+    from tokenizers import Tokenizer
+
+    from tokplay.cache import write_atomically
+    from tokplay.console import console, say, step, warn
+    from tokplay.train.corpus import find_files, read_corpus
+    from tokplay.train.report import measure
+    from tokplay.train.training import train_tokenizer
+
+    recipe = Recipe(**choices)
+    files = find_files(corpora)
+    if output.resolve() in map(Path.resolve, files):
+        raise TokplayError(f"{output} is part of the corpus. Choose another file for -o.")
+    with step("Reading the corpus"):
+        corpus = read_corpus(files)
+
+    say(f"Training {recipe.model} on {len(corpus.training):,} lines...")
+    trained = train_tokenizer(corpus.training, recipe, show_progress=console.is_terminal)
+    write_atomically(output, trained.encode())
+    tokenizer = Tokenizer.from_str(trained)
+    size = tokenizer.get_vocab_size()
+    click.echo(f"Wrote {output}: {size:,} entries.")
+    if size < recipe.vocab_size:
+        warn(f"The corpus yields only {size:,} of {recipe.vocab_size:,} entries. Add more text.")
+
+    if not corpus.held_out:
+        warn("The corpus is too small to hold a part out, so nothing was measured.")
+        return
+    with step("Measuring"):
+        report = measure(tokenizer, corpus.held_out, recipe)
+    click.echo(f"On {len(corpus.held_out):,} held-out lines ({report.words:,} words):")
+    click.echo("\n".join(report.lines()))
