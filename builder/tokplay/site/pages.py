@@ -1,0 +1,94 @@
+"""Render the site's HTML: the page around the first example's tokens."""
+
+import posixpath
+import re
+import tomllib
+from typing import Any
+from urllib.parse import urlsplit
+
+from tokplay.assets import asset_dir
+from tokplay.config import DEFAULT_HUB, Config
+from tokplay.exporting import Exported
+from tokplay.site.prerender import Prerendered
+from tokplay.site.templating import author_blocks, environment
+
+_STATIC_IMPORT = re.compile(r'^import\b[^;"]*"(\.[^"]+)"', re.MULTILINE)
+_FIRST_MODULES = ("main.js", "shell/shell.js", "tools/tokenize/index.js")
+# The hub answers a download with a redirect to one of these.
+_HUB_MIRRORS = ("https://*.huggingface.co", "https://*.hf.co")
+
+
+def site_examples(config: Config) -> list[dict[str, str]]:
+    if config.example:
+        return [{"title": example.title, "text": example.text} for example in config.example]
+    defaults = tomllib.loads((asset_dir("data") / "examples.toml").read_text(encoding="utf-8"))
+    return list(defaults["example"])
+
+
+def render_pages(config: Config, manifest: dict[str, Any], first: Exported) -> dict[str, str]:
+    """The text of each generated file, by its path in the site."""
+    pages = {}
+    assets = manifest["assets"]
+    stylesheets = [f"{assets}css/{name}" for name in _stylesheets(manifest["tools"])]
+    if config.accent:
+        # A file, because the policy allows no inline style.
+        accent_path = f"assets/accent-{config.accent.removeprefix('#')}.css"
+        pages[accent_path] = f":root {{ --brand: {config.accent}; }}\n"
+        stylesheets.append(accent_path)
+
+    template = environment().get_template("index.html")
+    pages["index.html"] = template.render(
+        site=manifest,
+        shown=next(entry for entry in manifest["tokenizers"] if entry["id"] == first.source.id),
+        first=Prerendered(first.source.id, first.tokenizer(), manifest["examples"][0]["text"]),
+        policy=content_security_policy(manifest["hub"]),
+        hub_host=urlsplit(manifest["hub"] or "").netloc,
+        stylesheets=[*stylesheets, *manifest["extraCss"]],
+        modules=[f"{assets}js/{path}" for path in static_imports(*_FIRST_MODULES)],
+        blocks=author_blocks(config),
+    )
+    return pages
+
+
+def content_security_policy(hub: str | bool) -> str:
+    """The site's own origin, and the hub where it is on. A blob: worker inherits this policy."""
+    connect = ["'self'"]
+    if isinstance(hub, str):
+        connect.append("{0.scheme}://{0.netloc}".format(urlsplit(hub)))
+    if hub == DEFAULT_HUB:
+        connect += _HUB_MIRRORS
+    return "; ".join(
+        [
+            "default-src 'self'",
+            "script-src 'self' 'wasm-unsafe-eval'",
+            "worker-src 'self' blob:",
+            "img-src 'self' data:",
+            f"connect-src {' '.join(connect)}",
+            "object-src 'none'",
+            "base-uri 'none'",
+            "form-action 'none'",
+        ]
+    )
+
+
+def static_imports(*entries: str) -> list[str]:
+    """These modules and all that they import, so that a page can ask for them all at once."""
+    found: list[str] = []
+
+    def visit(path: str) -> None:
+        if path in found:
+            return
+        found.append(path)
+        source = (asset_dir("js") / path).read_text(encoding="utf-8")
+        for target in _STATIC_IMPORT.findall(source):
+            visit(posixpath.normpath(posixpath.join(posixpath.dirname(path), target)))
+
+    for entry in entries:
+        visit(entry)
+    return found
+
+
+def _stylesheets(tools: list[str]) -> list[str]:
+    names = ["base.css", "controls.css", "page.css", "input.css", "tokens.css"]
+    names += [f"tools/{tool}.css" for tool in tools]
+    return [name for name in names if (asset_dir("css") / name).is_file()]

@@ -1,0 +1,99 @@
+import { find } from "../ui/dom.js";
+import { Feedback } from "../ui/feedback.js";
+import { Field } from "../ui/field.js";
+import { TOOLS } from "./tools.js";
+
+/**
+ * @import { State } from "./state.js"
+ * @import { Shared } from "./tools.js"
+ */
+
+const NOT_DOWNLOADED = "This tool could not be downloaded. Check your connection.";
+
+/**
+ * The tab strip. A tool's module is fetched when its tab is first opened.
+ * @param {Shared} shared
+ * @param {State} state
+ */
+export function mountTabs(shared, state) {
+  const names = shared.manifest.tools;
+  const mounted = new Set();
+  const feedback = new Feedback(shared.engine, find("#tool-feedback"));
+  const recoveries = countRecoveries(shared.engine);
+  const shown = new Field("");
+  /** @param {string} name */
+  const tabOf = (name) => find(`#tab-${name}`);
+
+  for (const name of names) tabOf(name).addEventListener("click", () => shared.tool.set(name));
+  find("[role=tablist]").addEventListener("keydown", (event) => {
+    const at = names.indexOf(shared.tool.value);
+    const wanted = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
+    if (wanted === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    shared.tool.set(names[(wanted + names.length) % names.length]);
+    tabOf(shared.tool.value).focus();
+  });
+
+  shared.tool.watch(async (name) => {
+    for (const other of names) {
+      Object.assign(tabOf(other), {
+        ariaSelected: String(other === name),
+        tabIndex: other === name ? 0 : -1,
+      });
+    }
+    const strip = find("[role=tablist]");
+    strip.scrollLeft = tabOf(name).offsetLeft - (strip.clientWidth - tabOf(name).offsetWidth) / 2;
+    const tool = await feedback.run("Loading the tool", () => TOOLS[name]());
+    if (name !== shared.tool.value) return;
+    // A browser remembers a failed import, so only a reload can try it again.
+    if (!tool) feedback.error(NOT_DOWNLOADED, () => location.reload());
+    for (const other of names) find(`#panel-${other}`).hidden = other !== name;
+    find("#input").hidden = !tool?.usesText;
+    shown.set(name);
+    if (tool && !mounted.has(name)) {
+      mounted.add(name);
+      tool.mount(find(`#panel-${name}`), {
+        ...shared,
+        field: (key, initial, choices) => state.field(`${name}.${key}`, initial, choices),
+        watch: (fields, update) => watchWhileShown(name, shown, [...fields, recoveries], update),
+      });
+    }
+  });
+}
+
+/**
+ * Goes up each time the engine works again after a failure.
+ * @param {Shared["engine"]} engine
+ */
+function countRecoveries(engine) {
+  const recoveries = new Field(0);
+  let failed = false;
+  engine.addEventListener("status", () => {
+    const { phase } = engine.status;
+    if (phase === "ready" && failed) recoveries.set(recoveries.value + 1);
+    if (phase === "ready" || phase === "failed") failed = phase === "failed";
+  });
+  return recoveries;
+}
+
+/**
+ * @param {string} name
+ * @param {Field<string>} shown
+ * @param {Field<any>[]} fields
+ * @param {() => unknown} update
+ */
+function watchWhileShown(name, shown, fields, update) {
+  let stale = false;
+  const refresh = () => {
+    if (!stale || shown.value !== name) return;
+    stale = false;
+    update();
+  };
+  const invalidate = () => {
+    stale = true;
+    queueMicrotask(refresh);
+  };
+  for (const field of fields) field.onChange(invalidate);
+  shown.onChange(refresh);
+  invalidate();
+}

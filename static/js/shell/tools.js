@@ -1,0 +1,37 @@
+/**
+ * @import { Engine } from "../engine/engine.js"
+ * @import { EncodeOptions, Manifest } from "../engine/types.js"
+ * @import { Field } from "../ui/field.js"
+ * @import { State } from "./state.js"
+ * @import { TextInput } from "./text-input.js"
+ *
+ * @typedef {object} Shared What all tools have in common.
+ * @property {Engine} engine
+ * @property {Manifest} manifest
+ * @property {Field<string>} tokenizer the chosen tokenizer's id
+ * @property {Field<string>} tool the open tab; set it to open another
+ * @property {Field<string>} text
+ * @property {Field<boolean>} addSpecialTokens
+ * @property {Field<string>} specialTokens allow, split or refuse; "" for the tokenizer's default
+ * @property {() => EncodeOptions} encodeOptions those two, as the engine takes them
+ * @property {Field<boolean>} whitespace
+ * @property {Field<string>} view
+ * @property {Field<number>} selected the index of the token chosen in Tokenize, or -1
+ * @property {TextInput} input the box behind `text`
+ *
+ * @typedef {object} Own What each tool gets for itself.
+ * @property {State["field"]} field a field that links and reloads keep, as `<tool>.<key>`
+ * @property {(fields: Field<any>[], update: () => unknown) => void} watch calls `update` soon, once
+ *   after any number of changes, and after the engine recovers; a hidden tool waits to be shown
+ *
+ * @typedef {Shared & Own} Context
+ *
+ * @typedef {object} Tool
+ * @property {(panel: HTMLElement, context: Context) => void} mount called when first opened
+ * @property {boolean} [usesText] whether the shared text box stands beside the panel
+ */
+
+/** @type {Record<string, () => Promise<Tool>>} */
+export const TOOLS = {
+  tokenize: () => import("../tools/tokenize/index.js"),
+};

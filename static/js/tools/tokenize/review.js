@@ -1,0 +1,83 @@
+import { bind, button } from "../../ui/controls.js";
+import { el, fill, find } from "../../ui/dom.js";
+import { Feedback } from "../../ui/feedback.js";
+import { plural } from "../../ui/format.js";
+import { cutIntoBlocks } from "../../ui/tokens/blocks.js";
+import { VirtualList } from "../../ui/virtual-list.js";
+import { noticesFor } from "./notices.js";
+
+/**
+ * @import { Context } from "../../shell/tools.js"
+ * @import { Field } from "../../ui/field.js"
+ * @import { Answer } from "./index.js"
+ */
+
+// Decoding shares the worker with typing, so it waits for a pause and takes only the text's start.
+const PAUSE_MILLISECONDS = 200;
+const SAMPLE_CHARACTERS = 5000;
+
+/**
+ * The decoded text, and notices on what changes a count unseen.
+ * @param {Context} context
+ * @param {Field<Answer | null>} answer
+ */
+export function mountReview({ engine, field }, answer) {
+  const skip = field("skipSpecialTokens", false);
+  bind(find("#skip-special-tokens", HTMLInputElement), skip);
+  const feedback = new Feedback(engine, find("#decoded-feedback"));
+  const showDecoded = plainTextView(find("#decoded"));
+
+  /** @param {boolean} whole */
+  const update = async (whole) => {
+    const shown = answer.value;
+    if (!shown) return;
+    const { tokens, offsets } = shown.layout;
+    const text = whole ? tokens.text : tokens.text.slice(0, offsets.toUnit(SAMPLE_CHARACTERS));
+    const args = { text, ...shown.options, skipSpecialTokens: skip.value };
+    const ask = () => engine.tool("tokenize.review", [shown.tokenizer], args, { latest: "review" });
+    const review = await feedback.run("Decoding", ask, () => update(whole));
+    if (!review || shown !== answer.value) return;
+
+    showDecoded(review.decoded);
+    const notices = noticesFor(tokens, review).map((notice) =>
+      el("li", { class: "notice" }, notice),
+    );
+    fill(find("#notices"), notices);
+    if (text.length < tokens.text.length) {
+      const sample = plural(SAMPLE_CHARACTERS, "character");
+      feedback.note(
+        el("span", {}, `Only the first ${sample} were decoded and checked for a round trip.`),
+        button("Decode all", () => update(true)),
+      );
+    }
+  };
+
+  let timer = 0;
+  answer.watch((shown) => {
+    clearTimeout(timer);
+    if (shown) timer = setTimeout(() => update(false), PAUSE_MILLISECONDS);
+    else {
+      showDecoded("");
+      fill(find("#notices"));
+      feedback.clear();
+    }
+  });
+  skip.onChange(() => update(false));
+}
+
+/**
+ * @param {HTMLElement} viewport
+ * @returns {(text: string) => void}
+ */
+function plainTextView(viewport) {
+  let text = "";
+  let cuts = [0];
+  const list = new VirtualList(viewport, (block) =>
+    el("div", {}, text.slice(cuts[block], cuts[block + 1])),
+  );
+  return (next) => {
+    text = next;
+    cuts = cutIntoBlocks(text);
+    list.show(cuts.length - 1);
+  };
+}

@@ -1,0 +1,58 @@
+import { announce } from "./announce.js";
+import { el } from "./dom.js";
+
+const FLASH_MILLISECONDS = 1500;
+
+/**
+ * @param {string} text
+ * @returns {Promise<boolean>} whether the browser allowed it
+ */
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // Plain http:// has no navigator.clipboard, but still has the old command.
+    /** @param {ClipboardEvent} event */
+    const supply = (event) => {
+      event.clipboardData?.setData("text/plain", text);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", supply);
+    const copied = document.execCommand("copy");
+    document.removeEventListener("copy", supply);
+    return copied;
+  }
+}
+
+/**
+ * Show a word on a button for a moment, without changing its size.
+ * @param {HTMLElement} button
+ * @param {string} word
+ */
+export function flash(button, word) {
+  button.dataset.flash = word;
+  announce(word);
+  setTimeout(() => delete button.dataset.flash, FLASH_MILLISECONDS);
+}
+
+/**
+ * @param {string} label
+ * @param {() => string} getText
+ */
+export function copyButton(label, getText) {
+  const button = el("button", { type: "button", class: "button" }, label);
+  return copyOnClick(button, getText);
+}
+
+/**
+ * @template {HTMLElement} Button
+ * @param {Button} button
+ * @param {() => string} getText
+ */
+export function copyOnClick(button, getText) {
+  button.addEventListener("click", async () => {
+    flash(button, (await copyText(getText())) ? "Copied" : "Blocked");
+  });
+  return button;
+}

@@ -1,0 +1,69 @@
+/** Files that a visitor picks or drops. They are read on the device and sent nowhere. */
+
+import { el } from "./dom.js";
+import { formatSize } from "./format.js";
+
+/** @import { Engine } from "../engine/engine.js" */
+
+// The core's limit on characters, at four bytes each: a larger file is refused unread.
+const MAX_TEXT_FILE_BYTES = 40_000_000;
+
+/**
+ * @param {string} label
+ * @param {(files: File[]) => unknown} onFiles
+ * @param {{accept?: string, multiple?: boolean}} [options]
+ */
+export function fileButton(label, onFiles, options = {}) {
+  const input = el("input", { type: "file", ...options });
+  return el("label", { class: "button" }, label, onPick(input, onFiles));
+}
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {(files: File[]) => unknown} onFiles
+ */
+export function onPick(input, onFiles) {
+  input.addEventListener("change", () => {
+    const files = [...(input.files ?? [])];
+    input.value = ""; // so that the same file can be picked again
+    if (files.length) onFiles(files);
+  });
+  return input;
+}
+
+/**
+ * Accept files dropped on `zone`. The innermost zone gets them.
+ * @param {HTMLElement} zone
+ * @param {(files: File[]) => unknown} onFiles
+ */
+export function onDrop(zone, onFiles) {
+  /** @param {DragEvent} event */
+  const claim = (event) => {
+    if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return false;
+    event.preventDefault();
+    return true;
+  };
+  zone.addEventListener("dragover", (event) => zone.classList.toggle("dropping", claim(event)));
+  zone.addEventListener("dragleave", () => zone.classList.remove("dropping"));
+  zone.addEventListener("drop", (event) => {
+    zone.classList.remove("dropping");
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (claim(event) && files.length) onFiles(files);
+  });
+}
+
+/**
+ * A text file's characters, whatever its encoding, with its line ends untouched.
+ * @param {Engine} engine
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+export async function readTextFile(engine, file) {
+  if (file.size > MAX_TEXT_FILE_BYTES) {
+    throw new Error(
+      `${file.name} is ${formatSize(file.size)}, and the limit is ` +
+        `${formatSize(MAX_TEXT_FILE_BYTES)}. Open a part of it.`,
+    );
+  }
+  return engine.tool("tokenize.read_text", [], { data: file, name: file.name });
+}

@@ -1,0 +1,114 @@
+/** The elements for tokens. templates/tokens.html writes the same ones at build time. */
+
+import { el } from "../dom.js";
+
+/**
+ * @typedef {object} Span What one element shows.
+ * @property {number} first the first token's index
+ * @property {number} count how many tokens it stands for; 0 for text that no token covers
+ * @property {ArrayLike<number>} ids for `data-id`
+ * @property {string} text
+ * @property {string} label shown by CSS for a token that covers no text, so it is never copied
+ * @property {string} classes
+ */
+
+const WHITESPACE = /(\r?\n|[ \t\u00A0\u3000])/;
+const LINE_END = /(\r?\n)/;
+
+/** What each block shows now. @type {WeakMap<Element, {spans: Span[], whitespace: boolean}>} */
+const shown = new WeakMap();
+
+/**
+ * Make a block show `spans`. Elements before and after an edit are kept, which is most of the
+ * saving on a keystroke.
+ * @param {HTMLElement} block
+ * @param {Span[]} spans
+ * @param {boolean} whitespace whether spaces get a mark
+ */
+export function drawSpans(block, spans, whitespace) {
+  const before = shown.get(block);
+  const old = before?.whitespace === whitespace ? before.spans : [];
+  const elements = [...block.children];
+  const most = Math.min(old.length, spans.length);
+  let head = 0;
+  while (head < most && same(old[head], spans[head])) head += 1;
+  let tail = 0;
+  while (head + tail < most && same(old[old.length - 1 - tail], spans[spans.length - 1 - tail])) {
+    tail += 1;
+  }
+
+  const dropped = elements.splice(head, elements.length - head - tail);
+  for (const element of dropped) element.remove();
+  const fresh = document.createDocumentFragment();
+  for (const span of spans.slice(head, spans.length - tail)) fresh.append(create(span, whitespace));
+  block.insertBefore(fresh, elements[head] ?? null);
+  elements.forEach((element, kept) => {
+    const { classes } = spans[kept < head ? kept : spans.length - elements.length + kept];
+    if (element.className !== classes) element.className = classes;
+  });
+  shown.set(block, { spans, whitespace });
+  return block;
+}
+
+/**
+ * One for each child of a block.
+ * @param {Element} block
+ */
+export function spansOf(block) {
+  return shown.get(block)?.spans ?? [];
+}
+
+/**
+ * @param {Span} a
+ * @param {Span} b
+ */
+function same(a, b) {
+  if (a.text !== b.text || a.label !== b.label || a.ids.length !== b.ids.length) return false;
+  for (let index = 0; index < a.ids.length; index++) {
+    if (a.ids[index] !== b.ids[index]) return false;
+  }
+  return true;
+}
+
+/**
+ * @param {Span} span
+ * @param {boolean} whitespace
+ */
+function create({ ids, text, label, classes }, whitespace) {
+  const element = document.createElement("span");
+  element.className = classes;
+  if (ids.length) element.setAttribute("data-id", String(ids[0]));
+  if (label) element.setAttribute("data-label", label);
+  text.split(whitespace ? WHITESPACE : LINE_END).forEach((part, index) => {
+    if (index % 2) element.append(el("span", { class: whitespaceClass(part) }, part));
+    else if (part) element.append(part);
+  });
+  for (let index = 1; index < ids.length; index++) {
+    const other = element.appendChild(document.createElement("span"));
+    other.hidden = true;
+    other.setAttribute("data-id", String(ids[index]));
+  }
+  if (text && ids.length > 1) element.style.setProperty("--count", countImage(ids.length));
+  return element;
+}
+
+/** @param {string} whitespace */
+function whitespaceClass(whitespace) {
+  if (whitespace.endsWith("\n")) return "newline";
+  return whitespace === "\t" ? "tab" : "space";
+}
+
+/**
+ * The count is a background, because any box inside a word would break its shaping.
+ * @param {number} count
+ */
+function countImage(count) {
+  const digits = count < 100 ? String(count) : "99+";
+  const width = 6 + 6 * digits.length;
+  const svg =
+    `<svg xmlns='http://www.w3.org/2000/svg' width='${width}' height='11'>` +
+    `<rect width='${width}' height='11' rx='5.5' fill='%23666e7a'/>` +
+    `<text x='50%25' y='8.7' text-anchor='middle' font-family='sans-serif' font-size='9' ` +
+    `font-weight='600' fill='white'>${digits}</text></svg>`;
+  return `url("data:image/svg+xml,${svg}")`;
+}
