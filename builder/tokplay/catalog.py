@@ -1,0 +1,24 @@
+"""The tokenizers that have a short name, from data/catalog.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from tokplay.assets import asset_dir
+
+
+@dataclass(frozen=True)
+class CatalogEntry:
+    name: str
+    source: str
+    preset: str | None = None
+    default: Literal["yes", "optional", "no"] = "no"
+    gated: bool = False
+    notice: str | None = None
+
+
+@cache
+def catalog() -> dict[str, CatalogEntry]:
+    rows = tomllib.loads((asset_dir("data") / "catalog.toml").read_text("utf-8"))
+    return {name: CatalogEntry(**row) for name, row in rows.items()}

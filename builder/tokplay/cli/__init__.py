@@ -1,0 +1,62 @@
+"""The `tokplay` command. Each subcommand imports what it needs when it runs, so --help is quick."""
+
+import errno
+import io
+import sys
+from typing import Any
+
+import click
+
+from tokplay.cli.build import build
+from tokplay.cli.catalog import list_catalog
+from tokplay.cli.encode import encode
+from tokplay.cli.init import init
+from tokplay.cli.serve import serve
+from tokplay.cli.train import train
+from tokplay.cli.verify import verify
+from tokplay_core.errors import TokplayError
+
+COMMANDS = [
+    build,
+    serve,
+    init,
+    list_catalog,
+    encode,
+    verify,
+    train,
+]
+
+
+class _Group(click.Group):
+    """Turns what users can cause into a message and exit status 1."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except TokplayError as error:
+            raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("There is not enough memory for this input.") from error
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise  # The reader has gone, as after `| head`: click ends quietly.
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+@click.group(
+    "tokplay",
+    cls=_Group,
+    commands=COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="tokplay")
+def main() -> None:
+    """Build a tokenizer playground that runs wholly in the visitor's browser.
+
+    A SOURCE is an id in the config, tiktoken:NAME, a name from `tokplay list`, a file or folder,
+    or a hub id with an optional @revision. ID=SOURCE sets its id.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Tokens come in every script, and not every terminal's encoding does.
+        sys.stdout.reconfigure(errors="backslashreplace")

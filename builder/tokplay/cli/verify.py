@@ -1,0 +1,50 @@
+"""`tokplay verify`"""
+
+from pathlib import Path
+
+import click
+
+from tokplay.cli.options import config_option
+from tokplay_core.errors import TokplayError
+
+
+@click.command()
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@click.option(
+    "--corpus",
+    "corpora",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Check this text file too. May be repeated.",
+)
+@config_option
+def verify(sources: tuple[str, ...], corpora: tuple[Path, ...], config_path: Path | None) -> None:
+    """Check tokplay's results against each tokenizer's reference library."""
+    from tokplay.config import load_config
+    from tokplay.exporting import verify_source
+    from tokplay.sources import SourceUnavailableError, resolve_sources
+    from tokplay.verification.cases import corpus_texts
+
+    config = load_config(config_path)
+    texts = [example.text for example in config.example]
+    for corpus in corpora:
+        texts += corpus_texts(corpus)
+
+    passed = failed = 0
+    for source in resolve_sources(sources, config):
+        try:
+            reference, cases = verify_source(source, texts)
+        except TokplayError as error:
+            if source.optional and isinstance(error, SourceUnavailableError):
+                click.echo(f"{source.id}: skipped. {error}")
+            else:
+                failed += 1
+                click.echo(f"{source.id}: FAILED. {error}")
+        else:
+            passed += 1
+            click.echo(f"{source.id}: equals {reference} on {cases:,} texts")
+    if failed:
+        raise TokplayError(f"Verification failed for {failed} of {passed + failed} tokenizers.")
+    if not passed:
+        raise TokplayError("Nothing was verified: every tokenizer was skipped.")

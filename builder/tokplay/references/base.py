@@ -1,0 +1,52 @@
+"""What every reference offers: an export, and the answers that the export must give."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import ClassVar, NamedTuple
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.formats.export import Export
+
+Span = tuple[int, int]
+
+
+class Encoding(NamedTuple):
+    ids: list[int]
+    tokens: list[str]
+    offsets: list[Span] | None
+    """None where the reference gives nothing to derive them from."""
+
+
+class LibraryError(TokplayError):
+    """The reference library refused a file or a text."""
+
+
+class Reference(ABC):
+    """A tokenizer as its own library runs it. The answers never pass through the core."""
+
+    library: ClassVar[str]
+
+    @abstractmethod
+    def export(self) -> Export: ...
+
+    @abstractmethod
+    def added_tokens(self) -> list[str]: ...
+
+    @abstractmethod
+    def encode(self, text: str, *, add_special_tokens: bool) -> Encoding: ...
+
+    @abstractmethod
+    def decode(self, ids: list[int], *, skip_special_tokens: bool) -> str: ...
+
+
+@contextmanager
+def library_errors(preface: str) -> Iterator[None]:
+    """The libraries raise plain Exception, and a panic in Rust is not even that."""
+    try:
+        yield
+    except (TokplayError, KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as error:
+        reason = " ".join(str(error).split())[:400] or type(error).__name__
+        raise LibraryError(f"{preface}: {reason}") from error

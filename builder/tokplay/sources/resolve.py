@@ -1,0 +1,128 @@
+"""Work out what each SOURCE means. Nothing is downloaded or read here."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tokplay.assets import asset_dir
+from tokplay.catalog import catalog
+from tokplay.config import Config, TokenizerEntry, config_path
+from tokplay.ids import derive_id, id_problem
+from tokplay.sources.source import HubModel, Source, TiktokenEncoding
+from tokplay.spelling import did_you_mean, not_one_of
+from tokplay_core.errors import TokplayError
+
+_HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+_HUB_PAGE = re.compile(r"https://(?:huggingface|hf)\.co/([^/]+/[^/?#]+)")
+_FILE_SUFFIXES = (".json", ".model", ".tiktoken", ".txt")
+
+
+def resolve_sources(arguments: Sequence[str], config: Config) -> list[Source]:
+    """The tokenizers named; with none, the config's, else the catalog's default set."""
+    folder = config.path.parent if config.path else Path.cwd()
+    configured = [_resolve(entry, folder) for entry in config.tokenizer]
+    _refuse_duplicates(configured, f"Give each [[tokenizer]] in {config.path} an id of its own.")
+    if arguments:
+        by_id = {source.id: source for source in configured}
+        named = [_resolve_argument(argument, by_id) for argument in dict.fromkeys(arguments)]
+        _refuse_duplicates(named, "Write ID=SOURCE to give one of them another id.")
+        return named
+
+    sources = configured or [
+        _resolve(TokenizerEntry(source=name, optional=entry.default == "optional"), folder)
+        for name, entry in catalog().items()
+        if entry.default != "no"
+    ]
+    ids = [source.id for source in sources]
+    if config.default is not None and config.default not in ids:
+        raise TokplayError(f"{config.path}: default: {not_one_of(config.default, 'id', ids)}")
+    return sources
+
+
+def _resolve_argument(argument: str, configured: dict[str, Source]) -> Source:
+    chosen_id, text = None, argument
+    if "=" in argument and "://" not in argument and not _exists(Path(argument)):
+        chosen_id, text = argument.split("=", 1)
+        if problem := id_problem(chosen_id):
+            raise TokplayError(problem)
+    if not text.strip():
+        raise TokplayError("A SOURCE cannot be empty. `tokplay list` shows some.")
+    if text not in configured:
+        entry = TokenizerEntry.model_construct(source=text, id=chosen_id)
+        source = _resolve(entry, Path.cwd())
+        return replace(source, hint=did_you_mean(text, configured) or source.hint)
+    source = configured[text]
+    # What the user asks for by name is never skipped.
+    options = source.options.model_copy(update={"optional": False})
+    return replace(source, id=chosen_id or source.id, options=options)
+
+
+def _resolve(entry: TokenizerEntry, folder: Path) -> Source:
+    source = _locate(entry, folder)
+    if entry.revision and not isinstance(source.location, HubModel):
+        raise TokplayError(f"{entry.source} is not on the hub, so it cannot have a revision.")
+    if entry.id and entry.id != source.id:
+        source = replace(source, id=entry.id, name=entry.id)
+    return replace(source, name=entry.name or source.name)
+
+
+def _locate(entry: TokenizerEntry, folder: Path) -> Source:
+    text = entry.source
+    if text.startswith("tiktoken:"):
+        encoding = text.removeprefix("tiktoken:")
+        return Source(derive_id(encoding), encoding, TiktokenEncoding(encoding), entry)
+
+    path = config_path(folder, text)
+    exists = _exists(path)
+    name, _, revision = text.partition("@")
+    if text in catalog() or (name in catalog() and not exists):
+        return _from_catalog(name, revision, entry)
+    if "://" in text:
+        page = _HUB_PAGE.match(text)
+        fix = f"Write its hub id: {page[1]}" if page else "Download the file, and give its path."
+        raise TokplayError(f"A SOURCE cannot be a URL. {fix}")
+    if exists or not _HUB_ID.fullmatch(name) or name.lower().endswith(_FILE_SUFFIXES):
+        # Not resolve(): the target of a link in the hub's cache has a sum for a name.
+        path = Path(os.path.normpath(path))
+        last = path.name if exists and path.is_dir() else path.stem
+        return Source(derive_id(last), derive_id(last), path, entry)
+
+    if revision and entry.revision and revision != entry.revision:
+        raise TokplayError(f'{text} also has revision = "{entry.revision}". Keep one of the two.')
+    last = name.rpartition("/")[2]
+    model = HubModel(name, revision or entry.revision)
+    notice = next((row.notice for row in catalog().values() if row.source == name), None)
+    hint = "" if "/" in name else did_you_mean(name, catalog())
+    return Source(derive_id(last), last, model, entry, notice, hint)
+
+
+def _from_catalog(name: str, revision: str, entry: TokenizerEntry) -> Source:
+    row = catalog()[name]
+    spelt_out = {
+        "source": f"{row.source}@{revision}" if revision and "/" in row.source else row.source,
+        "preset": entry.preset or row.preset,
+        "revision": entry.revision or revision or None,
+    }
+    source = _resolve(entry.model_copy(update=spelt_out), asset_dir("data"))
+    return replace(source, id=name, name=row.name)
+
+
+def _refuse_duplicates(sources: Sequence[Source], fix: str) -> None:
+    seen: dict[str, Source] = {}
+    for source in sources:
+        # Ids become file names, and some file systems ignore case.
+        other = seen.setdefault(source.id.casefold(), source)
+        if other is not source:
+            raise TokplayError(
+                f'Duplicate id "{source.id}": both {other.options.source} '
+                f"and {source.options.source} have it. {fix}"
+            )
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:  # Too long a name, or no right to look: reading it will say which.
+        return False

@@ -1,0 +1,47 @@
+"""A tokenizer to build: where it comes from, and the options that it was given."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tokplay.config import TokenizerEntry
+from tokplay_core.errors import TokplayError
+
+
+class SourceUnavailableError(TokplayError):
+    """The tokenizer cannot be had: it is missing or gated, or there is no network."""
+
+
+@dataclass(frozen=True)
+class HubModel:
+    repository: str
+    revision: str | None
+
+
+@dataclass(frozen=True)
+class TiktokenEncoding:
+    name: str
+
+
+Location = Path | HubModel | TiktokenEncoding
+
+
+@dataclass(frozen=True)
+class Source:
+    id: str
+    name: str
+    location: Location
+    options: TokenizerEntry
+    notice: str | None = None
+    """A line that the licence asks to accompany each copy."""
+    hint: str = ""
+    """What the user may have meant, in case the location does not exist."""
+
+    @property
+    def optional(self) -> bool:
+        return self.options.optional
+
+    @property
+    def local_paths(self) -> list[Path]:
+        """The user's files and folders that the result depends on."""
+        own = [self.location] if isinstance(self.location, Path) else []
+        return own + self.options.licence

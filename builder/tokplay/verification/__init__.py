@@ -1,0 +1,1 @@
+"""Prove that the core gives what a tokenizer's reference library gives."""

@@ -1,0 +1,51 @@
+"""The texts on which tokenizers are verified."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+
+from tokplay.assets import asset_dir
+from tokplay.inputs import read_text
+from tokplay_core.errors import TokplayError
+
+_MAX_CORPUS_BYTES = 200_000_000
+_PASSAGE_CHARACTERS = 2000
+_SAMPLED_TOKENS = 12
+
+
+def _read(key: str) -> list[str]:
+    cases = tomllib.loads((asset_dir("data") / "hard_texts.toml").read_text("utf-8"))
+    return list(cases[key])
+
+
+def replay_texts(added_tokens: Sequence[str]) -> list[str]:
+    """The few that the page runs again. They travel in its HTML, so they are short."""
+    return _read("replayed") + [f"a {token}b" for token in added_tokens[:1]]
+
+
+def hard_texts(added_tokens: Sequence[str]) -> list[str]:
+    """The built-in texts, with some of this tokenizer's added tokens in awkward company."""
+    stride = max(1, len(added_tokens) // _SAMPLED_TOKENS)
+    sample = dict.fromkeys([*added_tokens[:5], *added_tokens[::stride], *added_tokens[-3:]])
+    frames = _read("around_added_token")
+    return [
+        *replay_texts(added_tokens),
+        *_read("texts"),
+        *(unit * 150 for unit in _read("runs")),
+        *(frame.replace("@", token) for token in sample for frame in frames),
+        *(token[:-1] + token.upper() for token in sample),
+    ]
+
+
+def corpus_texts(path: Path) -> list[str]:
+    """A file as passages of whole lines, with its line ends as they are."""
+    text = read_text(path, _MAX_CORPUS_BYTES)
+    if not text:
+        raise TokplayError(f"{path} is empty, so it can prove nothing.")
+    passages, start = [], 0
+    while start < len(text):
+        least, most = start + _PASSAGE_CHARACTERS, start + 50 * _PASSAGE_CHARACTERS
+        end = text.find("\n", least, most) + 1 or most
+        passages.append(text[start:end])
+        start = end
+    return passages

@@ -1,0 +1,116 @@
+"""Compare the core with a reference, and cut a differing text down to its smallest form."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from tokplay.references.base import LibraryError, Reference, library_errors
+from tokplay_core.errors import TokplayError
+
+if TYPE_CHECKING:
+    from tokplay_core.tokenizer import Tokenizer
+
+_SHOWN_ITEMS = 12
+_SHOWN_CHARACTERS = 200
+_MAX_SHRINK_CHARACTERS = 5_000_000
+
+
+class MismatchError(TokplayError):
+    """The core and the reference disagree."""
+
+
+def check_texts(tokenizer: "Tokenizer", reference: Reference, texts: Iterable[str]) -> int:
+    """Return how many texts were compared. One that the reference refuses has no right answer."""
+    compared = 0
+    for text in texts:
+        try:
+            differs = difference(tokenizer, reference, text) is not None
+        except LibraryError:
+            continue
+        if differs:
+            raise _mismatch(tokenizer, reference, text)
+        compared += 1
+    return compared
+
+
+def difference(tokenizer: "Tokenizer", reference: Reference, text: str) -> str | None:
+    """The first way in which the two disagree on `text`. LibraryError if the reference refuses it."""
+    try:
+        for what, ours, theirs in _results(tokenizer, reference, text):
+            if ours != theirs:
+                return _describe(what, ours, theirs, reference.library)
+    except LibraryError:
+        raise
+    except TokplayError as error:
+        return f"  tokplay refuses it: {error}"
+    return None
+
+
+def _results(
+    tokenizer: "Tokenizer", reference: Reference, text: str
+) -> Iterator[tuple[str, Any, Any]]:
+    decoded_ids = None
+    for add, how in ((True, ""), (False, ", without special tokens")):
+        with library_errors(f"{reference.library} cannot encode this"):
+            expected = reference.encode(text, add_special_tokens=add)
+        found = tokenizer.encode(text, add_special_tokens=add)
+        yield f"ids{how}", found["ids"], expected.ids
+        yield f"tokens{how}", found["tokens"], expected.tokens
+        if expected.offsets is not None:
+            yield f"offsets{how}", found["offsets"], expected.offsets
+        if expected.ids == decoded_ids:
+            continue
+        decoded_ids = expected.ids
+        for skip, manner in ((False, ""), (True, ", skipping special tokens")):
+            with library_errors(f"{reference.library} cannot decode this"):
+                decoded = reference.decode(expected.ids, skip_special_tokens=skip)
+            ours = tokenizer.decode(expected.ids, skip_special_tokens=skip)
+            yield f"decoded text{how}{manner}", ours, decoded
+
+
+def _describe(what: str, ours: Sequence[Any], theirs: Sequence[Any], library: str) -> str:
+    size = _SHOWN_CHARACTERS if isinstance(ours, str) else _SHOWN_ITEMS
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    first = next((index for index, (a, b) in pairs if a != b), min(len(ours), len(theirs)))
+    start = max(0, first - size // 2)
+    window = slice(start, start + size)
+    return (
+        f"  {what}{f' (from number {start})' if start else ''}:\n"
+        f"    {'tokplay':<14}{ours[window]!r}\n"
+        f"    {library:<14}{theirs[window]!r}"
+    )
+
+
+def _mismatch(tokenizer: "Tokenizer", reference: Reference, text: str) -> MismatchError:
+    def differs(candidate: str) -> bool:
+        try:
+            return difference(tokenizer, reference, candidate) is not None
+        except LibraryError:
+            return False
+
+    smallest = shrink(text, differs)
+    shown = smallest[:_SHOWN_CHARACTERS]
+    spelling = "" if shown.isascii() else f" ({shown!a})"
+    rest = f", and {len(smallest) - len(shown):,} more characters" if shown != smallest else ""
+    return MismatchError(
+        f"tokplay differs from {reference.library}. "
+        f"The smallest differing input is {shown!r}{spelling}{rest}.\n"
+        f"{difference(tokenizer, reference, smallest)}"
+    )
+
+
+def shrink(text: str, fails: Callable[[str], bool]) -> str:
+    """Delete ever smaller parts while the text still fails, until no character can go."""
+    budget = _MAX_SHRINK_CHARACTERS
+    size = len(text)
+    while size and budget > 0:
+        before, start = text, 0
+        while start < len(text) and budget > 0:
+            candidate = text[:start] + text[start + size :]
+            budget -= len(candidate) + 100
+            if fails(candidate):
+                text = candidate
+            else:
+                start += size
+        if size > 1 or text == before:
+            size //= 2
+    return text

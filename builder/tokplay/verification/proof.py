@@ -1,0 +1,42 @@
+"""The record of a passed verification, which the page shows and replays."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypedDict
+
+from tokplay.verification.cases import hard_texts, replay_texts
+from tokplay_core.errors import TokplayError
+from tokplay_core.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from tokplay.references import Reference
+
+
+class ReplayCase(TypedDict):
+    text: str
+    ids: list[int]
+    offsets: list[list[int]]
+    decoded: str
+
+
+class Proof(TypedDict):
+    cases: int
+    replay: list[ReplayCase]
+
+
+def prove(tokenizer: Tokenizer, reference: "Reference", texts: Sequence[str]) -> Proof:
+    """Check the built-in texts and `texts`, or raise MismatchError."""
+    from tokplay.verification.compare import check_texts
+
+    added_tokens = reference.added_tokens()
+    cases = check_texts(tokenizer, reference, dict.fromkeys([*hard_texts(added_tokens), *texts]))
+    if not cases:
+        raise TokplayError(f"{reference.library} can encode none of the texts with this tokenizer.")
+    replay: list[ReplayCase] = []
+    for text in replay_texts(added_tokens):
+        if check_texts(tokenizer, reference, [text]):
+            ids, _, offsets = reference.encode(text, add_special_tokens=True)
+            if offsets is not None:
+                decoded = reference.decode(ids, skip_special_tokens=False)
+                spans = [list(span) for span in offsets]
+                replay.append({"text": text, "ids": ids, "offsets": spans, "decoded": decoded})
+    return {"cases": cases, "replay": replay}
