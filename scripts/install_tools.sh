@@ -39,8 +39,7 @@ has_chromium || .venv/bin/playwright install chromium
 set --
 has npm || set -- "$@" nodejs
 has actionlint || set -- "$@" actionlint
-has geckodriver || set -- "$@" geckodriver
-has firefox-esr firefox || set -- "$@" firefox
+[ -n "${TOKPLAY_FIREFOX:-}" ] || has firefox-esr firefox || set -- "$@" firefox
 .venv/bin/uv python find --system 3.14 >/dev/null 2>&1 || set -- "$@" python=3.14
 if [ $# -gt 0 ]; then
     if conda=$(first_of micromamba mamba conda); then
