@@ -7,6 +7,7 @@ from tokplay_core.regex.scanner import DIGITS, HEX_DIGITS, Scanner
 from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
 
 _CONTROLS = dict(zip("abefnrtv", "\a\b\x1b\f\n\r\t\v", strict=True))
+_LOWER_CASE = "abcdefghijklmnopqrstuvwxyz"
 _REFUSED_ESCAPES = {
     **dict.fromkeys(DIGITS + "k", "a back-reference"),
     **dict.fromkeys("Xy", "a grapheme cluster test"),
@@ -59,7 +60,7 @@ class ClassParser(Scanner):
     def hex_character(self, fewest: int, most: int, closer: str = "") -> str:
         digits = self.take_run(HEX_DIGITS, most)
         if len(digits) < fewest or self.take(closer) != closer:
-            raise self.invalid("a hexadecimal escape is incomplete")
+            raise self.unsupported("an incomplete hexadecimal escape")
         if int(digits, 16) >= CODE_POINT_COUNT:
             raise self.unsupported(f"a code point beyond Unicode ({digits})")
         return chr(int(digits, 16))
@@ -123,7 +124,7 @@ class ClassParser(Scanner):
         member: str | CharSet
         if self.take("[:"):
             negated = self.take("^")
-            spelling = f"[:{self.take_until(':]')}:]"
+            spelling = f"[:{self.take_run(_LOWER_CASE)}{self.take(':]')}"
             chars = self.fold_member(self.known_property(spelling, spelling))
             member = ~chars if negated else chars
         elif self.take("["):

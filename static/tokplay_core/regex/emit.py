@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from tokplay_core.regex.tree import UNBOUNDED, Atomic, Choice, Look, Node, Repeat, Sequence
+from tokplay_core.regex.tree import UNBOUNDED, Atomic, Choice, Look, Node, Sequence, is_greedy_run
 from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
 
 
@@ -40,10 +40,9 @@ def emit(node: Node, write_class: Callable[[CharSet], str] = class_source) -> st
     if isinstance(node, Atomic):
         # Possessive repeats of groups are faulty in early releases of Python 3.11.
         return f"{body}+" if is_greedy_run(node.body) else f"(?>{body})"
-    if not isinstance(node.body, (CharSet, Choice)):
+    if not isinstance(node.body, CharSet):
+        if (node.low, node.high) == (0, 1):
+            # A branch costs `re` less than a loop.
+            return f"(?:|{body})" if node.lazy else f"(?:{body}|)"
         body = f"(?:{body})"
     return f"{body}{{{node.low},{'' if node.high == UNBOUNDED else node.high}}}{'?' * node.lazy}"
-
-
-def is_greedy_run(node: Node) -> bool:
-    return isinstance(node, Repeat) and isinstance(node.body, CharSet) and not node.lazy

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tokplay_core.regex.fancy_rewrites import altered_shape
 from tokplay_core.regex.parser import Atom, Parser
 from tokplay_core.regex.properties import ignoring_case
 from tokplay_core.regex.tree import (
@@ -31,6 +32,12 @@ class FancyParser(Parser):
     dot_all_flag = "s"
     ignored_spaces = " \t\n\r"
     named_group_openers = ("?<", "?'", "?P<")
+
+    def parse(self) -> Node:
+        tree = super().parse()
+        if shape := altered_shape(tree):
+            raise self.unsupported(shape)
+        return tree
 
     def anchor(self) -> Node | None:
         if self.take("^"):

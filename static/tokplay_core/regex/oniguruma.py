@@ -19,6 +19,7 @@ from tokplay_core.regex.tree import (
     Node,
     Repeat,
     Sequence,
+    walk,
 )
 from tokplay_core.unicode.charset import CharSet
 
@@ -28,6 +29,10 @@ _ANCHORS: dict[str, Node] = {
     "$": LINE_END,
     r"\Z": Look(Sequence(Repeat(NEWLINE, 0, 1), TEXT_END)),
 }
+
+
+class _LongFold(Choice):
+    """One character such as ß, or the several that it folds to."""
 
 
 class OnigurumaParser(Parser):
@@ -129,6 +134,11 @@ class OnigurumaParser(Parser):
             self._last_letter = ""
         return super().branch()
 
+    def look_behind(self, body: Node, *, negated: bool) -> Node:
+        if any(isinstance(part, _LongFold) for part in walk(body)):
+            raise self.unsupported("a case-insensitive look-behind with letters such as ss or ß")
+        return super().look_behind(body, negated=negated)
+
     def caseless(self, letters: str) -> list[Node]:
         """Take the longest stretches first: `ss` also matches ß, and ß matches `ss`."""
         parts: list[Node] = []
@@ -140,7 +150,7 @@ class OnigurumaParser(Parser):
             spelt_out = long_folds().get(stretch, stretch)
             plain = super().caseless(spelt_out)
             if len(spelt_out) > 1:
-                plain = [Choice(CharSet.of(_ligatures()[_key(spelt_out)]), Sequence(*plain))]
+                plain = [_LongFold(CharSet.of(_ligatures()[_key(spelt_out)]), Sequence(*plain))]
             parts += plain
         return parts
 

@@ -10,7 +10,8 @@ from itertools import accumulate, chain, pairwise
 from tokplay_core.regex.analysis import reads_across, succeeds_at
 from tokplay_core.regex.programs import Programs
 from tokplay_core.regex.properties import Dialect
-from tokplay_core.regex.tree import UNBOUNDED, Node, Repeat, can_be_empty, sequence
+from tokplay_core.regex.rewrite import for_speed
+from tokplay_core.regex.tree import UNBOUNDED, Node, Repeat, can_be_empty, sequence, sets_in
 from tokplay_core.unicode.charset import CharSet
 
 _REMEMBERED_PROOFS = 4096
@@ -25,7 +26,7 @@ class Pattern:
 
     @cached_property
     def _programs(self) -> Programs:
-        return Programs(self._tree)
+        return Programs(for_speed(self._tree))
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where the matches are. An empty text has none: `tokenizers` never searches one."""
@@ -38,8 +39,11 @@ class Pattern:
         if self._can_be_empty:
             return self.split(text)[1::2]
         program, subject = self._programs.prepare(text)
+        found: list[str] = program.findall(subject)
         if subject is text:
-            return program.findall(text)
+            return found
+        if sum(map(len, found)) == len(text):
+            return _cut_alike(text, found)
         return _slices(text, map(re.Match.span, program.finditer(subject)))
 
     def split(self, text: str) -> list[str]:
@@ -48,9 +52,14 @@ class Pattern:
             return _slices(text, pairwise(chain([0], *self.spans(text), [len(text)])))
         program, subject = self._programs.prepare(text, capture=True)
         parts = program.split(subject)
-        if subject is text:
-            return parts
-        return _slices(text, pairwise(accumulate(map(len, parts), initial=0)))
+        return parts if subject is text else _cut_alike(text, parts)
+
+    def may_match_empty(self) -> bool:
+        return self._can_be_empty
+
+    def never_matches(self, character: str) -> bool:
+        """Whether it is proved that no match holds this character."""
+        return not any(character in chars for chars in sets_in(self._tree))
 
     def _separable(self, left: str, right: str) -> bool:
         """Whether it is proved that a text cut between these characters keeps its matches."""
@@ -84,6 +93,10 @@ def class_pattern(chars: CharSet, *, runs: bool = False) -> Pattern:
 
 def _slices(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
     return [text[start:end] for start, end in spans]
+
+
+def _cut_alike(text: str, parts: list[str]) -> list[str]:
+    return _slices(text, pairwise(accumulate(map(len, parts), initial=0)))
 
 
 def _spans_with_empty_matches(program: re.Pattern[str], text: str) -> list[tuple[int, int]]:

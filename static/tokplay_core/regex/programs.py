@@ -1,9 +1,10 @@
 """Compiling a tree for the characters that a text really holds.
 
 `re` visits each member of a class when it compiles, and each range above U+FFFF whenever a
-character misses the class. So classes are cut short: at ASCII for ASCII text, otherwise at U+FFFF,
-with every higher character taken for an emoji. Those that the pattern would treat otherwise are
-swapped, in a copy of the text, for a lower character of the same classes.
+character misses the class. So classes are cut short: at ASCII or before the large CJK blocks,
+if the text allows, and otherwise at U+FFFF, with every higher character taken for an emoji. Those
+that the pattern would treat otherwise are swapped, in a copy of the text, for a lower character of
+the same classes.
 """
 
 from __future__ import annotations
@@ -17,8 +18,10 @@ from tokplay_core.regex.tree import Node, sets_in
 from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
 
 _ASCII_END = 0x80
+_ALPHABETS_END = 0x3000
 _BMP_END = 0x10000
 _EMOJI = "\U0001f600"
+_BEYOND_ALPHABETS = f"[^\0-{chr(_ALPHABETS_END - 1)}]"
 _ASTRAL_RUN = "[\U00010000-\U0010ffff][\U00010000-\U0010ffff]*"
 
 
@@ -28,13 +31,21 @@ class Programs:
         self._sets = list(dict.fromkeys(sets_in(tree)))
         self._compiled: dict[tuple[int, bool], re.Pattern[str]] = {}
         self._stand_ins = cache(self._find_stand_in)
-        self._needs_no_cut = all(chars == _cut(chars, _BMP_END) for chars in self._sets)
+        self._end_for_any_text = next(
+            end
+            for end in (_ASCII_END, _ALPHABETS_END, _BMP_END, CODE_POINT_COUNT)
+            if all(chars == _cut(chars, end) for chars in self._sets)
+        )
 
     def prepare(self, text: str, *, capture: bool = False) -> tuple[re.Pattern[str], str]:
         """A program, and the text or a copy of equal length on which it matches exactly."""
         if text.isascii():
             return self._program(_ASCII_END, capture), text
-        subject = text if self._needs_no_cut else self._with_stand_ins(text)
+        if self._end_for_any_text < CODE_POINT_COUNT:
+            return self._program(self._end_for_any_text, capture), text
+        if (_BMP_END, capture) not in self._compiled and not re.search(_BEYOND_ALPHABETS, text):
+            return self._program(_ALPHABETS_END, capture), text
+        subject = self._with_stand_ins(text)
         if subject is None:
             return self._program(CODE_POINT_COUNT, capture), text
         return self._program(_BMP_END, capture), subject

@@ -113,3 +113,27 @@ def cannot_fail(node: Node) -> bool:
     if isinstance(node, Repeat) and node.low == 0:
         return True
     return (any if isinstance(node, Choice) else all)(map(cannot_fail, children(node)))
+
+
+def parts_of(node: Node) -> tuple[Node, ...]:
+    """The node as one flat sequence."""
+    if not isinstance(node, Sequence):
+        return (node,)
+    return tuple([inner for part in node.parts for inner in parts_of(part)])
+
+
+def is_greedy_run(node: Node) -> bool:
+    return isinstance(node, Repeat) and isinstance(node.body, CharSet) and not node.lazy
+
+
+def never_gives_back(run: Node, rest: Node) -> bool:
+    """Whether `rest` is sure to fail on any character that `run` could hand back to it."""
+    return not can_be_empty(rest) and not any(
+        _starts_within(ours, theirs) or _starts_within(theirs, ours)
+        for ours in sets_in(run)
+        for theirs in first_sets(rest)
+    )
+
+
+def _starts_within(chars: CharSet, other: CharSet) -> bool:
+    return any(chr(start) in other for start in chars.bounds[::2])
