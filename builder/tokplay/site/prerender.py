@@ -13,6 +13,7 @@ from typing import Any
 from tokplay_core.tokenizer import Tokenizer
 
 _TINTS = 6
+_SPACED = re.compile(r" [^ \n]{1,24}")
 _VIRAMAS = "\u094d\u09cd\u0a4d\u0acd\u0b4d\u0c4d\u0ccd\u0d4d\u0dca\u1039\u17d2"
 _JOINS_BACK = re.compile(
     "[\u200c\u200d\u0e33\u0eb3\u1160-\u11ff\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
@@ -109,6 +110,8 @@ class Prerendered:
                 span.classes += " invisible"
             if span.text and run.count > 1:
                 span.classes += " shared"
+            if _SPACED.fullmatch(span.text):
+                span.classes += " spaced"
             yield span
         if drawn < len(self.text):
             yield Span(self.text[drawn:])

@@ -60,7 +60,7 @@ function showStatus(engine, failure) {
     failed: "Not running",
   }[phase];
   find("#status").dataset.phase = phase;
-  const words = find("#status [role=status]");
+  const words = find("#status-label");
   if (words.textContent !== label) words.textContent = label;
 
   const bar = find("#status progress", HTMLProgressElement);

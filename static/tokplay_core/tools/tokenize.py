@@ -1,15 +1,17 @@
 """The Tokenize tab: the decoded text, and what changes a count unseen."""
 
-from typing import Any
+from itertools import product
 
-from tokplay_core.document import Document
+from tokplay_core.added_tokens import SpecialTokens
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.files import decode_text
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
 from tokplay_core.pipeline import Options
+from tokplay_core.processors import Fixed
 from tokplay_core.tokenizer import Tokenizer
 
 _EXCERPT = 16
+_AGREEMENT = 3
 
 
 def read_text(data: bytes, name: str) -> str:
@@ -28,44 +30,36 @@ def review(
     text: str,
     *,
     add_special_tokens: bool = True,
-    special_tokens: Any = None,
+    special_tokens: SpecialTokens = None,
     skip_special_tokens: bool = False,
 ) -> dict[str, object]:
-    options = Options(add_special_tokens=add_special_tokens, special_tokens=special_tokens)
-    template = Document(tokenizer, options)
-    ids = tokenizer.pipeline.encode(text, options).ids.tolist()
-    text_ids = ids[len(template.prefix_ids) : len(ids) - len(template.suffix_ids)]
-    doubled = bool(text_ids) and text_ids[0] in template.prefix_ids
+    pipeline = tokenizer.pipeline
+    body = pipeline.encode_body(text, Options(add_special_tokens, special_tokens))
+    text_ids = body.ids.tolist()
+    ids = pipeline.post_process(body, add_special_tokens).ids.tolist()
+    opening = pipeline.post_processor.layout(add_special_tokens)[:1]
+    doubled = any(isinstance(item, Fixed) and [item.id] == text_ids[:1] for item in opening)
+    unknown, token = pipeline.model.unknown_id, tokenizer.id_to_token
     return {
         "decoded": tokenizer.decode(ids, skip_special_tokens=skip_special_tokens),
         "change": _first_change(text, tokenizer.decode(text_ids)),
-        "unknown": _unknown_token(tokenizer),
-        "doubled": tokenizer.id_to_token(text_ids[0]) if doubled else None,
+        "unknown": None if unknown is None else {"id": unknown, "token": token(unknown)},
+        "doubled": token(text_ids[0]) if doubled else None,
     }
-
-
-def _unknown_token(tokenizer: Tokenizer) -> object:
-    """GPT-2 gives the role to its end token, but never falls back on it: hence the kind."""
-    role = tokenizer.info()["roles"].get("unk")
-    return role if role and tokenizer.vocabulary.kind(role["id"]) == "unknown" else None
 
 
 def _first_change(text: str, decoded: str) -> dict[str, object] | None:
+    """Where the two first differ, and the shortest stretches after which they agree again."""
     if text == decoded:
         return None
-    at = _shared_start(text, decoded)
+    differences = (at for at, (a, b) in enumerate(zip(text, decoded, strict=False)) if a != b)
+    at = next(differences, min(len(text), len(decoded)))
     typed, decoded = text[at:], decoded[at:]
-    same_end = _shared_start(typed[::-1], decoded[::-1])
-    return {
-        "at": at,
-        "typed": _excerpt(typed[: len(typed) - same_end]),
-        "decoded": _excerpt(decoded[: len(decoded) - same_end]),
-    }
-
-
-def _shared_start(left: str, right: str) -> int:
-    differences = (at for at, (a, b) in enumerate(zip(left, right, strict=False)) if a != b)
-    return next(differences, min(len(left), len(right)))
+    for lost, gained in sorted(product(range(_EXCERPT + 1), repeat=2), key=sum):
+        if typed[lost : lost + _AGREEMENT] == decoded[gained : gained + _AGREEMENT]:
+            typed, decoded = typed[:lost], decoded[:gained]
+            break
+    return {"at": at, "typed": _excerpt(typed), "decoded": _excerpt(decoded)}
 
 
 def _excerpt(text: str) -> str:

@@ -7,8 +7,9 @@ import { formatBytes, formatPiece } from "../format.js";
  */
 
 const MOST_TOKENS = 24;
+const LISTS = ["Id", "Piece", "Bytes"];
 
-/** One line on the tokens that are pointed at: id, piece, bytes and offsets. */
+/** Facts on the tokens that are pointed at: id, piece, bytes and offsets. */
 export class Inspector {
   #describer;
   #hint;
@@ -49,18 +50,26 @@ export class Inspector {
     const last = first + count - 1;
     const { kind } = descriptions[0];
     const more = count > ids.length ? " …" : "";
-    const facts = [
-      count > 1 ? ["Tokens", `${first + 1}–${last + 1}`] : ["Token", `${first + 1}`],
-      ["Id", ids.join(" ") + more],
-      ["Piece", descriptions.map(({ piece }) => formatPiece(piece)).join(" ") + more],
-      ["Bytes", descriptions.map(({ bytes }) => formatBytes(bytes)).join(" · ") + more],
-      ["Offsets", `${tokens.starts[first]}–${tokens.ends[last]}`],
-      ...(kind === "normal" ? [] : [["Kind", kind]]),
+    const lines = [
+      [
+        ["Id", ids.join(" ") + more],
+        ["Offsets", `${tokens.starts[first]}–${tokens.ends[last]}`],
+        count > 1 ? ["Tokens", `${first + 1}–${last + 1}`] : ["Token", `${first + 1}`],
+      ],
+      [
+        ["Piece", descriptions.map(({ piece }) => formatPiece(piece)).join(" ") + more],
+        ["Bytes", formatBytes(descriptions.flatMap(({ bytes }) => bytes)) + more],
+        ...(kind === "normal" ? [] : [["Kind", kind]]),
+      ],
     ];
-    const pairs = facts.map(([name, value]) =>
-      el("div", {}, el("dt", {}, name), el("dd", { title: value }, value)),
-    );
-    fill(this.element, el("dl", {}, pairs));
-    return facts.map((fact) => fact.join(" ")).join(", ");
+    const lists = lines.map((facts) => el("dl", {}, facts.map(drawFact)));
+    fill(this.element, lists);
+    return lines.flatMap((facts) => facts.map((fact) => fact.join(" "))).join(", ");
   }
+}
+
+/** @param {string[]} fact */
+function drawFact([name, value]) {
+  const attributes = { class: LISTS.includes(name) && "list" };
+  return el("div", attributes, el("dt", {}, name), el("dd", { title: value }, value));
 }

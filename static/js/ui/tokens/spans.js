@@ -28,7 +28,7 @@ const shown = new WeakMap();
 export function drawSpans(block, spans, whitespace) {
   const before = shown.get(block);
   const old = before?.whitespace === whitespace ? before.spans : [];
-  const elements = [...block.children];
+  const elements = elementsOf(block);
   const most = Math.min(old.length, spans.length);
   let head = 0;
   while (head < most && same(old[head], spans[head])) head += 1;
@@ -37,11 +37,17 @@ export function drawSpans(block, spans, whitespace) {
     tail += 1;
   }
 
-  const dropped = elements.splice(head, elements.length - head - tail);
-  for (const element of dropped) element.remove();
+  for (const element of elements.splice(head, elements.length - head - tail)) {
+    breakBefore(element)?.remove();
+    element.remove();
+  }
   const fresh = document.createDocumentFragment();
-  for (const span of spans.slice(head, spans.length - tail)) fresh.append(create(span, whitespace));
-  block.insertBefore(fresh, elements[head] ?? null);
+  for (const span of spans.slice(head, spans.length - tail)) {
+    if (span.classes.includes(" spaced")) fresh.append(document.createElement("wbr"));
+    fresh.append(create(span, whitespace));
+  }
+  const next = elements.at(head);
+  block.insertBefore(fresh, next ? (breakBefore(next) ?? next) : null);
   elements.forEach((element, kept) => {
     const { classes } = spans[kept < head ? kept : spans.length - elements.length + kept];
     if (element.className !== classes) element.className = classes;
@@ -50,8 +56,18 @@ export function drawSpans(block, spans, whitespace) {
   return block;
 }
 
+/** @param {Element} block */
+export function elementsOf(block) {
+  return [...block.querySelectorAll(":scope > span")];
+}
+
+/** @param {Element} element */
+function breakBefore({ previousElementSibling: before }) {
+  return before?.localName === "wbr" ? before : undefined;
+}
+
 /**
- * One for each child of a block.
+ * One for each of `elementsOf(block)`.
  * @param {Element} block
  */
 export function spansOf(block) {

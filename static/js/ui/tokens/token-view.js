@@ -1,7 +1,7 @@
 import { el } from "../dom.js";
 import { formatPiece } from "../format.js";
 import { VirtualList } from "../virtual-list.js";
-import { drawSpans, spansOf } from "./spans.js";
+import { drawSpans, elementsOf, spansOf } from "./spans.js";
 
 /**
  * @import { Description } from "../../engine/types.js"
@@ -22,6 +22,7 @@ import { drawSpans, spansOf } from "./spans.js";
 
 const TINTS = 6;
 const CHIPS_PER_BLOCK = 300;
+const SPACED = /^ [^ \n]{1,24}$/u;
 const INVISIBLE = /^(?:(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}])+$/u;
 
 /** Draws the tokens that are in view, however many there are. It needs only css/tokens.css. */
@@ -53,13 +54,12 @@ export class TokenView {
     element.classList.add("tokens");
     Object.assign(element, { role: "group", ariaLabel: label, tabIndex: 0 });
     this.#list = new VirtualList(element, (block, old) => this.#draw(block, old));
-    element.addEventListener("pointerover", (event) => this.onPoint(this.#rangeAt(event)));
+    element.addEventListener("pointerover", (event) => this.onPoint(this.#rangeOf(event.target)));
     element.addEventListener("pointerleave", () => this.onPoint(null));
-    element.addEventListener("click", (event) => this.onSelect(this.#rangeAt(event)));
+    element.addEventListener("click", (event) => this.onSelect(this.#rangeOf(event.target)));
     element.addEventListener("keydown", (event) => this.#step(event));
     element.addEventListener("focus", () => {
-      const [first] = this.#spans().filter(([span]) => span.count);
-      if (first && !this.#lit && element.matches(":focus-visible")) this.onSelect(first[0]);
+      if (!this.#lit && element.matches(":focus-visible")) this.onSelect(this.#firstInView());
     });
   }
 
@@ -83,11 +83,7 @@ export class TokenView {
    */
   light(range) {
     this.#lit = range;
-    for (const [span, element] of this.#spans()) {
-      if (this.#isLit(span) !== element.hasAttribute("data-lit")) {
-        element.toggleAttribute("data-lit");
-      }
-    }
+    for (const [, block] of this.#list.drawn()) this.#lightBlock(block);
   }
 
   /**
@@ -99,7 +95,8 @@ export class TokenView {
     const block = this.#isText() ? this.layout.blockOf(index) : Math.floor(index / CHIPS_PER_BLOCK);
     this.#list.reveal(
       block,
-      (item) => item.children[spansOf(item).findIndex((span) => span.first + span.count > index)],
+      (item) =>
+        elementsOf(item)[spansOf(item).findIndex((span) => span.first + span.count > index)],
     );
   }
 
@@ -113,14 +110,10 @@ export class TokenView {
     return Boolean(lit && count && first < lit.first + lit.count && lit.first < first + count);
   }
 
-  /** @returns {[Span, Element][]} */
-  #spans() {
-    return this.#list.drawn().flatMap(([, block]) => {
-      const elements = [...block.children];
-      return spansOf(block).map(
-        (span, at) => /** @type {[Span, Element]} */ ([span, elements[at]]),
-      );
-    });
+  #firstInView() {
+    const { top } = this.element.getBoundingClientRect();
+    const tokens = [...this.element.querySelectorAll(".token")];
+    return this.#rangeOf(tokens.find((token) => token.getBoundingClientRect().top >= top));
   }
 
   #redraw() {
@@ -141,11 +134,16 @@ export class TokenView {
     const layout = /** @type {Layout} */ (this.layout);
     const spans = this.#isText() ? this.#textSpans(layout, block) : this.#chips(layout, block);
     drawSpans(element, spans, Boolean(this.#look.whitespace));
-    for (const lit of element.querySelectorAll("[data-lit]")) lit.removeAttribute("data-lit");
-    spans.forEach((span, at) => {
-      if (this.#isLit(span)) element.children[at].setAttribute("data-lit", "");
-    });
+    this.#lightBlock(element);
     return element;
+  }
+
+  /** @param {Element} block */
+  #lightBlock(block) {
+    const spans = spansOf(block);
+    elementsOf(block).forEach((element, at) => {
+      element.toggleAttribute("data-lit", this.#isLit(spans[at]));
+    });
   }
 
   /**
@@ -166,6 +164,7 @@ export class TokenView {
       if (text ? INVISIBLE.test(text) : layout.tokens.ends[first] > 0) classes += " invisible";
       else if (!text) label = this.#piece(ids[0]) + (count > 1 ? ` ×${count}` : "");
       if (text && count > 1) classes += " shared";
+      if (SPACED.test(text)) classes += " spaced";
       return { first, count, ids: continued ? [] : ids, text, label, classes };
     });
   }
@@ -224,11 +223,11 @@ export class TokenView {
     return undefined;
   }
 
-  /** @param {Event} event */
-  #rangeAt({ target }) {
+  /** @param {EventTarget | null} [target] */
+  #rangeOf(target) {
     const token = target instanceof Element ? target.closest(".token") : null;
     const block = token?.parentElement;
-    return block ? (spansOf(block)[[...block.children].indexOf(token)] ?? null) : null;
+    return block ? (spansOf(block)[elementsOf(block).indexOf(token)] ?? null) : null;
   }
 
   /** @param {KeyboardEvent} event */
