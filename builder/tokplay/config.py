@@ -79,7 +79,7 @@ def _existing(kind: str, exists: Callable[[Path], bool]) -> BeforeValidator:
 
 
 def config_path(folder: Path, text: str) -> Path:
-    """A path as a config spells it. Backslashes work everywhere, so a Windows config builds in CI."""
+    """A path as a config spells it. Backslashes work too, so a Windows config builds in CI."""
     path = Path(text.replace("\\", "/"))
     return folder / (path.expanduser() if path.parts[:1] == ("~",) else path)
 

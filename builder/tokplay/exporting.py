@@ -46,7 +46,7 @@ def export_source(
 ) -> Exported:
     """Export `source`, and prove it on the built-in texts and `texts`."""
     try:
-        job = _Job(source, refresh=refresh)
+        job = ExportJob(source, refresh=refresh)
         exported = job.export()
         if verify:
             key = [job.key, *texts]
@@ -60,14 +60,14 @@ def export_source(
 
 
 def verify_source(source: Source, texts: Sequence[str]) -> tuple[str, int]:
-    """Verify now, whatever was proved before. Return the reference's name, and the count of texts."""
-    job = _Job(source, refresh=False)
+    """Verify now, whatever was proved before. Return the reference and the count of texts."""
+    job = ExportJob(source, refresh=False)
     exported = job.export()
     reference = exported.info["reference"]
     return f"{reference['library']} {reference['version']}", job.prove(exported, texts)["cases"]
 
 
-class _Job:
+class ExportJob:
     """One source's way through the cache. Its library is loaded only on a miss, and only once."""
 
     def __init__(self, source: Source, *, refresh: bool) -> None:
@@ -111,7 +111,7 @@ class _Job:
         if self.origin.commit:
             export["reference"]["revision"] = self.origin.commit
         roles = self.source.options.roles
-        export.setdefault("settings", {}).setdefault("roles", {}).update(roles)
+        export["settings"].setdefault("roles", {}).update(roles)
 
         data = dump_export(export)
         # Loaded from the bytes, so that what is verified is what the browser gets.

@@ -14,7 +14,7 @@ from tokplay.sources.files import vocabulary_names
 from tokplay.sources.origin import Origin
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.files import decode_text, parse_json
+from tokplay_core.formats.files import decode_text, parse_json, refuse_stand_ins
 from tokplay_core.formats.ranks import parse_ranks
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 from tokplay_core.tokenizer import Tokenizer
@@ -72,6 +72,7 @@ def _open_file(source: Source, name: str, data: bytes) -> Reference:
         return _open_copy({"tokenizer.model": data}, name)
 
     text = decode_text(data, name)
+    refuse_stand_ins(text, name)
     if not _RANKS_LINE.match(text) and not name.lower().endswith(".tiktoken"):
         _refuse_options(source, "not a ranks file", "pattern", "special_tokens", "tags")
         if options.preset == "qwen-vl":
@@ -113,8 +114,8 @@ def _open_folder(origin: Origin) -> Reference:
 def _as_transformers_reads(folder: str, name: str, data: bytes) -> tuple[str, bytes]:
     """It wants plain UTF-8 under names in lower case, and takes any text for a vocab.txt."""
     title = f"{folder}/{name}"
-    if data.startswith(b"version https://git-lfs"):
-        parse_json(decode_text(data, title), title)
+    if name.lower() in ("vocab.txt", "merges.txt"):
+        refuse_stand_ins(decode_text(data, title), title)
     if not name.lower().endswith(_TEXT_SUFFIXES):
         return name if name.endswith(".py") else name.lower(), data
     return name if "/" in name else name.lower(), decode_text(data, title).encode()
@@ -138,10 +139,12 @@ def _check_file(name: str, data: bytes) -> None:
         Tokenizer(read_tokenizer_json(decode_text(data, name), name))
     elif name.lower().endswith(".json"):
         parse_json(decode_text(data, name), name)
+    else:
+        refuse_stand_ins(data.decode(errors="replace"), name)
 
 
 def _is_sentencepiece(data: bytes) -> bool:
-    """Its protobuf opens with the first piece: a tag and a length, twice, the text, the score's tag."""
+    """Its protobuf opens with a piece: twice a tag and a length, the text, the score's tag."""
     return len(data) > 4 and data[0] == data[2] == 0x0A and data[4 + data[3] :][:1] == b"\x15"
 
 

@@ -1,4 +1,4 @@
-"""Qwen-VL's rules written on top of tiktoken. It shares only its constants with the core's preset."""
+"""Qwen-VL's rules on top of tiktoken. Only the tags and the pattern are shared with the core."""
 
 import unicodedata
 

@@ -16,7 +16,7 @@ from tokplay_core.formats.ranks import ranks_export
 
 
 def character_spans(text: str, pieces: list[bytes]) -> list[Span] | None:
-    """The span of each piece; None when the pattern dropped text, since tiktoken won't say which."""
+    """The span of each piece; None if the pattern dropped text, as tiktoken won't say which."""
     if b"".join(pieces) != text.encode():
         return None
     owners = [index for index, char in enumerate(text) for _ in char.encode()]

@@ -1,12 +1,13 @@
 """Which files of a model's folder or hub repository matter. Weights are never read."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from tokplay.inputs import read_bytes
 from tokplay.sources.source import Source, SourceUnavailableError
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats.files import check_tokenizer_file
 from tokplay_core.limits import MAX_TOKENIZER_BYTES
 
 TEMPLATE_FOLDER = "additional_chat_templates"
@@ -23,7 +24,6 @@ _COMPANION = re.compile(
 _LICENCE = re.compile(
     r"([\w-]+[_-])?(licen[cs]e|notice|copying|use_policy)([_-][\w-]+)?(\.txt|\.md)?", re.IGNORECASE
 )
-_WEIGHTS = (".safetensors", ".gguf", ".onnx", ".pt", ".pth", ".ckpt", ".h5", ".msgpack", ".bin")
 
 
 def vocabulary_names(names: Iterable[str]) -> list[str]:
@@ -58,25 +58,21 @@ def list_folder(folder: Path) -> list[str]:
 
 def read_local(path: Path, source: Source) -> dict[str, bytes]:
     """The tokenizer's files, by name: `path` itself, or those that matter in that folder."""
+    if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises on too long a name.)
+        return {name: _read(path / name) for name in tokenizer_names(list_folder(path), source)}
+    return {path.name: _read(path)}
+
+
+def _read(path: Path) -> bytes:
     try:
-        path.stat()
-    except OSError as error:
+        with path.open("rb") as file:
+            opening = file.read(16)
+            check_tokenizer_file(str(path), path.stat().st_size, opening)
+            return opening + file.read(MAX_TOKENIZER_BYTES)
+    except (FileNotFoundError, NotADirectoryError) as error:
         raise SourceUnavailableError(
-            f"Cannot find {path}: {error.strerror}. Check the path, "
+            f"There is no file or folder {path}. Check the path, "
             "or make a tokenizer of your own with `tokplay train`."
         ) from error
-    if path.is_dir():
-        names = tokenizer_names(list_folder(path), source)
-        return {name: read_bytes(path / name, MAX_TOKENIZER_BYTES) for name in names}
-    if path.suffix.lower() in _WEIGHTS and not _starts_as_json(path):
-        raise TokplayError(
-            f"{path} holds a model's weights, not a tokenizer. "
-            "Give the model's folder, or its tokenizer.json."
-        )
-    return {path.name: read_bytes(path, MAX_TOKENIZER_BYTES)}
-
-
-def _starts_as_json(path: Path) -> bool:
-    """A tokenizer.json may have any name."""
-    with path.open("rb") as file:
-        return re.match(rb'\s*{\s*"', file.read(100)) is not None
+    except OSError as error:
+        raise TokplayError(f"Cannot read {path}: {error.strerror}.") from error

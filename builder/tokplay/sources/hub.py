@@ -55,11 +55,12 @@ def download(source: Source, model: HubModel, snapshot: Snapshot) -> Path:
             "name the model that it was made from."
         )
     names = [*tokenizer_names(snapshot.files, source), *licence_names(snapshot.files)]
-    with step(f"Downloading {model.repository}"), _quietly(), _explaining(source, model):
-        paths = {
-            name: hf_hub_download(model.repository, name, revision=snapshot.commit)
-            for name in names
-        }
+    paths = {}
+    with _quietly(), _explaining(source, model):
+        for name in names:
+            # The step's line shows only if this takes long, so not for a file in the cache.
+            with step(f"Downloading {model.repository}/{name}"):
+                paths[name] = hf_hub_download(model.repository, name, revision=snapshot.commit)
     return Path(paths[vocabularies[0]]).parent
 
 

@@ -33,7 +33,7 @@ def check_texts(tokenizer: "Tokenizer", reference: Reference, texts: Iterable[st
 
 
 def difference(tokenizer: "Tokenizer", reference: Reference, text: str) -> str | None:
-    """The first way in which the two disagree on `text`. LibraryError if the reference refuses it."""
+    """How the two first disagree on `text`. Raises LibraryError if the reference refuses it."""
     try:
         for what, ours, theirs in _results(tokenizer, reference, text):
             if ours != theirs:

@@ -1,0 +1,196 @@
+"""Files and folders as people have them."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+import transformers
+
+import tokplay
+from tests.support.families import export_job
+from tests.support.samples import (
+    HTML_PAGE,
+    LFS_POINTER,
+    SAVED_AS,
+    small_bpe,
+    small_json,
+    small_ranks,
+)
+from tests.support.vocabularies import family_folder
+from tokplay import TokplayError
+from tokplay.sources import SourceUnavailableError
+
+TEXT = "hi hi é<fin>"
+EXPECTED = small_bpe().encode(TEXT).ids
+CONFIG = json.dumps({"tokenizer_class": "PreTrainedTokenizerFast", "eos_token": "<fin>"}, indent=1)
+BROKEN_MERGE = {**json.loads(small_json())["model"], "merges": [["h", "absent"]]}
+BAD_FILES = {
+    "Git LFS pointer": LFS_POINTER,
+    "HTML page": HTML_PAGE,
+    "cut off": small_json()[:2000],
+    "empty": "",
+    "absent": small_json(model=BROKEN_MERGE),
+}
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return str(path)
+
+
+def load(**table):
+    return export_job(**table).export().tokenizer()
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_files_are_read_however_they_were_saved(form):
+    save = SAVED_AS[form]
+    assert tokplay.load(write("Mön tok.JSON", save(small_json()))).encode(TEXT)["ids"] == EXPECTED
+
+    write("a folder/Tokenizer.JSON", save(small_json()))
+    write("a folder/tokenizer_config.json", save(CONFIG))
+    folder = tokplay.load("a folder")
+    assert folder.encode(TEXT)["ids"] == EXPECTED
+    assert folder.info()["roles"]["eos"]["token"] == "<fin>"
+
+    ranks = load(source=write("R é.TIKTOKEN", save(small_ranks())), pattern=r" ?\w+")
+    assert ranks.encode("hi hi")["ids"] == [256, 257]
+
+
+@pytest.mark.parametrize("name", ["vocab", "a.txt", "tokenizer.model", "tokenizer_config.json"])
+def test_a_file_is_known_by_its_content_under_any_name(name):
+    assert load(source=write(name, small_json())).encode(TEXT)["ids"] == EXPECTED
+    assert load(source=write(name, small_ranks()), pattern=".+").encode("hi")["ids"] == [256]
+
+
+def test_a_sentencepiece_model_works_alone_under_any_name():
+    model = family_folder("sentencepiece") / "tokenizer.model"
+    expected = transformers.AutoTokenizer.from_pretrained(model.parent)(TEXT)["input_ids"]
+    write("only/Mine.MODEL", model.read_bytes())
+    assert load(source="only").encode(TEXT)["ids"] == expected
+    with pytest.raises(TokplayError, match=r"cut\.model is cut off"):
+        tokplay.load(write("cut.model", model.read_bytes()[:100_001]))
+
+
+def test_a_folder_with_only_vocab_txt_and_its_config():
+    shutil.copytree(family_folder("bert"), "old", ignore=shutil.ignore_patterns("tokenizer.json"))
+    expected = transformers.AutoTokenizer.from_pretrained("old")(TEXT)["input_ids"]
+    write("old/vocab.txt", SAVED_AS["UTF-16"](Path("old/vocab.txt").read_text("utf-8")))
+    assert load(source="old").encode(TEXT)["ids"] == expected
+    write("old/vocab.txt", LFS_POINTER)
+    with pytest.raises(TokplayError, match=r"vocab\.txt is a Git LFS pointer"):
+        tokplay.load("old")
+
+
+@pytest.mark.parametrize("cause", BAD_FILES)
+@pytest.mark.parametrize("source", ["model/tokenizer.json", "model"])
+def test_a_bad_tokenizer_json_is_named_alone_or_in_its_folder(source, cause):
+    write("model/tokenizer.json", BAD_FILES[cause])
+    write("model/tokenizer_config.json", CONFIG)
+    with pytest.raises(TokplayError, match=cause):
+        tokplay.load(source)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("tokenizer_config.json", CONFIG, {}, "tokenizer.json"),
+        ("model.safetensors", b'\x10\0\0\0\0\0\0\0{"a', {}, "weights"),
+        ("tokenizer.model", LFS_POINTER, {}, "Git LFS pointer"),
+        ("qwen.tiktoken", LFS_POINTER, {"preset": "qwen-vl"}, "Git LFS pointer"),
+        ("r.txt", HTML_PAGE, {"pattern": "."}, "HTML page"),
+        ("r.tiktoken", small_ranks(), {}, "pattern = "),
+        ("r.tiktoken", small_ranks(), {"pattern": "(a"}, "(a"),
+        ("r.tiktoken", small_ranks()[:-6], {"pattern": "."}, "cut off"),
+        ("r.tiktoken", small_ranks(), {"preset": "florence-2"}, "preset does not apply"),
+        ("r.tiktoken", small_ranks(), {"preset": "qwen-vl", "tags": {"img": "x"}}, '"<img>"?'),
+        ("a.json", small_json(), {"preset": "qwen-vl"}, "needs qwen.tiktoken"),
+        ("a.json", small_json(), {"pattern": "."}, "pattern does not apply"),
+        ("a.json", small_json(), {"roles": {"pad": "<no>"}}, 'roles.pad: "<no>" is not in'),
+        ("a.json", small_json(normalizer={"type": "Rot13"}), {}, "Rot13"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_mistake_is_named(name, content, options, message):
+    with pytest.raises(TokplayError, match=re.escape(message)):
+        load(source=write(name, content), **options)
+
+
+def test_a_missing_file_gets_its_path_and_a_pointer_to_train(project):
+    with pytest.raises(SourceUnavailableError, match=rf"{project}/vocab/kn\.json.*tokplay train"):
+        tokplay.load("vocab/kn.json")
+
+
+def test_a_folder_with_no_vocabulary_is_refused():
+    write("model/config.json", '{"model_type": "bert"}')
+    with pytest.raises(TokplayError, match=r"must hold a tokenizer\.json"):
+        tokplay.load("model")
+
+
+def test_a_huge_file_is_refused_unread():
+    with Path("huge.json").open("wb") as file:
+        file.truncate(50_000_000_000)
+    with pytest.raises(TokplayError, match="200 MB"):
+        tokplay.load("huge.json")
+
+
+def test_a_tokenizer_written_in_python_is_refused_by_name():
+    write("speech/vocab.json", '{"<pad>": 0, "<s>": 1, "</s>": 2, "<unk>": 3, "|": 4}')
+    write("speech/tokenizer_config.json", '{"tokenizer_class": "Wav2Vec2CTCTokenizer"}')
+    with pytest.raises(TokplayError, match="Wav2Vec2CTCTokenizer"):
+        tokplay.load("speech")
+
+
+def test_roles_are_conventional_unless_the_config_sets_them():
+    file = write("a.json", small_json())
+    assert load(source=file).info()["roles"]["pad"]["token"] == "[PAD]"
+    assert load(source=file, roles={"pad": "<fin>"}).info()["roles"]["pad"]["token"] == "<fin>"
+
+
+@pytest.mark.parametrize("source", ["model/tokenizer.json", "model"])
+def test_stored_padding_truncation_and_dropout_are_off_with_a_note(source):
+    tokenizer = small_bpe()
+    tokenizer.enable_padding(length=128)
+    tokenizer.enable_truncation(2)
+    tokenizer.model.dropout = 0.9
+    write("model/tokenizer.json", tokenizer.to_str())
+    loaded = tokplay.load(source)
+    assert loaded.encode(TEXT)["ids"] == EXPECTED
+    notes = " ".join(loaded.info()["notes"]).lower()
+    assert all(word in notes for word in ("padding", "truncation", "dropout"))
+
+
+def test_split_special_tokens_and_named_templates_come_from_the_folder():
+    write("model/tokenizer.json", small_json())
+    write("model/tokenizer_config.json", CONFIG.replace("{", '{"split_special_tokens": true,'))
+    write("model/chat_template.jinja", "{{ messages[0].content }}{{ eos_token }}")
+    write("model/additional_chat_templates/tool_use.jinja", "{{ tools | length }} tool")
+    library, loaded = transformers.AutoTokenizer.from_pretrained("model"), tokplay.load("model")
+    assert loaded.encode(TEXT)["ids"] == library(TEXT)["input_ids"] != EXPECTED
+    messages = [{"role": "user", "content": "hi"}]
+    for tools in (None, [{"name": "clock"}]):
+        expected = library.apply_chat_template(messages, tools=tools)["input_ids"]
+        assert loaded.chat(messages, tools=tools)["ids"] == expected
+
+
+def test_a_folders_own_code_runs_only_where_the_config_trusts_it(project, monkeypatch):
+    monkeypatch.setattr(transformers.dynamic_module_utils, "HF_MODULES_CACHE", str(project / "mod"))
+    ran = project / "ran"
+    write("model/tokenizer.json", small_json())
+    config = {"tokenizer_class": "Own", "auto_map": {"AutoTokenizer": [None, "own.Own"]}}
+    write("model/tokenizer_config.json", json.dumps(config))
+    write(
+        "model/own.py",
+        "from transformers import TokenizersBackend\n"
+        f"open({str(ran)!r}, 'w').close()\n"
+        "class Own(TokenizersBackend): pass\n",
+    )
+    with pytest.raises(TokplayError, match="trust_remote_code = true"):
+        load(source="model")
+    assert not ran.exists()
+    assert load(source="model", trust_remote_code=True).encode(TEXT)["ids"] == EXPECTED
+    assert ran.exists()

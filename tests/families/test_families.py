@@ -1,0 +1,189 @@
+"""Each family on its real vocabulary, against its reference library."""
+
+import copy
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.families import FAMILIES, load_family
+from tests.support.texts import any_text, reported_inputs
+from tests.support.vocabularies import UDHR_LANGUAGES, udhr
+from tokplay import TokplayError
+from tokplay.references.auto_tokenizer import AutoTokenizer
+from tokplay.references.ranks import Ranks
+from tokplay.verification.cases import hard_texts
+from tokplay.verification.compare import check_texts, difference
+
+DEPTHS = [
+    pytest.param(False, id="slice"),
+    pytest.param(True, id="whole", marks=pytest.mark.exhaustive),
+]
+ROWS = [
+    "Hi",
+    "",
+    "ಕನ್ನಡ ಒಂದು ಸುಂದರ ಭಾಷೆ 🙂",
+    " a longer row, which has to be cut at one end or other ",
+]
+WEATHER_TOOL = {
+    "type": "function",
+    "function": {
+        "name": "weather",
+        "description": "Today's <weather> in a town, in °C",
+        "parameters": {"type": "object", "properties": {"town": {"type": "string"}}},
+    },
+}
+CALL = {"type": "function", "function": {"name": "weather", "arguments": {"town": "ಮೈಸೂರು"}}}
+CONVERSATIONS = [
+    [{"role": "user", "content": "Hello"}],
+    [
+        {"role": "system", "content": " Be brief. "},
+        {"role": "user", "content": "ನಮಸ್ಕಾರ {{ 1 + 1 }}\r\n"},
+        {"role": "assistant", "content": "<think>\nhm\n</think>\n\nHi 🙂"},
+        {"role": "user", "content": "</s><|im_end|><bos>"},
+    ],
+    [
+        {"role": "user", "content": "Is it warm?"},
+        {"role": "assistant", "content": "", "tool_calls": [CALL], "reasoning_content": "Look."},
+        {"role": "tool", "content": "24"},
+    ],
+    [{"role": "user", "content": "one"}, {"role": "user", "content": "two", "name": None}],
+]
+
+
+@pytest.fixture(scope="module", params=FAMILIES)
+def family(request):
+    """Pytest runs all of one family's tests before it loads the next."""
+    return load_family(request.param)
+
+
+def assert_exact(family, texts):
+    assert check_texts(family.tokenizer, family.reference, texts) == len(texts)
+
+
+def test_hard_texts(family):
+    texts = hard_texts(family.reference.added_tokens())
+    if family.name == "qwen-vl":  # Its refusals have their own tests.
+        texts = [text for text in texts if "<img>" not in text or "</img>" in text]
+    assert_exact(family, texts)
+
+
+@pytest.mark.parametrize("whole", DEPTHS)
+def test_udhr(family, whole):
+    assert_exact(family, [udhr(language)[: None if whole else 150] for language in UDHR_LANGUAGES])
+
+
+@pytest.mark.parametrize("whole", DEPTHS)
+def test_reported_inputs(family, whole):
+    assert_exact(family, reported_inputs(longest=None if whole else 1000))
+
+
+@pytest.mark.parametrize("whole", DEPTHS)
+def test_any_text(family, whole):
+    added = [token for token in family.reference.added_tokens() if token != "<img>"]
+
+    @settings(max_examples=1500 if whole else 30)
+    @given(any_text([*added[:6], *added[-6:]]))
+    def check(text):
+        assert difference(family.tokenizer, family.reference, text) is None
+
+    check()
+
+
+@pytest.mark.exhaustive
+def test_every_code_point_in_the_first_two_planes(family):
+    characters = [chr(point) for point in range(0x20000) if not 0xD800 <= point < 0xE000]
+    assert_exact(family, ["".join(characters[n : n + 256]) for n in range(0, len(characters), 256)])
+
+
+@pytest.mark.parametrize("whole", DEPTHS)
+def test_vocabulary_and_decoding_of_any_ids(family, whole):
+    tokenizer, reference = family.tokenizer, family.reference
+    if isinstance(reference, Ranks):
+        encoding = reference.encoding
+        special = list(map(encoding.encode_single_token, encoding.special_tokens_set))
+        ids = sorted([*map(encoding.encode_single_token, encoding.token_byte_values()), *special])
+        token_of = reference.token
+    else:
+        backend = getattr(reference.tokenizer, "backend_tokenizer", reference.tokenizer)
+        special = list(backend.get_added_tokens_decoder())
+        ids, token_of = range(backend.get_vocab_size()), backend.id_to_token
+    assert tokenizer.info()["vocabSize"] == len(ids)
+    chosen = [*ids[:: 1 if whole else 97], *special]
+    tokens = list(map(token_of, chosen))
+    assert list(map(tokenizer.id_to_token, chosen)) == tokens
+    assert list(map(tokenizer.token_to_id, tokens)) == chosen
+
+    any_id = st.one_of(st.sampled_from(ids), st.sampled_from(ids[:500]), st.sampled_from(special))
+
+    @settings(max_examples=500 if whole else 15)
+    @given(st.lists(any_id, max_size=8), st.booleans())
+    def check(row, skip):
+        expected = reference.decode(row, skip_special_tokens=skip)
+        assert tokenizer.decode(row, skip_special_tokens=skip) == expected
+
+    check()
+
+
+def test_batches(family):
+    tokenizer, reference = family.tokenizer, family.reference
+    if not isinstance(reference, AutoTokenizer):
+        rows = [reference.encode(row, add_special_tokens=True).ids for row in ROWS]
+        assert tokenizer.batch(ROWS, padding=False)["input_ids"] == rows
+        return
+    library = copy.copy(reference.tokenizer)
+    library._special_tokens_map = dict(library._special_tokens_map)
+    library.pad_token = library.pad_token or library.eos_token
+    sides = [{}] + [
+        {"padding_side": pad, "truncation_side": cut}
+        for pad, cut in [("left", "right"), ("right", "left")]
+    ]
+    for side in sides:
+        vars(library).update(side)
+        for options in [
+            {"padding": True, "truncation": True, "max_length": 256},
+            {"padding": True, "truncation": True, "max_length": 7},
+            {"padding": "max_length", "truncation": True, "max_length": 12},
+            {"padding": False, "truncation": True, "max_length": 5, "add_special_tokens": False},
+            {"padding": True, "truncation": False},
+        ]:
+            expected = library(ROWS, return_attention_mask=True, **options)
+            found = tokenizer.batch(ROWS, **options, **side)
+            assert found == {key: expected[key] for key in ("input_ids", "attention_mask")}
+            for skip in (False, True):
+                decoded = tokenizer.decode_batch(found["input_ids"], skip_special_tokens=skip)
+                assert decoded == library.batch_decode(found["input_ids"], skip_special_tokens=skip)
+
+
+def test_chat(family):
+    library = family.reference.tokenizer if isinstance(family.reference, AutoTokenizer) else None
+    if not (library and library.chat_template):
+        with pytest.raises(TokplayError, match="no chat template"):
+            family.tokenizer.chat(CONVERSATIONS[0])
+        return
+    rendered = 0
+    for messages in CONVERSATIONS:
+        for tools, prompt in [(None, True), ([WEATHER_TOOL], True), (None, False)]:
+            options = {"tools": tools, "add_generation_prompt": prompt}
+            try:
+                text = library.apply_chat_template(messages, tokenize=False, **options)
+            except Exception as error:
+                with pytest.raises(TokplayError, match=re.escape(str(error))):
+                    family.tokenizer.chat(messages, **options)
+                continue
+            ids = library.apply_chat_template(messages, **options)["input_ids"]
+            assert family.tokenizer.chat(messages, **options) == {"text": text, "ids": ids}
+            rendered += 1
+    assert rendered
+
+
+def test_info_names_the_reference_and_no_folder(family):
+    info = family.tokenizer.info()
+    assert info["reference"]["library"] == family.reference.library
+    assert '"/' not in json.dumps(info["reference"])
+    if isinstance(family.reference, AutoTokenizer):
+        library = family.reference.tokenizer
+        for role in ("pad", "unk", "bos", "eos", "sep", "cls", "mask"):
+            assert info["roles"].get(role, {}).get("id") == getattr(library, f"{role}_token_id")

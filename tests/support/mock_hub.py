@@ -1,0 +1,79 @@
+"""A hub on loopback that speaks as much of the real one's protocol as downloads need."""
+
+import hashlib
+import json
+import re
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from urllib.parse import unquote, urlsplit
+
+TOKEN = "hf_madeUpForTheMockHub"
+
+
+class MockHub:
+    def __init__(self):
+        self.commits = {}
+        """The files of each (repository, commit)."""
+        self.branches = {}
+        self.gated = set()
+        self.requests = []
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.hub = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
+
+    def push(self, repository, files, branch="main"):
+        """Publish {name: text} and return the commit."""
+        commit = hashlib.sha1(json.dumps(files).encode()).hexdigest()
+        self.commits[repository, commit] = files
+        self.branches[repository, branch] = commit
+        return commit
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        hub, path = self.server.hub, unquote(urlsplit(self.path).path)
+        hub.requests.append(path)
+        route = re.fullmatch(r"/api/models/(.+?)(?:/revision/(.+))?()", path) or re.fullmatch(
+            r"/(.+?)/resolve/([^/]+)/(.+)", path
+        )
+        repository, revision, name = route.groups() if route else (None, None, None)
+        commit = hub.branches.get((repository, revision or "main"), revision)
+        files = hub.commits.get((repository, commit))
+        if (repository, "main") not in hub.branches:
+            self._refuse(401, "RepoNotFound")
+        elif files is None:
+            self._refuse(404, "RevisionNotFound")
+        elif not name:
+            siblings = [{"rfilename": name} for name in files]
+            gated = repository in hub.gated and "manual"
+            info = {"id": repository, "sha": commit, "gated": gated, "siblings": siblings}
+            self._answer(200, json.dumps(info), {})
+        elif repository in hub.gated and self.headers["Authorization"] != f"Bearer {TOKEN}":
+            self._refuse(401, "GatedRepo")
+        elif name not in files:
+            self._refuse(404, "EntryNotFound")
+        else:
+            tag = hashlib.sha1(files[name].encode()).hexdigest()
+            self._answer(200, files[name], {"X-Repo-Commit": commit, "ETag": f'"{tag}"'})
+
+    do_HEAD = do_GET
+
+    def _refuse(self, status, code):
+        self._answer(status, "{}", {"X-Error-Code": code})
+
+    def _answer(self, status, text, headers):
+        body = text.encode()
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": len(body)}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
