@@ -46,3 +46,12 @@ def field(spec: Spec, name: str, kind: type[T], default: T = _REQUIRED) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"{name!r} should be {kind.__name__}, not {type(value).__name__}")
     return value
+
+
+def with_type(spec: Spec, type_by_field: Mapping[str, str]) -> Spec:
+    """Old files leave out "type": tell it from the first telling field that is there."""
+    if isinstance(spec, dict) and "type" not in spec:
+        for name, kind in type_by_field.items():
+            if name in spec:
+                return {**spec, "type": kind}
+    return spec

@@ -1,0 +1,1 @@
+"""Readers for tokenizer files, and the export that they all become."""

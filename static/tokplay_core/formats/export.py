@@ -1,0 +1,77 @@
+"""The export: one JSON form for every tokenizer. docs/export-format.md describes it."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, TypedDict
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.registry import Spec
+
+FORMAT = "tokplay"
+VERSION = 1
+
+
+class Settings(TypedDict, total=False):
+    """What transformers keeps outside `tokenizer.json`."""
+
+    roles: dict[str, str]
+    chat_template: str | dict[str, str]
+    chat_variables: dict[str, Any]
+    split_special_tokens: bool
+    clean_up_spaces: bool
+    padding_side: str
+    truncation_side: str
+    skipped_ids: list[int]
+    skipped_prompt: list[int]
+    decode_removes: str
+
+
+class Export(TypedDict):
+    format: str
+    version: int
+    reference: dict[str, Any]
+    notes: list[str]
+    settings: Settings
+    preset: Spec | None
+    added_tokens: list[Spec]
+    normalizer: Spec | None
+    pre_tokenizer: Spec | None
+    post_processor: Spec | None
+    decoder: Spec | None
+    model: Spec
+
+
+def new_export(model: Spec, added_tokens: list[Spec], stages: Spec) -> Export:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "reference": {},
+        "notes": [],
+        "settings": {},
+        "preset": None,
+        "added_tokens": added_tokens,
+        "normalizer": stages.get("normalizer"),
+        "pre_tokenizer": stages.get("pre_tokenizer"),
+        "post_processor": stages.get("post_processor"),
+        "decoder": stages.get("decoder"),
+        "model": model,
+    }
+
+
+def dump_export(export: Export) -> bytes:
+    return json.dumps(export, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def load_export(data: bytes) -> Export:
+    try:
+        export: Export = json.loads(data)
+        known = (export["format"], export["version"]) == (FORMAT, VERSION)
+    except (KeyError, TypeError, ValueError):
+        known = False
+    if not known:
+        raise TokplayError(
+            f"The tokenizer's file is damaged, or is not a version {VERSION} tokplay export. "
+            "Build the site again."
+        )
+    return export

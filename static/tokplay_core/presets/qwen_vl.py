@@ -1,0 +1,155 @@
+"""Qwen-VL: tiktoken ranks, tags for images and boxes, and a fixed span for each image."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tokplay_core.columns import Columns
+from tokplay_core.errors import TokplayError
+from tokplay_core.formats.export import Export
+from tokplay_core.normalizers import Normalizer
+from tokplay_core.segments import Stretch
+from tokplay_core.text import accept_text
+
+PATTERN = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*"
+    r"|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+TAGS = ["<ref>", "</ref>", "<box>", "</box>", "<quad>", "</quad>", "<img>", "</img>", "<imgpad>"]
+IMAGE_SPAN = 256
+_END = "<|endoftext|>"
+_PART_FORMS = '{"image": PATH}, {"text": TEXT} or {"box": [[x1, y1, x2, y2]], "ref": LABEL}'
+
+
+def special_tokens(rank_count: int, tags: Sequence[str] = TAGS) -> dict[str, int]:
+    names = [_END, "<|im_start|>", "<|im_end|>", *(f"<|extra_{n}|>" for n in range(205)), *tags]
+    if len(tags) != len(TAGS) or len(set(names)) != len(names) or not all(tags):
+        raise TokplayError(f"Qwen-VL needs nine different tags, in the order {' '.join(TAGS)}.")
+    return {name: rank_count + place for place, name in enumerate(names)}
+
+
+def build(ranks: dict[bytes, int], tags: Sequence[str] = TAGS) -> Export:
+    from tokplay_core.formats.ranks import ranks_export  # The page never builds this preset.
+
+    specials = special_tokens(len(ranks), tags)
+    export = ranks_export(ranks, pattern=PATTERN, special_tokens=specials)
+    export["normalizer"] = {"type": "NFC", "unicode": "python"}
+    for token in export["added_tokens"]:
+        token["normalized"] = True
+    export["settings"]["roles"] = {"pad": _END, "eos": _END}
+    export["preset"] = {"name": "qwen-vl", "tags": [[tag, specials[tag]] for tag in tags]}
+    return export
+
+
+class ImageSpans:
+    """Turns the path between the image tags into a fixed number of ids, and back."""
+
+    def __init__(self, tags: list[tuple[str, int]], normalizer: Normalizer) -> None:
+        self.tags = dict(zip(TAGS, (text for text, _ in tags), strict=True))
+        """Each tag as this tokenizer spells it, by its usual name."""
+        self.open_id, self.close_id, self.pad_id = (token_id for _, token_id in tags[-3:])
+        self._normalizer = normalizer
+
+    def concerns(self, text: str) -> bool:
+        return self.tags["<img>"] in unicodedata.normalize("NFC", text)
+
+    def apply(self, body: Columns, text: str) -> Columns:
+        result = Columns()
+        done = 0
+        # Every special token, and nothing else, has its spelling noted.
+        specials = iter(sorted(body.spellings))
+        for opening in specials:
+            if body.ids[opening] != self.open_id:
+                continue
+            where = f"The {self.tags['<img>']} at character {body.starts[opening]}"
+            closing = next(specials, None)
+            if closing is None or self.close_id not in body.ids[closing:]:
+                raise TokplayError(f"{where} is never closed. Add {self.tags['</img>']}.")
+            if body.ids[closing] != self.close_id:
+                raise TokplayError(
+                    f"{where} has the special token {body.spellings[closing]} inside, at "
+                    f"character {body.starts[closing]}. Only a path can stand between the tags."
+                )
+            result.extend(body.slice(done, opening + 1))
+            result.extend(self._span(text, body.ends[opening], body.starts[closing], where))
+            done = closing
+        result.extend(body.slice(done, len(body)))
+        return result
+
+    def _span(self, text: str, start: int, end: int, where: str) -> Columns:
+        path, origins = self._normalizer.normalize(text[start:end])
+        if (size := len(path.encode())) > IMAGE_SPAN:
+            raise TokplayError(
+                f"{where} holds a path of {size} bytes, and the most is {IMAGE_SPAN}. Shorten it."
+            )
+        stretch = Stretch(text[start:end], start, origins)
+        span = Columns()
+        for index, character in enumerate(path):
+            for byte in character.encode():
+                span.append(byte, *stretch.span(index, index + 1))
+        for _ in range(IMAGE_SPAN - size):
+            span.append(self.pad_id, 0, 0, self.tags["<imgpad>"])
+        return span
+
+    def from_parts(self, parts: Sequence[Mapping[str, Any]]) -> str:
+        prompt = []
+        pictures = 0
+        for number, part in enumerate(_as_list(parts), 1):
+            match part:
+                case {"image": str(path)}:
+                    pictures += 1
+                    prompt.append(f"Picture {pictures}: {self._tagged('img', path)}\n")
+                case {"text": str(text)}:
+                    prompt.append(text)
+                case {"box": [*boxes]} if all(map(_is_box, boxes)) and _has_no_odd_label(part):
+                    if part.get("ref") is not None:
+                        prompt.append(self._tagged("ref", part["ref"]))
+                    for x1, y1, x2, y2 in (map(int, box) for box in boxes):
+                        prompt.append(self._tagged("box", f"({x1},{y1}),({x2},{y2})"))
+                case _:
+                    raise TokplayError(f"Part {number} is none of {_PART_FORMS}.")
+        return "".join(prompt)
+
+    def restore_images(self, text: str, parts: Sequence[Mapping[str, Any] | str]) -> str:
+        images = (
+            part.get("image") if isinstance(part, Mapping) else part for part in _as_list(parts)
+        )
+        paths = [path for path in images if isinstance(path, str)]
+        opening, closing = self.tags["<img>"], self.tags["</img>"]
+        # A garbled path is at most one character a byte, so the search is bounded.
+        longest = IMAGE_SPAN * len(self.tags["<imgpad>"])
+        span = f"{re.escape(opening)}.{{0,{longest}}}?{re.escape(closing)}"
+        first, *rest = re.split(span, accept_text(text), flags=re.DOTALL)
+        if len(rest) != len(paths):
+            raise TokplayError(
+                f"The text has {len(rest)} image span(s) but the parts have {len(paths)} "
+                "image(s). Pass the parts that the prompt was made from, and keep special tokens."
+            )
+        restored = (
+            self._tagged("img", path) + after for path, after in zip(paths, rest, strict=True)
+        )
+        return first + "".join(restored)
+
+    def _tagged(self, name: str, content: str) -> str:
+        return self.tags[f"<{name}>"] + content + self.tags[f"</{name}>"]
+
+
+def _as_list(parts: object) -> Sequence[Any]:
+    if not isinstance(parts, list | tuple):
+        raise TokplayError(f"Parts must be a list, each of them {_PART_FORMS}.")
+    return parts
+
+
+def _is_box(box: object) -> bool:
+    return (
+        isinstance(box, list | tuple)
+        and len(box) == 4
+        and all(type(value) in (int, float) and abs(value) < 1e15 for value in box)
+    )
+
+
+def _has_no_odd_label(part: Mapping[str, Any]) -> bool:
+    return isinstance(part.get("ref"), str | None)

@@ -1,0 +1,77 @@
+"""The first two stages: cut out the added tokens, and normalize the text between them."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import repeat
+from operator import add, sub
+from typing import NamedTuple
+
+from tokplay_core.added_tokens import AddedToken, AddedTokens, Policy, RefusedTokenError
+from tokplay_core.columns import Columns
+from tokplay_core.normalizers import Normalizer
+
+
+class Stretch(NamedTuple):
+    """Input that was normalized in one go, and the way back from its normalized offsets."""
+
+    source: str
+    start: int
+    origins: list[int] | None
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        if self.origins is not None:
+            start, end = max(self.origins[start], 0), self.origins[end - 1] + 1
+        return self.start + start, self.start + end
+
+    def realign(self, columns: Columns, shift: int) -> None:
+        """What `span` does, for whole columns in place, and moved on by `shift`."""
+        origins = self.origins or []
+        starts: Iterator[int] = map(origins.__getitem__, columns.starts)
+        if origins[0] < 0:
+            starts = map(max, starts, repeat(0))
+        lasts = map(origins.__getitem__, map(sub, columns.ends, repeat(1)))
+        columns.starts = array("i", map(add, starts, repeat(self.start + shift)))
+        columns.ends = array("i", map(add, lasts, repeat(self.start + shift + 1)))
+
+
+class Segment(NamedTuple):
+    """An added token, or normalized text for the pre-tokenizer. `start` counts in the stretch."""
+
+    text: str
+    token: AddedToken | None
+    stretch: Stretch
+    start: int
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where some of its characters stand in the input."""
+        return self.stretch.span(self.start + start, self.start + end)
+
+    def opening(self) -> int:
+        """How many of its characters come from offset 0 of the input."""
+        _, stretch_start, origins = self.stretch
+        if stretch_start:
+            return 0
+        return max((1 if origins is None else bisect_right(origins, 0)) - self.start, 0)
+
+
+def split_segments(
+    text: str, added: AddedTokens, normalizer: Normalizer | None, policy: Policy
+) -> Iterator[Segment]:
+    for start, end, token in added.before_normalizer.split(text, policy.split):
+        source = text[start:end]
+        if token:
+            yield _allowed(Segment(source, token, Stretch(source, start, None), 0), policy)
+            continue
+        normalized, origins = normalizer.normalize(source) if normalizer else (source, None)
+        stretch = Stretch(source, start, origins)
+        for start, end, token in added.after_normalizer.split(normalized, policy.split):
+            yield _allowed(Segment(normalized[start:end], token, stretch, start), policy)
+
+
+def _allowed(segment: Segment, policy: Policy) -> Segment:
+    if segment.token and segment.token.content in policy.refused:
+        raise RefusedTokenError(segment.token.content, segment.span(0, 1)[0])
+    return segment

@@ -1,0 +1,20 @@
+"""What the core accepts as text."""
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.limits import MAX_TEXT_CHARACTERS
+
+
+def accept_text(text: object) -> str:
+    """Check a text, and read its surrogates as tiktoken does: pairs joined, lone ones as U+FFFD."""
+    if not isinstance(text, str):
+        raise TokplayError(f"The text must be a string, not {type(text).__name__}.")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise TokplayError(
+            f"The text has {len(text):,} characters, and the limit is {MAX_TEXT_CHARACTERS:,}. "
+            "Split it into parts."
+        )
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
