@@ -39,11 +39,8 @@ class Pattern:
         if self._can_be_empty:
             return self.split(text)[1::2]
         program, subject = self._programs.prepare(text)
-        found: list[str] = program.findall(subject)
         if subject is text:
-            return found
-        if sum(map(len, found)) == len(text):
-            return _cut_alike(text, found)
+            return program.findall(text)
         return _slices(text, map(re.Match.span, program.finditer(subject)))
 
     def split(self, text: str) -> list[str]:
@@ -52,7 +49,9 @@ class Pattern:
             return _slices(text, pairwise(chain([0], *self.spans(text), [len(text)])))
         program, subject = self._programs.prepare(text, capture=True)
         parts = program.split(subject)
-        return parts if subject is text else _cut_alike(text, parts)
+        if subject is text:
+            return parts
+        return _slices(text, pairwise(accumulate(map(len, parts), initial=0)))
 
     def may_match_empty(self) -> bool:
         return self._can_be_empty
@@ -93,10 +92,6 @@ def class_pattern(chars: CharSet, *, runs: bool = False) -> Pattern:
 
 def _slices(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
     return [text[start:end] for start, end in spans]
-
-
-def _cut_alike(text: str, parts: list[str]) -> list[str]:
-    return _slices(text, pairwise(accumulate(map(len, parts), initial=0)))
 
 
 def _spans_with_empty_matches(program: re.Pattern[str], text: str) -> list[tuple[int, int]]:

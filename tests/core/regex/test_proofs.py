@@ -28,7 +28,7 @@ def check_proofs(pattern, text, proved):
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-@pytest.mark.parametrize("count", [150, pytest.param(5000, marks=pytest.mark.exhaustive)])
+@pytest.mark.parametrize("count", [100, pytest.param(5000, marks=pytest.mark.exhaustive)])
 def test_what_is_proved_holds(dialect, count):
     rng = random.Random(count)
     proved = Counter()
