@@ -1,21 +1,23 @@
 """Rewrites each character on its own, with C-level calls on the whole text."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, compress, count, islice
+from itertools import accumulate, compress, islice
 
 from tokplay_core.normalizers.base import Normalized
-from tokplay_core.normalizers.edits import Edit, Memo, occurrences, splice
+from tokplay_core.normalizers.edits import Edit, Memo, occurrences, positions, splice
 
 # Up to this many characters, a pass of `str.replace` for each beats one look-up per character.
 _FEW = 48
 # An edit costs about as much as tracking this many characters in bulk.
-_EDIT_COST = 8
+_EDIT_COST = 32
 
-# A text's shape has one byte for each character that is kept, added or dropped.
-_KEPT, _ADDED, _DROPPED = "\1", "\0", "\2"
-_ADVANCES = bytes.maketrans(b"\2", b"\1")
-_IS_OUTPUT = bytes.maketrans(b"\0\2", b"\1\0")
+# In bulk, a text's shape is read off its UTF-8. These two encode as bytes that no text holds.
+_ADDED, _DROPPED = "\udcfe", "\udcff"
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+_ADVANCES = b"\1" * 0xFE + b"\0\1"
+_IS_OUTPUT = b"\1" * 0xFF + b"\0"
+_ASCII_UNCHANGED = {point: chr(point) for point in range(128)}
 
 
 class CharacterMap:
@@ -37,60 +39,77 @@ class CharacterMap:
     def apply(self, text: str, survey: dict[str, str]) -> Normalized:
         resized = _resized(survey)
         if len(resized) > _FEW or sum(map(text.count, resized)) * _EDIT_COST > len(text):
-            return self._apply_in_bulk(text, survey)
+            return self._rewrite(text, survey), _origins_in_bulk(text, survey)
         return splice(self.swap(text, survey), resizing_edits(text, survey))
 
     def swap(self, text: str, survey: dict[str, str]) -> str:
         """Make only the changes of one character for another, which move nothing."""
-        swaps = {old: new for old, new in survey.items() if old != new and len(new) == 1}
-        plain, targets = self._ascii
-        chained = swaps and not swaps.keys().isdisjoint([*swaps.values(), *targets.decode()])
-        if chained or len(swaps) > _FEW:
-            return text.translate(self._table({old: swaps.get(old, old) for old in survey}))
-        if plain != targets:
-            text = text.encode().translate(bytes.maketrans(plain, targets)).decode()
-        for old, new in swaps.items():
-            text = text.replace(old, new)
-        return text
-
-    def _table(self, outputs: dict[str, str]) -> dict[int, str]:
-        """Every character is listed, since `str.translate` is slow on those that it misses."""
-        plain, targets = self._ascii
-        return str.maketrans(outputs) | dict(zip(plain, targets.decode(), strict=True))
-
-    def _apply_in_bulk(self, text: str, survey: dict[str, str]) -> Normalized:
-        shapes = dict.fromkeys(self._ascii[0], _KEPT)
-        for old, new in survey.items():
-            shapes[ord(old)] = _KEPT.ljust(len(new), _ADDED) if new else _DROPPED
-        shape = text.translate(shapes).encode()
-        positions = islice(accumulate(shape.translate(_ADVANCES), initial=-1), 1, None)
-        origins = list(compress(positions, shape.translate(_IS_OUTPUT)))
-        return text.translate(self._table(survey)), origins
+        swaps = {old: new if len(new) == 1 else old for old, new in survey.items()}
+        return self._rewrite(text, swaps)
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
         before, after = self.outputs[left], self.outputs[right]
         return (before[-1], after[0]) if before and after else None
 
+    def _rewrite(self, text: str, outputs: dict[str, str]) -> str:
+        plain, targets = self._ascii
+        changes = {old: new for old, new in outputs.items() if old != new}
+        if len(changes) > _FEW or _would_chain(changes, targets.decode()):
+            return _translate(
+                text, outputs | dict(zip(plain.decode(), targets.decode(), strict=True))
+            )
+        if plain != targets:
+            text = text.encode().translate(bytes.maketrans(plain, targets)).decode()
+        return _replace_each(text, changes)
+
 
 def resizing_edits(text: str, survey: dict[str, str], clusters: Sequence[Edit] = ()) -> list[Edit]:
     """The clusters' edits, and one for each character outside them that changes in length."""
-    resized = _resized(survey)
-    if not resized:
+    changes = {old: (new, (0,) * len(new)) for old, new in _resized(survey).items()}
+    if not changes:
         return list(clusters)
-    positions: Iterator[int]
-    if len(resized) > _FEW:
-        positions = compress(count(), map(resized.__contains__, text))
-    else:
-        stand_in = next(iter(resized))
-        marked = text
-        for character in resized:
-            marked = marked.replace(character, stand_in)
-        positions = occurrences(marked, stand_in)
+    marked = _mark(text, survey, dict.fromkeys(changes, _DROPPED))
     taken = {index for start, end, _, _ in clusters for index in range(start, end)}
-    changes = {old: (new, (0,) * len(new)) for old, new in resized.items()}
-    edits = [(at, at + 1, *changes[text[at]]) for at in positions if at not in taken]
+    places = occurrences(marked, _DROPPED)
+    edits = [(at, at + 1, *changes[text[at]]) for at in places if at not in taken]
     return sorted([*edits, *clusters]) if clusters else edits
+
+
+def _origins_in_bulk(text: str, survey: dict[str, str]) -> list[int]:
+    marks = {
+        old: old.ljust(len(new), _ADDED) if new else _DROPPED
+        for old, new in _resized(survey).items()
+    }
+    data = _mark(text, survey, marks).encode(errors="surrogateescape")
+    advances = data.translate(_ADVANCES, _CONTINUATION_BYTES)
+    sources: Iterable[int] = positions(len(text))
+    if 0 in advances:
+        sources = islice(accumulate(advances, initial=-1), 1, None)
+    return list(compress(sources, data.translate(_IS_OUTPUT, _CONTINUATION_BYTES)))
 
 
 def _resized(survey: dict[str, str]) -> dict[str, str]:
     return {old: new for old, new in survey.items() if len(new) != 1}
+
+
+def _mark(text: str, survey: dict[str, str], marks: dict[str, str]) -> str:
+    if len(marks) > _FEW:
+        return _translate(text, {old: old for old in survey} | marks)
+    return _replace_each(text, marks)
+
+
+def _would_chain(changes: dict[str, str], written_first: str) -> bool:
+    """Whether one pass of `str.replace` could change what another has written."""
+    written = "".join(new.replace(old, "") for old, new in changes.items())
+    return bool(changes) and not changes.keys().isdisjoint(written_first + written)
+
+
+def _replace_each(text: str, changes: dict[str, str]) -> str:
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    return text
+
+
+def _translate(text: str, outputs: dict[str, str]) -> str:
+    """`str.translate` is slow on a character that it misses, so list the unchanged ones too."""
+    return text.translate(_ASCII_UNCHANGED | {ord(old): new for old, new in outputs.items()})

@@ -1,6 +1,7 @@
 """The normalizers that touch only the ends of a text."""
 
 from tokplay_core.normalizers.base import Normalized, Normalizer
+from tokplay_core.normalizers.edits import positions
 from tokplay_core.registry import Spec, field
 from tokplay_core.unicode.tables import members, table
 
@@ -15,7 +16,7 @@ class Prepend(Normalizer):
         if not text:
             return text, None
         origins = [0] * len(self._prefix)
-        origins += range(len(text))
+        origins += positions(len(text))[: len(text)]
         if not self._prefix:
             # The library lends the first character's span to the prefix, and then borrows it back.
             origins[0] = -1
@@ -36,7 +37,7 @@ class Strip(Normalizer):
         start = len(text) - len(kept)
         if self._strips_right:
             kept = kept.rstrip(whitespace)
-        return kept, list(range(start, start + len(kept))) if start else None
+        return kept, list(positions(len(text))[start : start + len(kept)]) if start else None
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
         return None if left in table("whitespace") else (left, right)

@@ -1,22 +1,25 @@
 """Finding the few places where a text changes shape, and applying those changes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate, compress, islice
 from typing import Generic, TypeVar
 
 from tokplay_core.normalizers.base import Normalized
 from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
-from tokplay_core.unicode.tables import table
 
 T = TypeVar("T")
 
 # Start, end, the replacement, and the origin of each of its characters, counted from the start.
 Edit = tuple[int, int, str, tuple[int, ...]]
 
+ABOVE_BMP = CharSet((0x10000, CODE_POINT_COUNT))
+
 _MEMO_ENTRIES = 40_000
 _MEMO_KEY_LENGTH = 32
+_MOST_SHARED_POSITIONS = 1 << 17
+_shared_positions: list[int] = []
 
 
 class Memo(dict[str, T]):
@@ -37,13 +40,13 @@ class Memo(dict[str, T]):
 class MarkedRuns(Generic[T]):
     """Finds each run of marks, with the character before it, about which `judge` has a verdict."""
 
-    def __init__(self, tables: tuple[str, ...], judge: Callable[[str], T | None]) -> None:
-        self._tables = tables
+    def __init__(self, marks: Callable[[], CharSet], judge: Callable[[str], T | None]) -> None:
+        self._marks = marks
         self._verdicts = Memo(lambda backwards: judge(backwards[::-1]))
 
     def find(self, text: str) -> Iterator[tuple[int, int, T]]:
         # Read backwards, a match starts with a mark, so `re` can skip ahead to the next one.
-        parts = _backwards_run(self._tables).split(text[::-1])[::-1]
+        parts = self._backwards_run.split(text[::-1])[::-1]
         verdicts = list(map(self._verdicts.__getitem__, parts[1::2]))
         if any(verdicts):
             bounds = list(accumulate(map(len, parts)))
@@ -51,15 +54,12 @@ class MarkedRuns(Generic[T]):
             return zip(starts, ends, filter(None, verdicts), strict=True)
         return iter(())
 
-
-@cache
-def _backwards_run(tables: tuple[str, ...]) -> re.Pattern[str]:
-    # `re` tries ranges above U+FFFF one by one, so all of them count as marks: a run may be long.
-    marks = CharSet((0x10000, CODE_POINT_COUNT))
-    for name in tables:
-        marks |= table(name)
-    mark = "[" + "".join(f"{chr(start)}-{chr(end - 1)}" for start, end in marks.ranges()) + "]"
-    return re.compile(f"({mark}{mark}*+.?)", re.DOTALL)
+    @cached_property
+    def _backwards_run(self) -> re.Pattern[str]:
+        # `re` tries ranges above U+FFFF one by one, so all of them count: a run may be too long.
+        ranges = (self._marks() | ABOVE_BMP).ranges()
+        mark = "[" + "".join(f"{chr(start)}-{chr(end - 1)}" for start, end in ranges) + "]"
+        return re.compile(f"({mark}{mark}*+.?)", re.DOTALL)
 
 
 def occurrences(text: str, part: str) -> Iterator[int]:
@@ -68,19 +68,29 @@ def occurrences(text: str, part: str) -> Iterator[int]:
     return islice(accumulate(steps, initial=-len(part)), 1, None)
 
 
-def splice(text: str, edits: Iterable[Edit]) -> Normalized:
+def positions(count: int) -> Sequence[int]:
+    """0, 1, 2, ... up to `count` at least. Slicing a kept list is far quicker than making ints."""
+    if count > _MOST_SHARED_POSITIONS:
+        return range(count)
+    known = len(_shared_positions)
+    _shared_positions[known:count] = range(known, count)
+    return _shared_positions
+
+
+def splice(text: str, edits: Sequence[Edit]) -> Normalized:
     """Apply edits that are in order and do not overlap."""
+    if not edits:
+        return text, None
+    unmoved = positions(len(text))
     pieces: list[str] = []
     origins: list[int] = []
-    position = 0
+    done = 0
     for start, end, replacement, sources in edits:
-        pieces += (text[position:start], replacement)
-        origins += range(position, start)
+        pieces += (text[done:start], replacement)
+        origins += unmoved[done:start]
         for source in sources:
             origins.append(start + source)
-        position = end
-    if not pieces:
-        return text, None
-    pieces.append(text[position:])
-    origins += range(position, len(text))
+        done = end
+    pieces.append(text[done:])
+    origins += unmoved[done : len(text)]
     return "".join(pieces), origins

@@ -1,23 +1,27 @@
 """The four Unicode normal forms."""
 
-from typing import Literal
-from unicodedata import is_normalized
+from functools import cache, partial
+from unicodedata import combining, is_normalized
 
 from tokplay_core.normalizers.base import Normalized
 from tokplay_core.normalizers.character_map import resizing_edits
 from tokplay_core.normalizers.characters import PerCharacter
-from tokplay_core.normalizers.edits import MarkedRuns, splice
+from tokplay_core.normalizers.edits import ABOVE_BMP, MarkedRuns, splice
 from tokplay_core.registry import Spec
-from tokplay_core.unicode.forms import normal_form
+from tokplay_core.unicode.charset import CharSet
+from tokplay_core.unicode.forms import DECOMPOSED, Form, normal_form
 from tokplay_core.unicode.tables import table
 
 
 class _NormalForm(PerCharacter):
-    form: Literal["NFC", "NFD", "NFKC", "NFKD"]
+    form: Form
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(self._convert)
-        self._clusters = MarkedRuns(("attaching",), self._changed_cluster)
+        # Our own option, for presets whose original calls Python's `unicodedata`.
+        self._as_host = spec.get("unicode") == "python"
+        self._attaching = _attaching_on_host if self._as_host else partial(table, "attaching")
+        self._clusters = MarkedRuns(self._attaching, self._changed_cluster)
 
     def normalize(self, text: str) -> Normalized:
         # What is normal in the host's newer Unicode is normal in the library's too.
@@ -30,21 +34,28 @@ class _NormalForm(PerCharacter):
         return splice(self.characters.swap(text, survey), resizing_edits(text, survey, clusters))
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
-        if left in table("attaching") or right in table("attaching"):
+        if left in self._attaching() or right in self._attaching():
             return None
-        first_part = normal_form(self.form.replace("C", "D"), right)[0][0]
+        first_part = normal_form(DECOMPOSED[self.form], right)[0][0]
         if self.form.endswith("C") and first_part in table("composes_forward"):
             return None
         return super().across(left, right)
 
     def _convert(self, character: str) -> str:
-        if character not in table("decomposable"):
+        if not self._as_host and character not in table("decomposable"):
             return character
-        return normal_form(self.form, character)[0]
+        return normal_form(self.form, character, as_host=self._as_host)[0]
 
     def _changed_cluster(self, cluster: str) -> tuple[str, tuple[int, ...]] | None:
-        change = normal_form(self.form, cluster)
+        change = normal_form(self.form, cluster, as_host=self._as_host)
         return None if change[0] == cluster else change
+
+
+@cache
+def _attaching_on_host() -> CharSet:
+    """Since Unicode 9, new characters that compose have all been placed above U+FFFF."""
+    marks = CharSet.of(filter(combining, map(chr, range(0x10000))))
+    return table("attaching") | marks | ABOVE_BMP
 
 
 class NFC(_NormalForm):

@@ -5,7 +5,7 @@ up one character at a time.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from tokplay_core.normalizers.base import Normalized
 from tokplay_core.normalizers.character_map import resizing_edits
@@ -13,12 +13,11 @@ from tokplay_core.normalizers.characters import PerCharacter
 from tokplay_core.normalizers.charsmap import Charsmap
 from tokplay_core.normalizers.edits import Edit, MarkedRuns, Memo, occurrences, splice
 from tokplay_core.registry import Spec, field
+from tokplay_core.unicode.charset import CharSet
 from tokplay_core.unicode.graphemes import always_starts_cluster, is_boundary
 from tokplay_core.unicode.tables import members, table
 
 _SHORT_CLUSTER_BYTES = 5
-# Two characters that fit in a short cluster include one of these, or are CR LF.
-_JOINING = ("grapheme_joiner", "grapheme_prefix")
 
 
 class Precompiled(PerCharacter):
@@ -28,7 +27,7 @@ class Precompiled(PerCharacter):
         super().__init__(self._convert)
         self._charsmap = Charsmap(field(spec, "precompiled_charsmap", str))
         self._replacements = Memo(self._charsmap.lookup)
-        self._candidates = MarkedRuns(_JOINING, self._possible_starts)
+        self._candidates = MarkedRuns(_joining, self._possible_starts)
 
     def normalize(self, text: str) -> Normalized:
         survey = self.characters.survey(text)
@@ -48,7 +47,7 @@ class Precompiled(PerCharacter):
         if (
             self._prefix_starts_key
             or left in "\r\n"
-            or any(left in table(name) for name in _JOINING)
+            or left in _joining()
             or not always_starts_cluster(right)
             # A key might then be `right` with the marks that follow it.
             or (self._replacements[right] is None and self._charsmap.may_start_key(right))
@@ -88,6 +87,12 @@ class Precompiled(PerCharacter):
                 if cluster and (replacement := self._replacements[cluster]) is not None:
                     size = len(cluster)
                     yield start, start + size, replacement, _sources(size, replacement)
+
+
+@cache
+def _joining() -> CharSet:
+    """Two characters that fit in a short cluster include one of these, or are CR LF."""
+    return table("grapheme_joiner") | table("grapheme_prefix")
 
 
 def _head(text: str, start: int) -> str:

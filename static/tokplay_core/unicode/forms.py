@@ -6,19 +6,27 @@ stability policy makes those answers the same in every version.
 
 from itertools import groupby
 from operator import itemgetter
+from typing import Literal
 from unicodedata import combining, normalize
 
+from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
 from tokplay_core.unicode.tables import table
+
+Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
+DECOMPOSED: dict[Form, Form] = {"NFC": "NFD", "NFD": "NFD", "NFKC": "NFKD", "NFKD": "NFKD"}
 
 # A character, its combining class, and how many input characters it stands for.
 _Part = tuple[str, int, int]
+_EVERYTHING = CharSet((0, CODE_POINT_COUNT))
 
 
-def normal_form(form: str, text: str) -> tuple[str, tuple[int, ...]]:
-    """Normalize in plain Python, which suits a character or a cluster."""
-    parts = _reorder(_decompose("NFKD" if "K" in form else "NFD", text))
+def normal_form(form: Form, text: str, *, as_host: bool = False) -> tuple[str, tuple[int, ...]]:
+    """Normalize a character or a cluster. `as_host` takes the host's word on every character."""
+    decomposable = _EVERYTHING if as_host else table("decomposable")
+    nonstarter = _EVERYTHING if as_host else table("nonstarter")
+    parts = _reorder(_decompose(DECOMPOSED[form], text, decomposable, nonstarter))
     if form.endswith("C"):
-        parts = _compose(parts)
+        parts = _compose(parts, decomposable)
     origins = []
     position = 0
     for _, _, consumed in parts:
@@ -27,8 +35,7 @@ def normal_form(form: str, text: str) -> tuple[str, tuple[int, ...]]:
     return "".join(map(itemgetter(0), parts)), tuple(origins)
 
 
-def _decompose(form: str, text: str) -> list[_Part]:
-    decomposable, nonstarter = table("decomposable"), table("nonstarter")
+def _decompose(form: Form, text: str, decomposable: CharSet, nonstarter: CharSet) -> list[_Part]:
     return [
         (part, combining(part) if part in nonstarter else 0, 0 if index else 1)
         for character in text
@@ -43,7 +50,7 @@ def _reorder(parts: list[_Part]) -> list[_Part]:
     return [part for _, run in runs for part in sorted(run, key=itemgetter(1))]
 
 
-def _compose(parts: list[_Part]) -> list[_Part]:
+def _compose(parts: list[_Part], decomposable: CharSet) -> list[_Part]:
     composed: list[_Part] = []
     starter = None
     for part in parts:
@@ -53,7 +60,7 @@ def _compose(parts: list[_Part]) -> list[_Part]:
         ):
             base, _, consumed_before = composed[starter]
             pair = normalize("NFC", base + character)
-            if len(pair) == 1 and pair in table("decomposable"):
+            if len(pair) == 1 and pair in decomposable:
                 composed[starter] = (pair, 0, consumed_before + consumed)
                 continue
         if not combining_class:

@@ -1,0 +1,1 @@
+"""Programs that write the generated files in this repository."""
