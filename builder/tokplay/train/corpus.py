@@ -9,10 +9,12 @@ from pathlib import Path
 from tokplay.console import say
 from tokplay.inputs import read_text
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats.files import refuse_stand_ins
 
 MAX_FILE_BYTES = 500_000_000
 TEXT_SUFFIXES = (".txt", ".md")
 HELD_OUT_ONE_IN = 20
+_MARKUP_SUFFIXES = (".md", ".htm", ".html", ".xml")
 
 # A line without its end, or entries would be spent on pieces with a newline. A long one is cut,
 # at a space if it has one, so that a file of one line has a part to hold out too.
@@ -35,7 +37,7 @@ def read_corpus(files: Sequence[Path]) -> Corpus:
     training: list[str] = []
     held_out: list[str] = []
     for file in files:
-        for passage in _PASSAGE.findall(read_text(file, MAX_FILE_BYTES)):
+        for passage in _PASSAGE.findall(_read(file)):
             if line := passage.rstrip():
                 # Chosen by content, so that no line is on both sides, whatever the files' order.
                 is_held_out = zlib.crc32(line.encode()) % HELD_OUT_ONE_IN == 0
@@ -44,6 +46,18 @@ def read_corpus(files: Sequence[Path]) -> Corpus:
         where = files[0] if len(files) == 1 else f"any of the {len(files)} files"
         raise TokplayError(f"There is no text in {where}. Give files with text to learn from.")
     return Corpus(training, held_out) if training else Corpus(held_out, [])
+
+
+def _read(file: Path) -> str:
+    text = read_text(file, MAX_FILE_BYTES)
+    if "\0" in text:
+        raise TokplayError(
+            f"{file} has NUL bytes, so it is binary, or UTF-16 without a byte order mark. "
+            "If it is text, save it as UTF-8."
+        )
+    if text.strip() and file.suffix.lower() not in _MARKUP_SUFFIXES:
+        refuse_stand_ins(text, str(file))
+    return text
 
 
 def _text_files(folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tokenizers import Encoding, Tokenizer
 
-from tokplay.train.recipe import UNKNOWN, WORD_START, Recipe
+from tokplay.train.recipe import SPECIAL_TOKENS, UNKNOWN, WORD_START, Recipe
 from tokplay_core.byte_alphabet import unspell
 from tokplay_core.unicode.graphemes import is_boundary
 
@@ -37,7 +37,7 @@ def measure(tokenizer: Tokenizer, lines: Iterable[str], recipe: Recipe) -> Repor
     byte_tokens = set(recipe.byte_tokens)
     if recipe.is_byte_level:
         byte_tokens = set(filter(_holds_part_of_a_character, tokenizer.get_vocab()))
-    unknown_id = tokenizer.token_to_id(UNKNOWN)
+    unknown_id = SPECIAL_TOKENS.index(UNKNOWN)
     report = Report()
     for line in lines:
         encoding = tokenizer.encode(line)
