@@ -71,8 +71,7 @@ def watched_context(browser, watch, **options):
     if options.get("service_workers") != "allow":
         # Else the worker would answer from its cache, past a test's routes and faults.
         context.add_init_script(
-            "if (navigator.serviceWorker) "
-            "navigator.serviceWorker.register = () => new Promise(() => {});"
+            "try { navigator.serviceWorker.register = () => new Promise(() => {}); } catch {}"
         )
     watch.attach(context)
     return context

@@ -13,8 +13,8 @@ Files = Mapping[str, bytes]
 # What no import statement at the top of a module reveals.
 _IMPORTED_OTHERWISE = (
     # By Pyodide's C and JavaScript, as it starts.
-    *("_pyodide._future_helper", "_pyodide.docstring", "_pyodide.jsbind"),
-    *("pyodide._package_loader", "pyodide.code"),
+    *("_pyodide._future_helper", "_pyodide.docstring", "_pyodide.jsbind", "asyncio"),
+    *("pyodide._package_loader", "pyodide.code", "pyodide.ffi", "traceback"),
     # By name, when text is encoded or decoded.
     *(f"encodings.{name}" for name in ("ascii", "cp437", "latin_1", "unicode_escape")),
     *(f"encodings.utf_{name}" for name in ("8", "8_sig", "16", "16_be", "16_le")),
@@ -26,10 +26,11 @@ _NEVER_READ = {
     # Frozen into the interpreter.
     *("abc", "codecs", "genericpath", "io", "ntpath", "os", "posixpath", "runpy", "stat"),
     *("_collections_abc", "importlib._bootstrap", "importlib._bootstrap_external", "zipimport"),
-    # Stand-ins for C modules that Pyodide has, and code for other systems.
+    # Fallbacks for C modules that Pyodide has, and code for Windows.
     *("_py_abc", "_pydatetime", "_pydecimal", "_threading_local"),
-    *("asyncio.windows_events", "encodings._win_cp_codecs"),
-    # Only behind `markupsafe.__version__`, and it would bring the whole of `email`.
+    "encodings._win_cp_codecs",
+    # It would bring the whole of `email`. Only `markupsafe.__version__` and
+    # `importlib.invalidate_caches` need it.
     "importlib.metadata",
 }
 

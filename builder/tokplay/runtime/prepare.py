@@ -15,13 +15,14 @@ from tokplay.console import step, warn
 from tokplay.packages import fetch_package, pinned
 from tokplay.runtime.archives import pack, unpack
 from tokplay.runtime.compilers import (
-    NODE_SCRIPT,
     Compiler,
     CompilerError,
     compile_archive,
+    compiler_recipe,
     find_compiler,
 )
 from tokplay.runtime.imports import split_library
+from tokplay.runtime.stand_ins import STAND_INS
 
 _SLOWER = "so the page will start about three times slower than it could."
 
@@ -57,7 +58,8 @@ def _archives(pyodide: Path) -> tuple[bytes, bytes, bytes]:
     core = _package_sources(asset_dir("core"))
     jinja = _package_sources(Path(jinja2.__file__).parent)
     jinja |= _package_sources(Path(markupsafe.__file__).parent)
-    library, library_for_jinja = split_library(unpack(whole_library), at_start=core, later=jinja)
+    available = unpack(whole_library) | STAND_INS
+    library, library_for_jinja = split_library(available, at_start=core, later=jinja)
     jinja |= library_for_jinja
 
     if compiler := find_compiler():
@@ -86,5 +88,5 @@ def _compiled(
         with step(f"Precompiling {title}"):
             return compile_archive(compiler, sources, pyodide=pyodide, library=library)
 
-    recipe = [compiler, pinned("pyodide").version, NODE_SCRIPT.read_bytes()]
+    recipe = [compiler, pinned("pyodide").version, compiler_recipe()]
     return remember("bytecode", [*recipe, *chain.from_iterable(sorted(sources.items()))], make)

@@ -1,5 +1,7 @@
 // "Save for offline", and the page's side of the service worker.
 
+import { collectDownloads } from "./handover.js";
+
 /** @import { SaveProgress, SaveRequest } from "./types.js" */
 
 const UNAVAILABLE = "Saving for offline needs https, and storage allowed for this site.";
@@ -12,9 +14,10 @@ const UNAVAILABLE = "Saving for offline needs https, and storage allowed for thi
 export function mountOffline(container, manifest, engine) {
   if (manifest.singleFile) return;
   const view = new OfflineView(container);
-  // Not before Python runs: the first visit has the line to itself, and what the worker then
-  // saves comes from the browser's cache.
+  const handOver = collectDownloads(engine);
+  // Not before Python runs, so that the first visit has the line to itself.
   whenLive(engine)
+    .then(handOver)
     .then(() => connect(view, manifest.version))
     .catch(() => view.showUnavailable(UNAVAILABLE));
 }
@@ -35,6 +38,7 @@ function whenLive(engine) {
 async function connect(view, version) {
   const workers = navigator.serviceWorker;
   const registration = await workers.register("sw.js");
+  if (!registration) throw new Error("Service workers are turned off.");
   /** @type {Set<string>} */
   const used = new Set();
 

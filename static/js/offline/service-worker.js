@@ -44,7 +44,11 @@ function urlOf(file) {
 
 async function install() {
   const wanted = await savedBefore();
-  await Promise.all(site.files.filter((file) => file.essential || wanted(file)).map(save));
+  await Promise.all(
+    site.files.map(async (file) => {
+      if (file.essential || wanted(file) || (await caches.match(urlOf(file)))) await save(file);
+    }),
+  );
   await (await caches.open(CACHE)).put(LISTING_URL, new Response(JSON.stringify(site)));
   await worker.skipWaiting();
 }
