@@ -60,7 +60,13 @@ def new_export(model: Spec, added_tokens: list[Spec], stages: Spec) -> Export:
 
 
 def dump_export(export: Export) -> bytes:
-    return json.dumps(export, ensure_ascii=False, separators=(",", ":")).encode()
+    try:
+        return json.dumps(export, ensure_ascii=False, separators=(",", ":")).encode()
+    except UnicodeEncodeError as error:
+        raise TokplayError(
+            f"The tokenizer holds {error.object[error.start]!r}, which is half of a surrogate "
+            "pair and no character. Remove it from the file."
+        ) from None
 
 
 def load_export(data: bytes) -> Export:

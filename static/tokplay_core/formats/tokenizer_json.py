@@ -48,7 +48,6 @@ def export_of(document: Any, name: str) -> Export:
         added = number_added_tokens(field(document, "added_tokens", list, []), model)
         export = new_export(model, added, document)
         export["settings"]["roles"] = conventional_roles(export)
-        "".join(filter(None, [*model["tokens"], *(token["content"] for token in added)])).encode()
     except MALFORMED as error:
         raise malformed(name, error) from error
     if stored := [setting for setting in ("padding", "truncation") if document.get(setting)]:

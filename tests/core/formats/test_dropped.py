@@ -1,0 +1,71 @@
+"""The files that a visitor gives the page."""
+
+import json
+
+import pytest
+import tiktoken
+from tokenizers import Tokenizer as Reference
+from tokenizers import models
+
+from tests.support.vocabularies import ranks_file
+from tokplay_core.errors import TokplayError
+from tokplay_core.formats.dropped import read_dropped
+from tokplay_core.tokenizer import Tokenizer
+
+SMALL = Reference(models.BPE({"é": 0, "b": 1, "éb": 2}, [("é", "b")]))
+FILE = SMALL.to_str(pretty=True).encode()
+CHAT = [{"role": "user", "content": "é"}]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_a_file_as_people_save_it(encoding):
+    data = FILE.decode().replace("\n", "\r\n").encode(encoding)
+    core = Tokenizer(read_dropped({"Mön modèle.JSON": data}))
+    assert core.encode("ébb")["ids"] == SMALL.encode("ébb").ids
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        {"chat_template.jinja": b"{{ messages[0].content }}{{ eos_token }}"},
+        {"chat_template.json": b'{"chat_template": "{{ messages[0].content }}{{ eos_token }}"}'},
+    ],
+)
+def test_a_whole_model_folder(template):
+    config = json.dumps({"eos_token": {"content": "b"}, "chat_template": "older"}).encode()
+    others = {
+        "config.json": b"{}",
+        "vocab.json": b"{}",
+        "README.md": b"",
+        "tokenizer_config.json": config,
+    }
+    core = Tokenizer(read_dropped({**template, **others, "tokenizer.json": FILE}))
+    assert core.chat(CHAT)["ids"] == SMALL.encode("éb").ids
+    assert core.pad_token()[0] == SMALL.token_to_id("b")
+
+
+@pytest.mark.parametrize("name", ["r50k_base", "p50k_base", "cl100k_base", "o200k_base"])
+def test_tiktokens_own_files_need_no_pattern(name):
+    reference = tiktoken.get_encoding(name)
+    export = read_dropped({"any.tiktoken": ranks_file(name).read_bytes()})
+    assert export["pre_tokenizer"]["pretokenizers"][0]["pattern"] == {
+        "FancyRegex": reference._pat_str
+    }
+    assert {t["content"]: t["id"] for t in export["added_tokens"]} == reference._special_tokens
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"own.tiktoken": b"YQ== 0\n"}, "Enter its pattern"),
+        ({"tokenizer_config.json": b'{"tokenizer_class": "X"}'}, "Use the model's tokenizer.json"),
+        ({"model.safetensors": b"\x10\0\0\0\0\0\0\0{}"}, "weights"),
+        ({"tokenizer.model": b"\n\x0e\n\x05<unk>"}, "SentencePiece"),
+        ({"a.json": FILE, "b.json": FILE}, "one at a time"),
+        ({"a.json": FILE.decode().encode("latin-1")}, "save it as UTF-8"),
+        ({"a.json": FILE, "tokenizer_config.json": b'{"chat_template": 1}'}, "not text"),
+    ],
+)
+def test_the_wrong_files_are_named(files, message):
+    with pytest.raises(TokplayError, match=message):
+        read_dropped(files)

@@ -1,0 +1,102 @@
+"""Editing a text block by block gives what a full pass gives."""
+
+from random import Random
+
+import pytest
+import tokenizers
+
+from tests.support.pipelines import both, core_of, outcome, random_text, random_tokenizer
+from tests.support.vocabularies import tokenizer_json, udhr
+from tokplay_core.document import Document
+from tokplay_core.errors import TokplayError
+from tokplay_core.pipeline import Options
+
+
+class Screen:
+    """Keeps the reported blocks, as the worker does."""
+
+    def __init__(self, core, block_size, **options):
+        self.document = Document(core, Options(**options), block_size=block_size)
+        self.blocks = []
+        self.redone = 0
+
+    def show(self, text):
+        self.document.set_text(text)
+        while not self.document.work():
+            pass
+        head, tail, blocks = self.document.changes()
+        self.blocks[head : len(self.blocks) - tail] = blocks
+        self.redone = sum(block.length for block in blocks)
+        tokens = [(token_id, (0, 0)) for token_id in self.document.prefix_ids]
+        base = 0
+        for length, ids, starts, ends in self.blocks:
+            tokens += [(n, (base + s, base + e)) for n, s, e in zip(ids, starts, ends, strict=True)]
+            base += length
+        assert base == len(text)
+        return tokens + [(token_id, (0, 0)) for token_id in self.document.suffix_ids]
+
+
+def full_pass(reference, text):
+    encoding = reference.encode(text)
+    return list(zip(encoding.ids, encoding.offsets, strict=True))
+
+
+def edited(random, text, inserted):
+    start = random.choice([0, len(text), *(random.randint(0, len(text)) for _ in range(6))])
+    return text[:start] + inserted + text[start + random.choice([0, 0, 1, 9]) :]
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(300), pytest.param(range(300, 6000), marks=pytest.mark.exhaustive)], ids=len
+)
+def test_edits_under_random_pipelines(seeds):
+    cut = 0
+    for seed in seeds:
+        reference, core = both(random_tokenizer(seed))
+        random = Random(seed)
+        text = "".join(random_text(random) for _ in range(10))
+        if outcome(lambda r=reference: r.encode("")) is None:
+            continue
+        screen = Screen(core, block_size=3)
+        for _ in range(6):
+            text = edited(random, text, random_text(random, 3))
+            expected = outcome(lambda r=reference, t=text: full_pass(r, t))
+            if expected is not None:
+                assert screen.show(text) == expected, (seed, text)
+        cut += len(screen.blocks) > 1
+    assert cut > len(seeds) / 5
+
+
+@pytest.mark.parametrize("family", ["gpt2", "roberta", "bert", "t5", "llama2", "smollm2"])
+def test_an_edit_redoes_only_its_neighbourhood(family):
+    source = tokenizer_json(family).read_text("utf-8")
+    reference = tokenizers.Tokenizer.from_str(source)
+    screen = Screen(core_of(source), block_size=100)
+    text = "".join(udhr(language)[:1500] for language in ("eng", "kan", "vie"))
+    assert screen.show(text) == full_pass(reference, text)
+    random = Random(0)
+    pieces = ["a", " ", "  ", "\n", "'s", "\u0301", "\x01", "</s>", "</s>\x01", " <mask> ", "🙂"]
+    redone = []
+    for _ in range(40):
+        text = edited(random, text, random.choice(pieces))
+        assert screen.show(text) == full_pass(reference, text)
+        redone.append(screen.redone)
+    assert min(redone) < len(text) / 10
+
+
+def test_work_that_is_overtaken_leaves_no_trace():
+    source = tokenizer_json("bert").read_text("utf-8")
+    screen = Screen(core_of(source), block_size=20)
+    text = udhr("eng")[:2000]
+    screen.show(text)
+    screen.document.set_text(udhr("fra")[:1000] + text)
+    assert not screen.document.work()
+    text = udhr("fra")[:500] + text
+    assert screen.show(text) == full_pass(tokenizers.Tokenizer.from_str(source), text)
+
+
+def test_a_refusal_counts_from_the_start_of_the_text():
+    core = core_of(tokenizer_json("bert").read_text("utf-8"))
+    screen = Screen(core, block_size=20, special_tokens="refuse")
+    with pytest.raises(TokplayError, match=r"\[SEP\] at character 500,"):
+        screen.show("word " * 100 + "[SEP]")

@@ -1,0 +1,49 @@
+"""Tokenizers put together at random from every component, against the library."""
+
+from random import Random
+
+import pytest
+
+from tests.support.pipelines import (
+    assert_same,
+    assert_same_decoding,
+    both,
+    outcome,
+    random_text,
+    random_tokenizer,
+)
+
+
+def count_matching_texts(seed):
+    reference, core = both(random_tokenizer(seed))
+    assert core.info()["vocabSize"] == reference.get_vocab_size()
+    random = Random(seed)
+    compared = 0
+    for round_number in range(20):
+        split = round_number % 5 == 4
+        reference.encode_special_tokens = split
+        text = random_text(random, 150 if round_number == 0 else 14)
+        answers = [
+            outcome(lambda a=add, t=text: reference.encode(t, None, False, a))
+            for add in (True, False)
+        ]
+        if None not in answers:
+            assert_same(reference, core, text, special_tokens="split" if split else "allow")
+            compared += 1
+        ids = random.choices(range(reference.get_vocab_size() + 2), k=random.randint(0, 6))
+        assert_same_decoding(reference, core, ids)
+    return compared
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(400), pytest.param(range(400, 10_000), marks=pytest.mark.exhaustive)], ids=len
+)
+def test_random_pipelines_equal_the_library(seeds):
+    compared = 0
+    for seed in seeds:
+        try:
+            compared += count_matching_texts(seed)
+        except Exception as error:
+            error.add_note(f"seed {seed}")
+            raise
+    assert compared > 15 * len(seeds)
