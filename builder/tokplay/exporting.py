@@ -6,20 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tokplay.assets import asset_dir, read_tree
 from tokplay.cache import fingerprint, recall, remember, store
 from tokplay.console import step
+from tokplay.references.base import Reference
 from tokplay.sources import Source, SourceUnavailableError
+from tokplay.sources.licences import complete_licences
 from tokplay.sources.origin import Origin
 from tokplay.verification.proof import Proof, prove
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import dump_export, load_export
 from tokplay_core.tokenizer import Tokenizer
-
-if TYPE_CHECKING:
-    from tokplay.references import Reference
 
 _LIBRARIES = ("transformers", "tokenizers", "tiktoken")
 _OPTIONS_THAT_MATTER = {"preset", "trust_remote_code", "roles", "pattern", "special_tokens", "tags"}
@@ -77,8 +76,8 @@ class ExportJob:
         self.key = fingerprint([_toolchain(), options, *self.origin.identity()])
 
     @cached_property
-    def reference(self) -> "Reference":
-        from tokplay.references import open_reference
+    def reference(self) -> Reference:
+        from tokplay.references.choose import open_reference
 
         return open_reference(self.origin)
 
@@ -90,10 +89,10 @@ class ExportJob:
                 entry, tokenizer = self._make_entry()
             store("exports", [self.key], entry)
         header, _, data = entry.partition(b"\n")
-        info, licences = json.loads(header)
-        own = {name: bytes.fromhex(content) for name, content in licences.items()}
-        everything = self.origin.all_licences(own)
-        return Exported(self.source, data, info, everything, None, tokenizer is None, tokenizer)
+        info, in_hex = json.loads(header)
+        found = {name: bytes.fromhex(content) for name, content in in_hex.items()}
+        licences = complete_licences(found, self.source, gated=self.origin.gated)
+        return Exported(self.source, data, info, licences, None, tokenizer is None, tokenizer)
 
     def prove(self, exported: Exported, texts: Sequence[str]) -> Proof:
         with step(f"Verifying {self.source.id}"):
@@ -119,7 +118,7 @@ class ExportJob:
         for role, token in roles.items():
             if tokenizer.token_to_id(token) is None:
                 raise TokplayError(f'roles.{role}: "{token}" is not in {self.origin.title}.')
-        licences = {name: content.hex() for name, content in self.origin.own_licences().items()}
+        licences = {name: content.hex() for name, content in self.origin.licences().items()}
         return json.dumps([tokenizer.info(), licences]).encode() + b"\n" + data, tokenizer
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.families import FAMILIES, load_family
+from tests.support.families import FAMILIES, load_family, reference_answers
 from tests.support.texts import any_text, reported_inputs
 from tests.support.vocabularies import UDHR_LANGUAGES, udhr
 from tokplay import TokplayError
@@ -56,7 +56,9 @@ CONVERSATIONS = [
 @pytest.fixture(scope="module", params=FAMILIES)
 def family(request):
     """Pytest runs all of one family's tests before it loads the next."""
-    return load_family(request.param)
+    family = load_family(request.param)
+    reference_answers(family.job)  # For the browser's tests, while the reference is loaded.
+    return family
 
 
 def assert_exact(family, texts):

@@ -1,27 +1,41 @@
 """Every tested family as a source, with its tokenizer and its reference side by side."""
 
+import json
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
+import pytest
+
+from tests.support.texts import reported_inputs
 from tests.support.vocabularies import (
     FOLDER_FAMILIES,
     HUB_FAMILIES,
     TIKTOKEN_ENCODINGS,
+    UDHR_LANGUAGES,
     family_folder,
     ranks_file,
     tokenizer_json,
+    udhr,
 )
+from tokplay.cache import remember
 from tokplay.config import Config, TokenizerEntry
 from tokplay.exporting import ExportJob
-from tokplay.references import Reference
+from tokplay.references.auto_tokenizer import AutoTokenizer
+from tokplay.references.base import Reference
 from tokplay.sources import resolve_sources
+from tokplay.verification.cases import hard_texts
 from tokplay_core.tokenizer import Tokenizer
 
 # No encoding has this pattern: it uses \w, a POSIX class, a lookahead and a possessive run.
 OWN_PATTERN = r"\p{Han}+|\d{1,2}+| ?[[:alpha:]]+|\w+|\s+(?!\S)|\s|[^\w\s]"
+CHAT = [{"role": "user", "content": "ನಮಸ್ಕಾರ, how are you?"}]
 
 # Read as a bare file, these differ from what AutoTokenizer makes of their folder.
 BARE_FAMILIES = ["llama2-bare", "mistral-bare", "smollm2-bare", "t5-bare", "xlm-roberta-bare"]
-FAMILIES = [
+# Each has the pipeline of another family.
+TWINS = {"bart", "mistral-bare", "xlm-roberta-bare"}
+NAMES = [
     *FOLDER_FAMILIES,
     *BARE_FAMILIES,
     *TIKTOKEN_ENCODINGS,
@@ -30,6 +44,7 @@ FAMILIES = [
     "florence-2",
     "kannada",
 ]
+FAMILIES = [pytest.param(n, marks=[pytest.mark.exhaustive] if n in TWINS else []) for n in NAMES]
 
 
 @dataclass
@@ -37,6 +52,7 @@ class Family:
     name: str
     tokenizer: Tokenizer
     reference: Reference
+    job: ExportJob
 
 
 def family_table(name):
@@ -67,4 +83,31 @@ def export_job(**table):
 
 def load_family(name, **options):
     job = export_job(**family_table(name), **options)
-    return Family(name, job.export().tokenizer(), job.reference)
+    return Family(name, job.export().tokenizer(), job.reference, job)
+
+
+def reference_answers(job):
+    """The reference's results for a slice of texts, as `window.tokplay` would give them.
+
+    They are kept, since loading a large reference once more would be most of a test's time.
+    """
+
+    def ask():
+        reference = job.reference
+        texts = [text for text in hard_texts(reference.added_tokens()) if "<img>" not in text]
+        texts += [udhr(language)[:100] for language in UDHR_LANGUAGES] + reported_inputs(300)
+        texts.append("Picture 1: <img>ಮನೆ.png</img>")
+        cases = []
+        for text in texts:
+            encoding = reference.encode(text, add_special_tokens=True)
+            decoded = [reference.decode(encoding.ids, skip_special_tokens=s) for s in (False, True)]
+            cases.append({"text": text, **encoding._asdict(), "decoded": decoded})
+        answers = {"cases": cases, "chat": None}
+        if isinstance(reference, AutoTokenizer) and reference.tokenizer.chat_template:
+            render = partial(
+                reference.tokenizer.apply_chat_template, CHAT, add_generation_prompt=True
+            )
+            answers["chat"] = {"text": render(tokenize=False), "ids": render()["input_ids"]}
+        return json.dumps(answers).encode()
+
+    return json.loads(remember("test-answers", [job.key, Path(__file__).read_bytes()], ask))

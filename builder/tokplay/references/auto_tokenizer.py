@@ -43,6 +43,10 @@ class AutoTokenizer(Reference):
                 f"{name} uses {type(self.tokenizer).__name__}, which is Python code and not a "
                 "`tokenizers` pipeline, so it cannot be exported. Use a copy with a tokenizer.json."
             )
+        # With its vocabulary file missing, transformers makes an empty tokenizer and says nothing.
+        if len(self.tokenizer) <= len(self.tokenizer.added_tokens_decoder) + 1:
+            wanted = " or ".join(self.tokenizer.vocab_files_names.values())
+            raise TokplayError(f"transformers found no vocabulary in {name}. It needs {wanted}.")
         self._name = name
         # Taken now, since a call leaves its padding and truncation in the backend.
         self._serialized = self.tokenizer.backend_tokenizer.to_str()

@@ -124,6 +124,7 @@ def _explain(error: Exception, source: Source, model: HubModel) -> TokplayError:
         return SourceUnavailableError(
             f"{name} is gated. Accept its licence at {constants.ENDPOINT}/{name}, then {token}."
         )
+    status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
     if isinstance(error, errors.RevisionNotFoundError):
         return SourceUnavailableError(
             f'{name} has no revision "{model.revision or "main"}". '
@@ -135,15 +136,15 @@ def _explain(error: Exception, source: Source, model: HubModel) -> TokplayError:
             f'"{name}" is not a catalog name, a file or folder, or a model on the hub.'
             + (source.hint or advice)
         )
-    if isinstance(error, errors.HfHubHTTPError):
-        status = error.response.status_code
+    if status:
+        at = f"@{model.revision}" if model.revision else ""
         advice = (
             " Check its name and HF_TOKEN; a gated model needs its licence accepted."
             if status in (401, 403, 404)
             else " Try again later."
         )
         return SourceUnavailableError(
-            f"The hub refused {name} (HTTP {status}).{source.hint or advice}"
+            f"The hub refused {name}{at} (HTTP {status}).{source.hint or advice}"
         )
     if isinstance(error, OSError) and error.filename:
         return TokplayError(

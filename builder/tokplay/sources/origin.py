@@ -3,14 +3,10 @@
 from functools import cached_property
 from pathlib import Path
 
-from tokplay.console import warn
-from tokplay.inputs import read_bytes
 from tokplay.sources import hub
 from tokplay.sources.files import licence_names, list_folder, read_local
+from tokplay.sources.licences import read_licences
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
-from tokplay_core.errors import TokplayError
-
-_MAX_LICENCE_BYTES = 5_000_000
 
 
 class Origin:
@@ -19,13 +15,14 @@ class Origin:
     public_name: str
     """Its name in the site, which must not show this machine's folders."""
     commit: str | None = None
+    gated = False
 
     def __init__(self, source: Source, *, refresh: bool) -> None:
         self.source = source
         match source.location:
             case HubModel() as model:
                 self._snapshot = hub.find_snapshot(source, model, refresh=refresh)
-                self.commit = self._snapshot.commit
+                self.commit, self.gated = self._snapshot.commit, self._snapshot.gated
                 self.title = self.public_name = model.repository
             case TiktokenEncoding(name):
                 self.title = self.public_name = f"tiktoken:{name}"
@@ -49,32 +46,13 @@ class Origin:
         """Values of which one changes whenever the tokenizer's files or licences do."""
         parts: list[str | bytes] = [self.public_name, self.commit or ""]
         if isinstance(self.source.location, Path):
-            for files in (self.files, self.own_licences()):
+            for files in (self.files, self.licences()):
                 parts += [part for file in files.items() for part in file]
         return parts
 
-    def own_licences(self) -> dict[str, bytes]:
+    def licences(self) -> dict[str, bytes]:
         """The licence files that lie with the vocabulary."""
         if isinstance(self.source.location, TiktokenEncoding) or not self.path.is_dir():
             return {}
         names = licence_names(self._snapshot.files if self.commit else list_folder(self.path))
-        return {name: read_bytes(self.path / name, _MAX_LICENCE_BYTES) for name in names}
-
-    def all_licences(self, own: dict[str, bytes]) -> dict[str, bytes]:
-        """`own`, with the config's files and the catalog's notice."""
-        named = {path.name: read_bytes(path, _MAX_LICENCE_BYTES) for path in self._named_licences()}
-        licences = own | named
-        if self.commit and self._snapshot.gated and not licences:
-            warn(
-                f"{self.title} is gated, but has no licence file. If its terms must travel with "
-                'copies, save them and add licence = "FILE" to its [[tokenizer]] table.'
-            )
-        if self.source.notice and not any(name.upper().startswith("NOTICE") for name in licences):
-            licences["NOTICE.txt"] = f"{self.source.notice}\n".encode()
-        return licences
-
-    def _named_licences(self) -> list[Path]:
-        paths = self.source.options.licence
-        if len({path.name.casefold() for path in paths}) < len(paths):
-            raise TokplayError(f"Two licence files of {self.source.id} share a name. Rename one.")
-        return paths
+        return read_licences(self.path / name for name in names)

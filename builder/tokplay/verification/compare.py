@@ -1,13 +1,11 @@
 """Compare the core with a reference, and cut a differing text down to its smallest form."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tokplay.references.base import LibraryError, Reference, library_errors
 from tokplay_core.errors import TokplayError
-
-if TYPE_CHECKING:
-    from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.tokenizer import Tokenizer
 
 _SHOWN_ITEMS = 12
 _SHOWN_CHARACTERS = 200
@@ -18,7 +16,7 @@ class MismatchError(TokplayError):
     """The core and the reference disagree."""
 
 
-def check_texts(tokenizer: "Tokenizer", reference: Reference, texts: Iterable[str]) -> int:
+def check_texts(tokenizer: Tokenizer, reference: Reference, texts: Iterable[str]) -> int:
     """Return how many texts were compared. One that the reference refuses has no right answer."""
     compared = 0
     for text in texts:
@@ -32,7 +30,7 @@ def check_texts(tokenizer: "Tokenizer", reference: Reference, texts: Iterable[st
     return compared
 
 
-def difference(tokenizer: "Tokenizer", reference: Reference, text: str) -> str | None:
+def difference(tokenizer: Tokenizer, reference: Reference, text: str) -> str | None:
     """How the two first disagree on `text`. Raises LibraryError if the reference refuses it."""
     try:
         for what, ours, theirs in _results(tokenizer, reference, text):
@@ -46,7 +44,7 @@ def difference(tokenizer: "Tokenizer", reference: Reference, text: str) -> str |
 
 
 def _results(
-    tokenizer: "Tokenizer", reference: Reference, text: str
+    tokenizer: Tokenizer, reference: Reference, text: str
 ) -> Iterator[tuple[str, Any, Any]]:
     decoded_ids = None
     for add, how in ((True, ""), (False, ", without special tokens")):
@@ -80,7 +78,7 @@ def _describe(what: str, ours: Sequence[Any], theirs: Sequence[Any], library: st
     )
 
 
-def _mismatch(tokenizer: "Tokenizer", reference: Reference, text: str) -> MismatchError:
+def _mismatch(tokenizer: Tokenizer, reference: Reference, text: str) -> MismatchError:
     def differs(candidate: str) -> bool:
         try:
             return difference(tokenizer, reference, candidate) is not None

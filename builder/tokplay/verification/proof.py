@@ -1,14 +1,13 @@
 """The record of a passed verification, which the page shows and replays."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
+from tokplay.references.base import Reference
 from tokplay.verification.cases import hard_texts, replay_texts
+from tokplay.verification.compare import check_texts
 from tokplay_core.errors import TokplayError
 from tokplay_core.tokenizer import Tokenizer
-
-if TYPE_CHECKING:
-    from tokplay.references import Reference
 
 
 class ReplayCase(TypedDict):
@@ -23,10 +22,8 @@ class Proof(TypedDict):
     replay: list[ReplayCase]
 
 
-def prove(tokenizer: Tokenizer, reference: "Reference", texts: Sequence[str]) -> Proof:
+def prove(tokenizer: Tokenizer, reference: Reference, texts: Sequence[str]) -> Proof:
     """Check the built-in texts and `texts`, or raise MismatchError."""
-    from tokplay.verification.compare import check_texts
-
     added_tokens = reference.added_tokens()
     cases = check_texts(tokenizer, reference, dict.fromkeys([*hard_texts(added_tokens), *texts]))
     if not cases:

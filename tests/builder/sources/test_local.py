@@ -108,6 +108,8 @@ def test_a_bad_tokenizer_json_is_named_alone_or_in_its_folder(source, cause):
         ("r.tiktoken", small_ranks()[:-6], {"pattern": "."}, "cut off"),
         ("r.tiktoken", small_ranks(), {"preset": "florence-2"}, "preset does not apply"),
         ("r.tiktoken", small_ranks(), {"preset": "qwen-vl", "tags": {"img": "x"}}, '"<img>"?'),
+        ("r.tiktoken", small_ranks()[:20], {"pattern": "."}, "no rank for the byte 0x03"),
+        ("vocab.txt", "[PAD]\n[UNK]\n", {}, "give the model's folder"),
         ("a.json", small_json(), {"preset": "qwen-vl"}, "needs qwen.tiktoken"),
         ("a.json", small_json(), {"pattern": "."}, "pattern does not apply"),
         ("a.json", small_json(), {"roles": {"pad": "<no>"}}, 'roles.pad: "<no>" is not in'),
@@ -125,9 +127,18 @@ def test_a_missing_file_gets_its_path_and_a_pointer_to_train(project):
         tokplay.load("vocab/kn.json")
 
 
-def test_a_folder_with_no_vocabulary_is_refused():
-    write("model/config.json", '{"model_type": "bert"}')
-    with pytest.raises(TokplayError, match=r"must hold a tokenizer\.json"):
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["config.json"], "must hold a tokenizer.json"),
+        (["config.json", "other.model"], "found no vocabulary"),
+        (["vocab.txt"], "nothing that says how to use it"),
+    ],
+)
+def test_an_incomplete_folder_is_refused(names, message):
+    for name in names:
+        write(f"model/{name}", '{"model_type": "bert"}')
+    with pytest.raises(TokplayError, match=message):
         tokplay.load("model")
 
 

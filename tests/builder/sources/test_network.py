@@ -61,7 +61,8 @@ def test_a_gated_model_needs_a_token_which_stays_out_of_the_site(hub, runtime, t
     assert "set HF_TOKEN" in message
     assert not Path("site").exists()
 
-    assert run("build", "llama-2", HF_TOKEN=TOKEN).returncode == 0
+    built = run("build", "llama-2", HF_TOKEN=TOKEN)
+    assert built.returncode == 0, built.stderr
     site = read_folder(Path("site"))
     (entry,) = read_manifest(Path("site"))["tokenizers"]
     assert entry["info"]["reference"]["revision"] == commit
