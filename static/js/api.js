@@ -35,7 +35,7 @@ const DECODING = { skipSpecialTokens: BOOLEAN, errors: oneOf("replace", "ignore"
 const METHODS = {
   info: [{}],
   tokenToId: [{ token: STRING }],
-  idToToken: [{ n: INTEGER }],
+  idToToken: [{ tokenId: INTEGER }],
   encode: [{ text: STRING }, { addSpecialTokens: BOOLEAN, specialTokens: MODES }],
   decode: [{ ids: IDS }, DECODING],
   decodeBatch: [{ rows: listOf("an array of arrays of whole numbers", IDS) }, DECODING],

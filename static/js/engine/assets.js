@@ -8,6 +8,7 @@ import { messageOf, RetryableError } from "./errors.js";
 export class Assets {
   #base;
   #onProgress;
+  #onDownload;
   /** @type {Map<string, Promise<Bytes>>} */
   #files = new Map();
   /** @type {Promise<Wasm> | undefined} */
@@ -21,8 +22,10 @@ export class Assets {
   /**
    * @param {string | URL} base
    * @param {() => void} onProgress
+   * @param {(file: SiteFile, bytes: Bytes) => void} onDownload after the check
    */
-  constructor(base, onProgress) {
+  constructor(base, onProgress, onDownload) {
+    this.#onDownload = onDownload;
     this.#base = base;
     this.#onProgress = onProgress;
   }
@@ -75,7 +78,7 @@ export class Assets {
   }
 
   /**
-   * `import()` checks no sums and gives no reasons. After it failed, this finds out why and
+   * `import()` checks no sums and gives no reasons. After a script failed, this finds out why and
    * replaces a bad copy in the browser's cache.
    * @param {SiteFile} file
    */
@@ -120,6 +123,7 @@ export class Assets {
         },
       );
       await check(file, bytes);
+      this.#onDownload(file, bytes);
       return bytes;
     } catch (error) {
       this.#suspect.add(file.path);

@@ -47,6 +47,9 @@ export async function boot(manifest, assets, onFault) {
     return { connection, limits, slowness };
   } catch (error) {
     connection?.end();
+    if (error instanceof WorkerFault && error.kind === "crashed") {
+      await Promise.all([runtime.loader, runtime.module].map((file) => assets.refresh(file)));
+    }
     throw explain(error);
   } finally {
     URL.revokeObjectURL(stubUrl);
@@ -62,15 +65,8 @@ async function importScripts(connection, manifest, assets) {
   const pyodide = [manifest.runtime.loader, manifest.runtime.module];
   const paths = [`${manifest.assets}js/worker/worker.js`, ...pyodide.map((file) => file.path)];
   const urls = await Promise.all(paths.map((path) => assets.url(path)));
-  try {
-    // On a slow line the scripts share it with the other downloads, which watch for a stall.
-    await connection.request(urls, () => ("total" in assets.progress ? Infinity : BOOT_SECONDS));
-  } catch (error) {
-    if (error instanceof WorkerFault && error.kind === "crashed") {
-      await Promise.all(pyodide.map((file) => assets.refresh(file)));
-    }
-    throw error;
-  }
+  // On a slow line the scripts share it with the other downloads, which watch for a stall.
+  await connection.request(urls, () => ("total" in assets.progress ? Infinity : BOOT_SECONDS));
 }
 
 /** @param {unknown} error */

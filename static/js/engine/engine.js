@@ -18,7 +18,10 @@ import { Supervisor } from "./supervisor.js";
 /** @import { Description, Info, Manifest, Status } from "./types.js" */
 /** @typedef {{latest?: string}} CallOptions a newer call with the same key overtakes this one, which gives null */
 
-/** Fires "status" and "list" when those change. Errors carry a message that is fit for the screen. */
+/**
+ * Fires "status" and "list" when those change, and "download" with each file that arrived whole.
+ * Errors carry a message that is fit for the screen.
+ */
 export class Engine extends EventTarget {
   /** @type {Status} */
   status = { phase: "booting" };
@@ -43,7 +46,11 @@ export class Engine extends EventTarget {
     super();
     const report = () => this.#report();
     this.#manifest = manifest;
-    this.#assets = manifest.singleFile ? new EmbeddedAssets() : new Assets(baseUrl, report);
+    this.#assets = manifest.singleFile
+      ? new EmbeddedAssets()
+      : new Assets(baseUrl, report, (file, bytes) => {
+          this.dispatchEvent(new CustomEvent("download", { detail: { file, bytes } }));
+        });
     this.#shelf = new Shelf(manifest.tokenizers, (file) => this.#assets.bytes(file));
     this.#supervisor = new Supervisor(manifest, this.#assets, (id) => this.#shelf.read(id), report);
   }

@@ -35,6 +35,8 @@
  * @typedef {object} Manifest
  * @property {string} title
  * @property {string} default
+ * @property {string} version
+ * @property {string} licences the path of the notices for the code
  * @property {string[]} tools
  * @property {string | false} hub
  * @property {{title: string, text: string}[]} examples
