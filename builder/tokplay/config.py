@@ -180,24 +180,31 @@ def load_config(path: Path | None = None) -> Config:
         path = Path(CONFIG_NAME)
         if not path.exists():
             return Config()
+    text = read_text(path, _MAX_CONFIG_BYTES)
     try:
-        table = tomllib.loads(read_text(path, _MAX_CONFIG_BYTES))
+        table = tomllib.loads(text)
         config = Config.model_validate(table, context=path.absolute().parent)
     except ValidationError as error:
         lines = [f"{path}: {_describe(problem)}" for problem in error.errors()]
         raise TokplayError("\n".join(lines)) from None
     except (ValueError, RecursionError) as error:
-        raise TokplayError(f"{path} is not valid TOML: {error}.{_toml_hint(error)}") from None
+        raise TokplayError(
+            f"{path} is not valid TOML: {error}.{_toml_hint(str(error), text)}"
+        ) from None
     config._path = path.absolute()
     return config
 
 
-def _toml_hint(error: Exception) -> str:
-    if "\\" in str(error) or "hex value" in str(error):
+def _toml_hint(complaint: str, text: str) -> str:
+    place = re.search(r"at line (\d+), column (\d+)", complaint)
+    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :] if place else ""
+    if "\\" in complaint or "hex value" in complaint:
         return " Put a pattern or a Windows path in 'single quotes', where \\ is not special."
-    if "Invalid value" in str(error):
+    if rest and not rest[0].isprintable():
+        return f" Remove the invisible character U+{ord(rest[0]):04X} there."
+    if "Invalid value" in complaint:
         return ' Text needs "straight quotes", and true and false are in lower case.'
-    return ""
+    return f" It has {rest[:30]!r} there." if rest else ""
 
 
 def _describe(problem: "ErrorDetails") -> str:

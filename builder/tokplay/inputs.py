@@ -11,9 +11,14 @@ def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
-    except OSError as error:
-        raise TokplayError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except (OSError, ValueError) as error:
+        raise read_error(path, error) from error
     return _within(limit, data, str(path))
+
+
+def read_error(path: Path, error: OSError | ValueError) -> TokplayError:
+    """A ValueError comes from a name with a NUL, or one that the locale cannot spell."""
+    return TokplayError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.")
 
 
 def read_text(path: Path, limit: int) -> str:

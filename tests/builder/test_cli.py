@@ -76,6 +76,8 @@ def test_a_files_or_a_pipes_line_ends_are_counted_as_they_are():
         (["encode", "small.json", "--file", "huge.txt"], 1, "larger than the limit"),
         (["encode", "small.json", "a", "-c", "absent.toml"], 1, "absent.toml"),
         (["encode", "x" * 300 + ".json", "a"], 1, "too long"),
+        (["encode", "a\0.json", "a"], 1, "Cannot read"),
+        (["encode", "small.json", "d\udce9j\udce0 vu"], 1, "TEXT is not UTF-8"),
         (["verify", "small.json", "--corpus", "empty.txt"], 1, "is empty"),
     ],
 )
@@ -118,6 +120,11 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_a_terminal_without_unicode_gets_escapes():
     assert r"\u0120hi" in run("encode", "small.json", " hi", PYTHONIOENCODING="cp1252").stdout
+
+
+def test_text_in_utf8_is_understood_under_an_ascii_locale():
+    locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert json.loads(run("encode", "small.json", "é", "--json", **locale).stdout) == expected("é")
 
 
 def test_load_takes_an_id_of_the_config_and_a_path_object():

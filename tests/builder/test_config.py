@@ -101,6 +101,8 @@ def test_tokplay_toml_is_used_if_it_is_there(tmp_path, monkeypatch):
         ('hub = "https://a.example; script-src *"', "Expected a URL"),
         ('templates = "absent"', "There is no folder"),
         ("title = “x”", "straight quotes"),
+        ('title =\xa0"x"', "invisible character U+00A0"),
+        ('```toml\ntitle = "x"', "It has '```toml' there"),
         ("hub = False", "lower case"),
         ('title = "a"\ntitle = "b"\n', "line 2"),
         pytest.param("title = " + "[" * 5000, "not valid TOML", id="deep"),

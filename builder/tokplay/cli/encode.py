@@ -1,6 +1,8 @@
 """`tokplay encode`"""
 
 import json
+import os
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,6 +12,7 @@ import click
 
 import tokplay
 from tokplay.cli.options import config_option
+from tokplay_core.formats.files import decode_text
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
 
 # UTF-8, UTF-16 and UTF-32 all take at most four bytes for a character, or for the byte order mark.
@@ -41,6 +44,8 @@ def encode(
         text = read_text(file, _MAX_BYTES)
     elif text is None:
         text = read_standard_input(_MAX_BYTES)
+    elif re.search("[\udc80-\udcff]", text):  # Bytes that the locale's encoding could not read.
+        text = decode_text(os.fsencode(text), "TEXT")
 
     encoding = tokplay.load(source, config=config_path).encode(text)
     if as_json:

@@ -76,8 +76,8 @@ def _open_file(source: Source, name: str, data: bytes) -> Reference:
     if _RANKS_LINE.match(text) or options.pattern or name.lower().endswith(".tiktoken"):
         return _open_ranks(source, name, text)
     raise TokplayError(
-        f"{name} is not a tokenizer.json, a ranks file or a SentencePiece model. "
-        "If it is part of a model, such as its vocab.txt, give the model's folder."
+        f"{name} is not a tokenizer.json, a ranks file or a SentencePiece model: it starts with "
+        f"{text[:20]!r}. If it is part of a model, such as its vocab.txt, give the model's folder."
     )
 
 

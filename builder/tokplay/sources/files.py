@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from tokplay.inputs import read_error
 from tokplay.sources.source import Source, SourceUnavailableError
-from tokplay_core.errors import TokplayError
 from tokplay_core.formats.files import check_tokenizer_file
 from tokplay_core.limits import MAX_TOKENIZER_BYTES
 
@@ -50,7 +50,7 @@ def list_folder(folder: Path) -> list[str]:
     try:
         paths = [*folder.iterdir(), *folder.glob(f"{TEMPLATE_FOLDER}/*")]
     except OSError as error:
-        raise TokplayError(f"Cannot read {folder}: {error.strerror}.") from error
+        raise read_error(folder, error) from error
     # macOS leaves a "._name" beside each file in archives and on shared drives.
     files = [path for path in paths if path.is_file() and not path.name.startswith(".")]
     return sorted(path.relative_to(folder).as_posix() for path in files)
@@ -74,5 +74,5 @@ def _read(path: Path) -> bytes:
             f"There is no file or folder {path}. Check the path, "
             "or make a tokenizer of your own with `tokplay train`."
         ) from error
-    except OSError as error:
-        raise TokplayError(f"Cannot read {path}: {error.strerror}.") from error
+    except (OSError, ValueError) as error:
+        raise read_error(path, error) from error

@@ -106,7 +106,7 @@ def _from_catalog(name: str, revision: str, entry: TokenizerEntry) -> Source:
         "revision": entry.revision or revision or None,
     }
     source = _resolve(entry.model_copy(update=spelt_out), asset_dir("data"))
-    return replace(source, id=name, name=row.name)
+    return replace(source, id=name, name=row.name, notice=row.notice)
 
 
 def _refuse_duplicates(sources: Sequence[Source], fix: str) -> None:

@@ -1,0 +1,66 @@
+"""The examples in the pages on configuration, commands and tokenizers."""
+
+import doctest
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import tokplay
+from tests.support.commands import invoke
+from tests.support.programs import ROOT
+from tests.support.samples import small_json, small_ranks
+from tests.support.vocabularies import ranks_file
+from tokplay.catalog import catalog
+from tokplay.config import Config, Example, TokenizerEntry
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def blocks(name, language):
+    found = re.findall(rf"(?s)```{language}\n(.*?)```", page(name))
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("name", ["cli.md", "tokenizers.md"])
+def test_python_examples(name):
+    source = json.dumps(str(ranks_file("qwen-vl")))
+    Path("tokplay.toml").write_text(
+        f'[[tokenizer]]\nid = "qwen-vl"\npreset = "qwen-vl"\nsource = {source}', "utf-8"
+    )
+    session = doctest.DocTestParser().get_doctest("".join(blocks(name, "pycon")), {}, name, name, 0)
+    assert doctest.DocTestRunner().run(session).failed == 0
+
+
+def test_commands_print_what_the_page_shows():
+    for step in "".join(blocks("cli.md", "console")).split("$ tokplay ")[1:]:
+        command, _, output = step.partition("\n")
+        assert invoke(*shlex.split(command)).stdout == output
+
+
+def test_configs_build():
+    Path("vocab").mkdir()
+    Path("vocab/tokenizer.json").write_text(small_json(), "utf-8")
+    Path("vocab/own.tiktoken").write_text(small_ranks())
+    Path("vocab/LICENSE").write_text("Terms")
+    shutil.copy(ranks_file("qwen-vl"), "vocab")
+    Path("tokplay.toml").write_text("\n".join(blocks("configuration.md", "toml")), "utf-8")
+    assert (tokplay.build() / "index.html").is_file()
+
+
+def test_every_key_and_catalog_name_is_documented():
+    for key in {**Config.model_fields, **TokenizerEntry.model_fields, **Example.model_fields}:
+        assert re.search(rf"`(\[\[)?{key}(\]\])?`", page("configuration.md")), key
+    for name, entry in catalog().items():
+        assert f"| `{name}` | {entry.source}" in page("tokenizers.md")
