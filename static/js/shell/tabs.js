@@ -67,7 +67,7 @@ export function mountTabs(shared, state) {
  */
 function countRecoveries(engine) {
   const recoveries = new Field(0);
-  let failed = false;
+  let failed = engine.status.phase === "failed";
   engine.addEventListener("status", () => {
     const { phase } = engine.status;
     if (phase === "ready" && failed) recoveries.set(recoveries.value + 1);

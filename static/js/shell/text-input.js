@@ -23,9 +23,12 @@ export class TextInput {
   #box = find("#text", HTMLTextAreaElement);
   #mirror = find("#text-mirror");
   #feedback;
+  #undo = find("#text-undo");
   #typed = "";
+  #replaced = "";
   #hasReturns = false;
   #engine;
+  #examples;
   #text;
 
   /**
@@ -35,13 +38,19 @@ export class TextInput {
    */
   constructor(engine, text, examples) {
     this.#engine = engine;
+    this.#examples = examples;
     this.#text = text;
     this.#feedback = new Feedback(engine, find("#text-feedback"));
     const box = this.#box;
     // What was typed before this script arrived wins over a link.
     if (box.value !== box.defaultValue) text.set(box.value);
     this.#show(text.value);
-    text.onChange((value) => value === this.#typed || this.#show(value));
+    text.onChange((value) => value === this.#typed || this.#replace(value));
+    this.#undo.addEventListener("click", () => {
+      text.set(this.#replaced);
+      this.#undo.hidden = true;
+      box.focus();
+    });
 
     box.addEventListener("input", () => this.#onInput());
     box.addEventListener("paste", (event) => {
@@ -95,7 +104,20 @@ export class TextInput {
     this.#mirror.scrollTop = this.#box.scrollTop;
   }
 
+  /**
+   * Setting a box's value wipes the browser's undo history, so the visitor's text is kept here.
+   * @param {string} text
+   */
+  #replace(text) {
+    if (this.#typed && !this.#examples.some((example) => example.text === this.#typed)) {
+      this.#replaced = this.#typed;
+      this.#undo.hidden = false;
+    }
+    this.#show(text);
+  }
+
   #onInput() {
+    if (!this.#undo.hidden) this.#undo.hidden = true;
     this.mark();
     if (this.#hasReturns) this.#noteLostReturns();
     this.#hasReturns = false;

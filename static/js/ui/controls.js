@@ -20,6 +20,8 @@ export function bind(control, field) {
       ? Math.max(0, Math.trunc(input.valueAsNumber) || 0)
       : input.value;
   };
+  // A box in the template can be ticked before any script has run.
+  if (input.type === "checkbox" && input.checked !== input.defaultChecked) field.set(read());
   field.watch((value) => {
     if (input.type === "radio") input.checked = input.value === value;
     else if (input.type === "checkbox") input.checked = value;

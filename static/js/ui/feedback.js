@@ -98,6 +98,6 @@ export class Feedback {
   #show(content) {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    fill(this.element, content);
+    if (content || this.element.firstChild) fill(this.element, content);
   }
 }

@@ -123,7 +123,8 @@ export class VirtualList {
     } else if (top === 0 && this.#first > 0) {
       this.#restart(0, 0);
     } else if (top + 2 * leap < this.#above || top - leap > this.#above + this.#drawnHeight()) {
-      this.#restart(Math.min(this.#count - 1, Math.floor((top / range) * this.#count)), top);
+      const index = Math.min(this.#count - 1, Math.floor((top / range) * this.#count));
+      this.#restart(index, top - OVERSCAN_PIXELS);
       if (!this.#first) top = 0;
     }
     top += this.#extendUp(top - OVERSCAN_PIXELS);

@@ -37,14 +37,16 @@ export function mount(panel, context) {
   /** @type {Prerendered} */
   const first = embeddedJson("#first-tokens");
   const answer = new Field(/** @type {Answer | null} */ (null));
-  const isFirst =
+  const isFirst = () =>
     tokenizer.value === first.tokenizer &&
     text.value === first.tokens.text &&
     addSpecialTokens.value &&
     !specialTokens.value;
-  if (isFirst)
+  if (isFirst())
     answer.set({ tokenizer: first.tokenizer, options: {}, layout: new Layout(first.tokens) });
 
+  const chosenEarly = find("[name=view]:checked", HTMLInputElement, panel);
+  if (!chosenEarly.defaultChecked) context.view.set(chosenEarly.value);
   for (const radio of panel.querySelectorAll("input[name=view]")) {
     bind(/** @type {HTMLInputElement} */ (radio), context.view);
   }
@@ -62,14 +64,16 @@ export function mount(panel, context) {
   const update = async () => {
     const request = ++requests;
     const asked = { tokenizer: tokenizer.value, options: context.encodeOptions() };
-    // The prerendered tokens are the answer already, so there is no wait to show.
-    panel.ariaBusy = String(request > 1 || !isFirst);
     const encode = () => live.encode(asked.tokenizer, text.value, asked.options);
-    const tokens = await feedback.run("Tokenizing", encode, update);
-    if (request !== requests) return;
+    // While the prerendered tokens are the answer, there is no wait to show and nothing to lose.
+    const answered = request === 1 && isFirst();
+    panel.ariaBusy = String(!answered);
+    const tokens = await (answered
+      ? encode().catch(() => null)
+      : feedback.run("Tokenizing", encode, update));
+    if (request !== requests || (answered && !tokens)) return;
     panel.ariaBusy = "false";
-    if (!tokens && request === 1 && isFirst) return;
-    answer.set(tokens && { ...asked, layout: new Layout(tokens) });
+    answer.set(tokens && { ...asked, layout: new Layout(tokens, answer.value?.layout) });
     if (tokens && request > 1) {
       announce(plural(tokens.ids.length, "token"), ANNOUNCE_DELAY_MILLISECONDS);
     }

@@ -32,7 +32,7 @@ export function mountReview({ engine, field }, answer) {
     const shown = answer.value;
     if (!shown) return;
     const { tokens, offsets } = shown.layout;
-    const text = whole ? tokens.text : tokens.text.slice(0, offsets.toUnit(SAMPLE_CHARACTERS));
+    const text = whole ? tokens.text : startOf(tokens.text, offsets.toUnit(SAMPLE_CHARACTERS));
     const args = { text, ...shown.options, skipSpecialTokens: skip.value };
     const ask = () => engine.tool("tokenize.review", [shown.tokenizer], args, { latest: "review" });
     const review = await feedback.run("Decoding", ask, () => update(whole));
@@ -44,7 +44,7 @@ export function mountReview({ engine, field }, answer) {
     );
     fill(find("#notices"), notices);
     if (text.length < tokens.text.length) {
-      const sample = plural(SAMPLE_CHARACTERS, "character");
+      const sample = plural(offsets.toPoint(text.length), "character");
       feedback.note(
         el("span", {}, `Only the first ${sample} were decoded and checked for a round trip.`),
         button("Decode all", () => update(true)),
@@ -63,6 +63,17 @@ export function mountReview({ engine, field }, answer) {
     }
   });
   skip.onChange(() => update(false));
+}
+
+/**
+ * Ends at a line's or a word's end if one is near, since half a word or tag may not round-trip.
+ * @param {string} text
+ * @param {number} length
+ */
+function startOf(text, length) {
+  if (text.length <= length) return text;
+  const ends = ["\n", " "].map((separator) => text.lastIndexOf(separator, length));
+  return text.slice(0, ends.find((end) => end > length / 2) ?? length);
 }
 
 /**

@@ -1,15 +1,16 @@
 import { clusterEnd } from "./clusters.js";
 
 const SHORTEST = 300;
-const LONGEST = 2500;
+export const LONGEST = 2400;
 const SLACK = 100;
 
 /**
  * Cut a text into blocks that are quick to draw: at line ends, or in a long line at a space.
  * @param {string} text
+ * @param {number} [longest]
  * @returns {number[]} where each block starts, then the text's length, in UTF-16 units
  */
-export function cutIntoBlocks(text) {
+export function cutIntoBlocks(text, longest = LONGEST) {
   const cuts = [0];
   let start = 0;
   let lineEnd = 0;
@@ -17,7 +18,7 @@ export function cutIntoBlocks(text) {
     if (lineEnd <= start + SHORTEST) {
       lineEnd = text.indexOf("\n", start + SHORTEST) + 1 || text.length;
     }
-    start = lineEnd <= start + LONGEST + SLACK ? lineEnd : cutLongLine(text, start + LONGEST);
+    start = lineEnd <= start + longest + SLACK ? lineEnd : cutLongLine(text, start + longest);
     cuts.push(start);
   } while (start < text.length);
   return cuts;

@@ -1,6 +1,7 @@
-import { cutIntoBlocks } from "./blocks.js";
+import { cutIntoBlocks, LONGEST } from "./blocks.js";
 import { clusterEnd } from "./clusters.js";
 import { firstIndex, Offsets } from "./offsets.js";
+import { assignTints } from "./tints.js";
 
 /**
  * @typedef {object} Tokens What `engine.live().encode` gives. Offsets count code points.
@@ -20,14 +21,22 @@ import { firstIndex, Offsets } from "./offsets.js";
 
 /** Lays tokens over their text, so that each character is drawn once whatever the offsets do. */
 export class Layout {
+  /** @type {Tokens} */
+  tokens;
+  /** @type {Uint8Array} */
+  tints;
   /** Where each token is drawn, in code points. Unlike `starts`, this never goes back. */
   #anchors;
   /** @type {number[] | undefined} */
   #cuts;
 
-  /** @param {Tokens} tokens */
-  constructor(tokens) {
+  /**
+   * @param {Tokens} tokens
+   * @param {Layout} [previous] the same text before an edit, whose tints are kept
+   */
+  constructor(tokens, previous) {
     this.tokens = tokens;
+    this.tints = assignTints(tokens.ids, previous?.tokens.ids, previous?.tints);
     this.offsets = new Offsets(tokens.text, tokens.characters);
     const { starts, ends } = tokens;
     const anchors = new Int32Array(ends.length);
@@ -52,7 +61,9 @@ export class Layout {
   }
 
   get cuts() {
-    this.#cuts ??= cutIntoBlocks(this.tokens.text);
+    const { text, ids } = this.tokens;
+    const dense = ids.length > LONGEST && ids.length > text.length / 2;
+    this.#cuts ??= cutIntoBlocks(text, dense ? LONGEST / 3 : LONGEST);
     return this.#cuts;
   }
 

@@ -1,29 +1,24 @@
 import { el } from "../dom.js";
-import { formatPiece } from "../format.js";
 import { VirtualList } from "../virtual-list.js";
+import { Lookup } from "./lookup.js";
+import { SpanMaker } from "./span-maker.js";
 import { drawSpans, elementsOf, spansOf } from "./spans.js";
 
 /**
  * @import { Description } from "../../engine/types.js"
  * @import { Layout } from "./layout.js"
- * @import { Span } from "./spans.js"
  *
  * @typedef {{first: number, count: number}} TokenRange
  *
  * @typedef {object} Describer The engine is one.
  * @property {(tokenizer: string, id: number) => Description | undefined} described
- * @property {(tokenizer: string, ids: number[]) => Promise<unknown>} describe
+ * @property {(tokenizer: string, ids: number[]) => Promise<Description[]>} describe
  *
  * @typedef {object} Look
  * @property {"text" | "pieces" | "ids"} [view]
  * @property {boolean} [whitespace] mark spaces, tabs and line ends
  * @property {(range: TokenRange) => string} [classify] further CSS classes for some tokens
  */
-
-const TINTS = 6;
-const CHIPS_PER_BLOCK = 300;
-const SPACED = /^ [^ \n]{1,24}$/u;
-const INVISIBLE = /^(?:(?![\n\t])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}])+$/u;
 
 /** Draws the tokens that are in view, however many there are. It needs only css/tokens.css. */
 export class TokenView {
@@ -33,13 +28,11 @@ export class TokenView {
   onPoint = () => {};
   /** A click or a key chose these. @type {(range: TokenRange | null) => void} */
   onSelect = (range) => this.light(range);
-  #tokenizer = "";
-  /** @type {Look} */
-  #look = {};
+  /** @type {SpanMaker | undefined} */
+  #spanMaker;
+  #whitespace = false;
   /** @type {TokenRange | null} */
   #lit = null;
-  /** @type {Set<number>} */
-  #undescribed = new Set();
   #describer;
   #list;
 
@@ -69,12 +62,15 @@ export class TokenView {
    * @param {Look} [look]
    */
   show(tokenizer, layout, look = {}) {
-    this.#tokenizer = tokenizer;
+    const redraw = () => this.#list.show(this.#spanMaker?.blockCount ?? 0);
     this.layout = layout;
-    this.#look = look;
-    this.element.dataset.view = look.view ?? "text";
-    this.element.classList.toggle("show-whitespace", Boolean(look.whitespace));
-    this.#redraw();
+    this.#spanMaker = new SpanMaker(new Lookup(this.#describer, tokenizer, redraw), layout, look);
+    this.#whitespace = Boolean(look.whitespace);
+    if (this.element.dataset.view !== (look.view ?? "text")) {
+      this.element.dataset.view = look.view ?? "text";
+    }
+    this.element.classList.toggle("show-whitespace", this.#whitespace);
+    redraw();
   }
 
   /**
@@ -91,17 +87,12 @@ export class TokenView {
    * @param {number} index
    */
   reveal(index) {
-    if (!this.layout || index >= this.layout.tokens.ids.length) return;
-    const block = this.#isText() ? this.layout.blockOf(index) : Math.floor(index / CHIPS_PER_BLOCK);
+    if (!this.#spanMaker || index >= (this.layout?.tokens.ids.length ?? 0)) return;
     this.#list.reveal(
-      block,
+      this.#spanMaker.blockOf(index),
       (item) =>
         elementsOf(item)[spansOf(item).findIndex((span) => span.first + span.count > index)],
     );
-  }
-
-  #isText() {
-    return (this.#look.view ?? "text") === "text";
   }
 
   /** @param {TokenRange} range */
@@ -116,24 +107,12 @@ export class TokenView {
     return this.#rangeOf(tokens.find((token) => token.getBoundingClientRect().top >= top));
   }
 
-  #redraw() {
-    const { layout } = this;
-    if (!layout) return;
-    this.#list.show(
-      this.#isText()
-        ? layout.cuts.length - 1
-        : Math.ceil(layout.tokens.ids.length / CHIPS_PER_BLOCK),
-    );
-  }
-
   /**
    * @param {number} block
    * @param {HTMLElement} [element]
    */
   #draw(block, element = el("div", { class: "block" })) {
-    const layout = /** @type {Layout} */ (this.layout);
-    const spans = this.#isText() ? this.#textSpans(layout, block) : this.#chips(layout, block);
-    drawSpans(element, spans, Boolean(this.#look.whitespace));
+    drawSpans(element, this.#spanMaker?.spans(block) ?? [], this.#whitespace);
     this.#lightBlock(element);
     return element;
   }
@@ -144,83 +123,6 @@ export class TokenView {
     elementsOf(block).forEach((element, at) => {
       element.toggleAttribute("data-lit", this.#isLit(spans[at]));
     });
-  }
-
-  /**
-   * @param {Layout} layout
-   * @param {number} block
-   * @returns {Span[]}
-   */
-  #textSpans(layout, block) {
-    let previousTint = -1;
-    return layout.runs(block).map(({ first, count, from, to, continued }) => {
-      const text = layout.tokens.text.slice(from, to);
-      if (!count) return { first, count, ids: [], text, label: "", classes: "gap" };
-      const ids = layout.tokens.ids.slice(first, first + count);
-      // Tokens that share a character can bring the same tint round again: there is one to spare.
-      previousTint = first % TINTS === previousTint ? TINTS : first % TINTS;
-      let classes = this.#classes({ first, count }, ids[0], previousTint);
-      let label = "";
-      if (text ? INVISIBLE.test(text) : layout.tokens.ends[first] > 0) classes += " invisible";
-      else if (!text) label = this.#piece(ids[0]) + (count > 1 ? ` ×${count}` : "");
-      if (text && count > 1) classes += " shared";
-      if (SPACED.test(text)) classes += " spaced";
-      return { first, count, ids: continued ? [] : ids, text, label, classes };
-    });
-  }
-
-  /**
-   * @param {Layout} layout
-   * @param {number} block
-   * @returns {Span[]}
-   */
-  #chips(layout, block) {
-    const start = block * CHIPS_PER_BLOCK;
-    return Array.from(layout.tokens.ids.slice(start, start + CHIPS_PER_BLOCK), (id, offset) => {
-      const first = start + offset;
-      const text = this.#look.view === "ids" ? String(id) : this.#piece(id);
-      const classes = this.#classes({ first, count: 1 }, id, first % TINTS);
-      return { first, count: 1, ids: [id], text, label: "", classes };
-    });
-  }
-
-  /**
-   * @param {TokenRange} range
-   * @param {number} id
-   * @param {number} tint
-   */
-  #classes(range, id, tint) {
-    const kind = this.#describe(id)?.kind ?? "normal";
-    const further = this.#look.classify?.(range);
-    return `token tint-${tint}${kind === "normal" ? "" : ` ${kind}`}${further ? ` ${further}` : ""}`;
-  }
-
-  /** @param {number} id */
-  #piece(id) {
-    return formatPiece(this.#describe(id)?.piece ?? "…");
-  }
-
-  /**
-   * What is known of a token. The rest is fetched in one request, and drawn when it comes.
-   * @param {number} id
-   */
-  #describe(id) {
-    const description = this.#describer.described(this.#tokenizer, id);
-    if (description) return description;
-    if (!this.#undescribed.size) {
-      const tokenizer = this.#tokenizer;
-      queueMicrotask(() => {
-        const ids = [...this.#undescribed];
-        this.#undescribed.clear();
-        // A failure is the engine's to report; the tokens are drawn already.
-        this.#describer.describe(tokenizer, ids).then(
-          () => this.#redraw(),
-          () => {},
-        );
-      });
-    }
-    this.#undescribed.add(id);
-    return undefined;
   }
 
   /** @param {EventTarget | null} [target] */

@@ -1,0 +1,15 @@
+import pytest
+
+from tests.support.screen import follow_link
+
+
+@pytest.fixture
+def screen(live_page):
+    """The shared running page, as a new visitor finds it."""
+    size = live_page.viewport_size
+    follow_link(live_page)
+    yield live_page
+    live_page.keyboard.press("Escape")
+    live_page.mouse.move(0, 0)
+    live_page.set_viewport_size(size)
+    follow_link(live_page)
