@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from tokplay.cli import main
 
-COMMAND = [sys.executable, "-c", "from tokplay.cli import main; main()"]
+COMMAND = [sys.executable, "-m", "tokplay"]
 
 
 def invoke(*arguments, **options):
