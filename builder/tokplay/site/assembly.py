@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from tokplay_core.formats.files import decode_text
-
 from tokplay.assets import asset_dir, read_tree
 from tokplay.config import Config
 from tokplay.exporting import Exported
 from tokplay.runtime.notices import runtime_notices
 from tokplay.runtime.prepare import Runtime
 from tokplay.site.files import SiteFiles, short_hash
+from tokplay.site.languages import add_languages
 from tokplay.site.offline import SERVICE_WORKER, add_offline_files
 from tokplay.site.pages import render_pages, site_examples
 from tokplay.site.single_file import bundle
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats.files import decode_text
 
 
 def assemble(
@@ -35,7 +35,7 @@ def assemble(
         "singleFile": single_file,
         "runtime": _add_runtime(files, runtime),
         "tokenizers": [_add_tokenizer(files, exported) for exported in exports],
-        "data": {},
+        "data": add_languages(files, exports) if "languages" in config.tools else {},
         "licences": files.add("licences/index.txt", runtime_notices()),
     }
     manifest["version"] = version = short_hash(files.contents)

@@ -34,4 +34,12 @@
 /** @type {Record<string, () => Promise<Tool>>} */
 export const TOOLS = {
   tokenize: () => import("../tools/tokenize/index.js"),
+  compare: () => import("../tools/compare/index.js"),
+  explain: () => import("../tools/explain/index.js"),
+  vocabulary: () => import("../tools/vocabulary/index.js"),
+  decode: () => import("../tools/decode/index.js"),
+  batch: () => import("../tools/batch/index.js"),
+  chat: () => import("../tools/chat/index.js"),
+  vision: () => import("../tools/vision/index.js"),
+  languages: () => import("../tools/languages/index.js"),
 };

@@ -1,0 +1,84 @@
+/** The places where the tokenizers' cuts disagree. */
+
+import { button } from "../../ui/controls.js";
+import { el } from "../../ui/dom.js";
+import { formatNumber, plural } from "../../ui/format.js";
+import { firstIndex } from "../../ui/tokens/offsets.js";
+
+/**
+ * @import { Engine } from "../../engine/engine.js"
+ * @import { Result } from "../../engine/types.js"
+ *
+ * @typedef {{start: number, end: number}} Span in code points
+ * @typedef {{starts: number[], ends: number[]}} Places in order, and apart
+ */
+
+/** @type {Places} */
+export const NO_PLACES = { starts: [], ends: [] };
+
+/**
+ * @param {Engine} engine
+ * @param {Result[]} results
+ * @returns {Promise<Places | null>}
+ */
+export async function placesOf(engine, results) {
+  if (results.length < 2) return NO_PLACES;
+  const columns = /** @type {BlobPart[]} */ (results.flatMap(({ starts, ends }) => [starts, ends]));
+  const args = {
+    text: results[0].text,
+    counts: results.map(({ ids }) => ids.length),
+    offsets: new Blob(columns),
+  };
+  return engine.tool("compare.disagreements", [], args, { latest: "compare" });
+}
+
+/**
+ * @param {Places} places
+ * @param {Span} span
+ */
+export function isDisputed({ starts, ends }, { start, end }) {
+  // A space that was trimmed from the offsets lies before its empty span.
+  const from = Math.min(start, end - 1);
+  return end > 0 && starts[firstIndex(ends.length, (at) => ends[at] > from)] < end;
+}
+
+/** Says how many places there are, and goes from one to the next. */
+export class PlaceStepper {
+  #label = el("p", { id: "compare-places" });
+  #buttons = [button("Previous", () => this.#step(-1)), button("Next", () => this.#step(1))];
+  element = el("div", { class: "row places" }, this.#label, this.#buttons);
+  #places = NO_PLACES;
+  #at = -1;
+  #onStep;
+
+  /** @param {(place: Span) => void} onStep */
+  constructor(onStep) {
+    this.#onStep = onStep;
+    this.show(null);
+  }
+
+  /** @param {Places | null} places */
+  show(places) {
+    this.element.hidden = !places;
+    this.#places = places ?? NO_PLACES;
+    this.#at = -1;
+    const count = this.#places.starts.length;
+    for (const each of this.#buttons) each.disabled = !count;
+    this.#label.ariaLive = "off";
+    this.#label.textContent = count
+      ? `The cuts disagree in ${plural(count, "place")}, shown in colour.`
+      : "The cuts agree everywhere.";
+  }
+
+  /** @param {number} by */
+  #step(by) {
+    const { starts, ends } = this.#places;
+    const at = (Math.max(this.#at + by, -1) + starts.length) % starts.length;
+    this.#at = at;
+    this.#label.ariaLive = "polite";
+    this.#label.textContent =
+      `Place ${formatNumber(at + 1)} of ${formatNumber(starts.length)}, ` +
+      `at offsets ${starts[at]}–${ends[at]}.`;
+    this.#onStep({ start: starts[at], end: ends[at] });
+  }
+}

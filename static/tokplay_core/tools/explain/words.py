@@ -1,0 +1,116 @@
+"""How each kind of model gets from one word to its tokens."""
+
+from contextlib import suppress
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.models import Model
+from tokplay_core.models.bpe import BPE
+from tokplay_core.models.merging import Merge
+from tokplay_core.models.ranks import Ranks
+from tokplay_core.models.unigram import Unigram
+from tokplay_core.models.wordpiece import WordPiece
+
+_LONGEST_RIVAL = 32
+
+
+def explain_word(model: Model, word: str) -> dict[str, object]:
+    if isinstance(model, BPE | Ranks):
+        return _merges(model, word)
+    if isinstance(model, WordPiece):
+        return _matches(model, word)
+    if isinstance(model, Unigram):
+        return _lattice(model, word)
+    return {"method": "lookup", "found": word in model.ids}
+
+
+def dropped_by(model: Model, word: str) -> list[int]:
+    """Where the characters stand that a BPE with no unknown token cannot spell."""
+    if not isinstance(model, BPE) or model.unknown_token is not None:
+        return []
+    if model.ignore_merges and word in model.ids:
+        return []
+    symbols = [(model.prefix if at else "") + character for at, character in enumerate(word)]
+    symbols[-1] += model.suffix
+    return [
+        at
+        for at, symbol in enumerate(symbols)
+        if symbol not in model.ids and not model.fallback_ids(symbol)
+    ]
+
+
+def _entry(model: Model, token_id: int) -> dict[str, object]:
+    return {"id": token_id, "piece": model.tokens[token_id]}
+
+
+def _merges(model: BPE | Ranks, word: str) -> dict[str, object]:
+    def merge() -> tuple[list[int], list[Merge], list[int]]:
+        symbols = model.symbols(word)[0]
+        ids = symbols.copy()
+        history: list[Merge] = []
+        return symbols, history, [ids[at] for at in model.merge(ids, history)]
+
+    whole = model.ids.get(word) if model.ignore_merges else None
+    if whole is None:
+        symbols, history, _ = merge()
+    else:
+        # An entry is taken whole. Its merges are shown only if they would arrive there too.
+        symbols, history = [whole], []
+        with suppress(TokplayError):
+            if (merged := merge())[2] == [whole]:
+                symbols, history, _ = merged
+    return {
+        "method": "merges",
+        "whole": whole is not None,
+        "symbols": [_entry(model, token_id) for token_id in symbols],
+        "merges": [{**merge._asdict(), **_entry(model, merge.id)} for merge in history],
+    }
+
+
+def _matches(model: WordPiece, word: str) -> dict[str, object]:
+    too_long = len(word) > model.max_word_length
+    found = [] if too_long else model.matches(word)
+    matches = []
+    for token_id, start, end in found:
+        prefix = model.prefix if start else ""
+        shorter = (prefix + word[start:stop] for stop in range(end - 1, start, -1))
+        matches.append(
+            {
+                **_entry(model, token_id),
+                "rest": prefix + word[start:],
+                "shorter": [piece for piece in shorter if piece in model.ids],
+            }
+        )
+    reached = found[-1][2] if found else 0
+    return {
+        "method": "matches",
+        "matches": matches,
+        "limit": model.max_word_length if too_long else None,
+        "stuck": (model.prefix if reached else "") + word[reached:] if word[reached:] else None,
+    }
+
+
+def _lattice(model: Unigram, word: str) -> dict[str, object]:
+    def arc(start: int, end: int) -> dict[str, object]:
+        token_id = model.ids.get(word[start:end])
+        score = model.unknown_score if token_id is None else model.scores[token_id]
+        return {
+            "id": token_id,
+            "piece": word[start:end],
+            "start": start,
+            "end": end,
+            "score": score,
+        }
+
+    path = [(start, end) for _, start, end in model.best_path(word)]
+    chosen = set(path)
+    rivals = [
+        (start, end)
+        for start in range(len(word))
+        for end in range(start + 1, min(start + _LONGEST_RIVAL, len(word)) + 1)
+        if word[start:end] in model.ids and (start, end) not in chosen
+    ]
+    return {
+        "method": "lattice",
+        "path": [arc(*span) for span in path],
+        "rivals": [arc(*span) for span in rivals],
+    }

@@ -1,0 +1,79 @@
+"""The Languages tab: what a text costs, and which of its words cost the most."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from heapq import nlargest
+from itertools import compress, repeat
+from operator import eq
+
+from tokplay_core.columns import Columns
+from tokplay_core.errors import TokplayError
+from tokplay_core.pipeline import Options
+from tokplay_core.regex import class_pattern, word_characters
+from tokplay_core.text import accept_text
+from tokplay_core.tokenizer import Tokenizer
+
+# A corpus is text: nothing is put around it, and nothing in it is a special token.
+_AS_TEXT = Options(add_special_tokens=False, special_tokens="split")
+_LISTED_WORDS = 12
+_LONGEST_SHOWN = 60
+
+
+def cost(tokenizer: Tokenizer, text: str) -> dict[str, int] | None:
+    """Its tokens, and its characters that became the unknown token, which only look cheap.
+
+    None if the tokenizer refuses the text: that is no reason to leave out the other languages.
+    """
+    try:
+        return _cost(tokenizer, tokenizer.pipeline.encode_body(text, _AS_TEXT))
+    except TokplayError:
+        return None
+
+
+def report(tokenizer: Tokenizer, text: str) -> dict[str, object]:
+    """The cost, with the words that take the most tokens at once, and the most in all."""
+    text = accept_text(text)
+    columns = tokenizer.pipeline.encode_body(text, _AS_TEXT)
+    times: dict[str, int] = {}
+    totals: dict[str, int] = {}
+    dearest: dict[str, range] = {}
+    for start, end in _words(text):
+        word = text[start:end]
+        tokens = range(bisect_right(columns.ends, start), bisect_left(columns.starts, end))
+        times[word] = times.get(word, 0) + 1
+        totals[word] = totals.get(word, 0) + len(tokens)
+        if word not in dearest or len(tokens) > len(dearest[word]):
+            dearest[word] = tokens
+
+    def describe(word: str) -> dict[str, object]:
+        return {
+            "word": word if len(word) <= _LONGEST_SHOWN else f"{word[:_LONGEST_SHOWN]}…",
+            "tokens": len(dearest[word]),
+            "times": times[word],
+            "total": totals[word],
+        }
+
+    by_each = nlargest(_LISTED_WORDS, dearest, key=lambda word: len(dearest[word]))
+    by_total = nlargest(_LISTED_WORDS, totals, key=totals.__getitem__)
+    return {
+        **_cost(tokenizer, columns),
+        "characters": len(text),
+        "words": sum(times.values()),
+        "costliest": {"each": list(map(describe, by_each)), "total": list(map(describe, by_total))},
+    }
+
+
+def _cost(tokenizer: Tokenizer, columns: Columns) -> dict[str, int]:
+    unknown = list(map(eq, columns.ids, repeat(tokenizer.pipeline.model.unknown_id)))
+    lost = sum(compress(columns.ends, unknown)) - sum(compress(columns.starts, unknown))
+    return {"tokens": len(columns), "unknown": lost}
+
+
+def _words(text: str) -> Iterator[tuple[int, int]]:
+    """Runs of letters, marks and digits, found a stretch at a time to bound the memory."""
+    pattern = class_pattern(word_characters(), runs=True)
+    for stretch in re.finditer(r"(?s).{1,50000}\S*", text):
+        base = stretch.start()
+        for start, end in pattern.spans(stretch[0]):
+            yield base + start, base + end
