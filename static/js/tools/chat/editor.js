@@ -1,0 +1,136 @@
+import { button } from "../../ui/controls.js";
+import { el } from "../../ui/dom.js";
+import { Feedback } from "../../ui/feedback.js";
+import { plural } from "../../ui/format.js";
+import { ItemList } from "../../ui/item-list.js";
+import { fitsInBox, plainTextarea } from "../../ui/text-box.js";
+
+/**
+ * @import { Context } from "../../shell/tools.js"
+ * @import { Field } from "../../ui/field.js"
+ *
+ * @typedef {Map<string, string>} Entries An object whose values are still JSON text: parsing them
+ *   here would turn 1.0 into 1, round long integers and move keys that are numbers.
+ * @typedef {[string, string][]} Pairs
+ * @typedef {{messages: Pairs[], tools: string | null, others: Pairs}} Outline
+ */
+
+const ROLES = ["system", "user", "assistant", "tool"];
+const MOST_MESSAGES = 200;
+
+/**
+ * A card for each message. The JSON in `messages` is the truth, and each edit writes it again.
+ * @param {Context} context
+ * @param {Record<"messages" | "tools" | "mode", Field<string>>} fields
+ */
+export function messageEditor({ engine, watch }, { messages, tools, mode }) {
+  /** What stands beside the messages in the JSON. @type {Pairs} */
+  let others = [];
+  /** The JSON that the cards show. @type {string | undefined} */
+  let drawn;
+
+  const write = () => {
+    const array = block("[", list.items.map(objectOf), "]");
+    drawn = others.length ? objectOf([["messages", array], ...others]) : array;
+    messages.set(drawn);
+  };
+  /** @type {ItemList<Entries>} */
+  const list = new ItemList("message", (message, name) => drawMessage(message, name, write), write);
+  const add = button("Add message", () => {
+    const role = list.items.at(-1)?.get("role") === '"user"' ? '"assistant"' : '"user"';
+    list.add(new Map(Object.entries({ role, content: '""' })));
+  });
+  const cards = el("div", { class: "stack" }, list.element, el("div", { class: "row" }, add));
+  const feedback = new Feedback(engine);
+
+  /** @param {string} reason */
+  const sendToJson = (reason) => {
+    const edit = button("Edit as JSON", () => mode.set("json"));
+    feedback.note(el("span", {}, reason), edit);
+  };
+  /** @returns {Promise<void>} */
+  const read = async () => {
+    const text = messages.value;
+    if (mode.value === "json") return;
+    // Until they show this JSON, an edit in the cards would write over it.
+    cards.inert = text !== drawn;
+    if (text === drawn) return;
+    /** @type {() => Promise<Outline | string | null>} */
+    const ask = () =>
+      engine.tool("chat.outline", [], { text }, { latest: "chat-outline" }).catch((error) => {
+        if (error.retryable) throw error;
+        return error.message;
+      });
+    drawn = undefined;
+    const outline = await feedback.run("Reading the chat", ask, read);
+    if (!outline || text !== messages.value) return;
+    cards.hidden = true;
+    if (typeof outline === "string") return sendToJson(outline);
+    const count = outline.messages.length;
+    if (count > MOST_MESSAGES || !fitsInBox(text)) {
+      return sendToJson(`This chat of ${plural(count, "message")} is too long to show as cards.`);
+    }
+    Object.assign(cards, { hidden: false, inert: false });
+    others = outline.others;
+    list.show(outline.messages.map((pairs) => new Map(pairs)));
+    drawn = text;
+    if (outline.tools === null) return;
+    if (tools.value.trim()) others.push(["tools", outline.tools]);
+    else {
+      tools.set(outline.tools);
+      write();
+    }
+  };
+  watch([messages, mode], read);
+  return el("div", { class: "stack" }, feedback.element, cards);
+}
+
+/**
+ * @param {Entries} message
+ * @param {string} name
+ * @param {() => void} onEdit
+ */
+function drawMessage(message, name, onEdit) {
+  /**
+   * @template {HTMLSelectElement | HTMLTextAreaElement} Control
+   * @param {Control} control
+   * @param {string} key
+   */
+  const editing = (control, key) => {
+    control.value = JSON.parse(message.get(key) ?? "null") ?? "";
+    control.addEventListener("input", () => {
+      message.set(key, JSON.stringify(control.value));
+      onEdit();
+    });
+    return control;
+  };
+  const roles = [...new Set([...ROLES, JSON.parse(message.get("role") ?? "")])];
+  const options = roles.map((role) => el("option", { value: role }, role));
+  const isText = /^("|null$)/.test(message.get("content") ?? "null");
+  const further = [...message.keys()].filter(
+    (key) => key !== "role" && !(key === "content" && isText),
+  );
+  return {
+    head: editing(el("select", { "aria-label": `Role of ${name}` }, options), "role"),
+    body: [
+      isText && editing(plainTextarea({ "aria-label": `Content of ${name}`, rows: 2 }), "content"),
+      further.length > 0 && el("p", { class: "muted hint" }, `Edit as JSON: ${further.join(", ")}`),
+    ],
+  };
+}
+
+/** @param {Iterable<[string, string]>} entries */
+function objectOf(entries) {
+  const lines = [...entries].map(([key, value]) => `${JSON.stringify(key)}: ${value}`);
+  return block("{", lines, "}");
+}
+
+/**
+ * @param {string} opener
+ * @param {string[]} parts
+ * @param {string} closer
+ */
+function block(opener, parts, closer) {
+  if (!parts.length) return opener + closer;
+  return `${opener}\n  ${parts.join(",\n").replaceAll("\n", "\n  ")}\n${closer}`;
+}

@@ -1,0 +1,80 @@
+import { button } from "./controls.js";
+import { el } from "./dom.js";
+import { Feedback } from "./feedback.js";
+import { fileButton, onDrop } from "./files.js";
+
+/**
+ * @import { Engine } from "../engine/engine.js"
+ * @import { Field } from "./field.js"
+ * @import { Child } from "./dom.js"
+ */
+
+/**
+ * A tool's input under a heading, with the ways to replace all of it: examples, a file and Clear.
+ * What the visitor wrote can be brought back after each.
+ * @param {Engine} engine
+ * @param {object} input
+ * @param {string} input.heading
+ * @param {Field<string>[]} input.fields
+ * @param {Record<string, string[]>} input.examples by title, a value for each field
+ * @param {(file: File) => Promise<string[]>} [input.read] a file's value for each field
+ * @param {Child[]} input.editor
+ * @param {Child[]} [input.switches]
+ */
+export function inputColumn(engine, { heading, fields, examples, read, editor, switches = [] }) {
+  const feedback = new Feedback(engine);
+  const blank = fields.map(() => "");
+  let replaced = blank;
+  /** @param {string[]} values */
+  const holds = (values) => fields.every((field, at) => field.value === values[at]);
+
+  /** @param {string[]} values */
+  const replace = (values) => {
+    if (![blank, values, ...Object.values(examples)].some(holds)) {
+      replaced = fields.map((field) => field.value);
+      undo.hidden = false;
+    }
+    feedback.clear();
+    for (const [at, field] of fields.entries()) field.set(values[at]);
+  };
+  const clear = button("Clear", () => replace(blank));
+  const undo = button("Undo", () => {
+    clear.focus();
+    undo.hidden = true;
+    replace(replaced);
+  });
+  Object.assign(undo, { hidden: true, title: "Bring back what was replaced" });
+
+  /** @param {File[]} files */
+  const open = async ([file]) => {
+    const again = () => open([file]);
+    const values = read && (await feedback.run(`Reading ${file.name}`, () => read(file), again));
+    if (values) replace(values);
+  };
+
+  const chips = Object.entries(examples).map(([title, values]) => {
+    const onclick = () => replace(values);
+    const chip = el("button", { type: "button", class: "example", onclick }, title);
+    for (const field of fields)
+      field.watch(() => chip.setAttribute("aria-pressed", `${holds(values)}`));
+    return chip;
+  });
+  const actions = el(
+    "div",
+    { class: "row push" },
+    undo,
+    read && fileButton("Open file…", open),
+    clear,
+  );
+  const column = el(
+    "div",
+    { class: "stack input-column" },
+    el("div", { class: "row" }, el("h2", { class: "heading" }, heading), actions),
+    feedback.element,
+    editor,
+    el("div", { class: "row examples", role: "group", "aria-label": "Examples" }, chips),
+    switches.length > 0 && el("div", { class: "row switches" }, switches),
+  );
+  if (read) onDrop(column, open);
+  return column;
+}

@@ -1,0 +1,83 @@
+"""The Chat tab. JSON arrives as text: JavaScript would turn 1.0 into 1, and reorder some keys."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.formats.files import parse_json
+from tokplay_core.pipeline import Options
+from tokplay_core.text import accept_text
+from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.tools.chat_content import Message, content_spans, token_ranges
+from tokplay_core.tools.drawable import drawable
+
+_FORM = 'a list such as [{"role": "user", "content": "Hi"}], or {"messages": [...], "tools": [...]}'
+
+
+def outline(text: str, name: str = "The chat") -> dict[str, Any]:
+    """A chat for the editor. Each value stays JSON text, so that an edit disturbs no other."""
+    messages, tools, others = _read_chat(text, name)
+    return {
+        "messages": [_entries(message) for message in messages],
+        "tools": None if tools is None else _as_json(tools),
+        "others": _entries(others),
+    }
+
+
+def render(
+    tokenizer: Tokenizer, text: str, *, tools: str = "", add_generation_prompt: bool = True
+) -> dict[str, Any]:
+    messages, schemas, others = _read_chat(text, "The chat")
+    notes = []
+    if others:
+        notes.append(f"Not given to the template: {', '.join(others)}.")
+    if tools.strip() and schemas is not None:
+        notes.append("The chat's JSON has tools of its own, which are used in place of the box's.")
+    elif tools.strip():
+        schemas = parse_json(tools, "The list of tools")
+    rendered = tokenizer.chat(messages, tools=schemas, add_generation_prompt=add_generation_prompt)
+    prompt = accept_text(rendered["text"])
+
+    def attempt(messages: list[Message], schemas: Any = schemas) -> str | None:
+        from tokplay_core.chat import render_chat  # In the browser, jinja2 is fetched on first use.
+
+        try:
+            text = render_chat(tokenizer.settings, messages, schemas, add_generation_prompt)
+        except TokplayError:
+            return None
+        return accept_text(text)
+
+    if schemas and attempt(messages, None) == prompt:
+        notes.append("This template does not use tools: the prompt is the same without them.")
+    spans, exact = content_spans(prompt, messages, attempt)
+    if not exact:
+        notes.append("This template rewrites the messages, so the content count is an estimate.")
+    columns = tokenizer.pipeline.encode(prompt, Options(False))
+    return {
+        "tokens": drawable(prompt, columns),
+        "content": token_ranges(columns, spans),
+        "notes": notes,
+    }
+
+
+def _read_chat(text: str, name: str) -> tuple[list[Message], Any, dict[str, Any]]:
+    """The messages, the tools, and whatever else stands beside them."""
+    chat = parse_json(text.removeprefix("\ufeff"), name) if text.strip() else []
+    others = chat if isinstance(chat, dict) else {"messages": chat}
+    messages, tools = others.pop("messages", None), others.pop("tools", None)
+    if not isinstance(messages, list):
+        raise TokplayError(f"{name} holds no list of messages. It must be {_FORM}.")
+    for number, message in enumerate(messages, 1):
+        if not isinstance(message, dict) or not isinstance(message.get("role"), str):
+            raise TokplayError(f'Message {number} has no "role". {name} must be {_FORM}.')
+    return messages, tools, others
+
+
+def _entries(mapping: dict[str, Any]) -> list[tuple[str, str]]:
+    return [(key, _as_json(value)) for key, value in mapping.items()]
+
+
+def _as_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=2)

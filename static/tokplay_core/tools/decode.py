@@ -1,0 +1,127 @@
+"""The Decode tab: pasted ids as text, and where that text would be encoded otherwise."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.pipeline import Options
+from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.tools.pasted_ids import parse_ids
+
+IGNORED_LABEL = -100
+_MOST_LISTED = 20
+_AGREEMENT = 2
+_LOOKAHEAD = 300
+_SENTENCES = ("Hello, how are you today?", "Tokens go in, and text comes out.")
+
+Stretch = tuple[int, int, int, int]
+"""From and to in the pasted ids, then from and to in the re-encoded ones."""
+
+
+def example(tokenizer: Tokenizer, form: str) -> str:
+    """Ids of this tokenizer, written in one of the forms that people have them in."""
+    first, second = (tokenizer.encode(text)["ids"] for text in _SENTENCES)
+    if form == "tensor":
+        return f"tensor([{first}], device='cuda:0')"
+    if form == "rows":
+        mask = [[1] * len(row) for row in (first, second)]
+        return json.dumps({"input_ids": [first, second], "attention_mask": mask})
+    if form == "labels":
+        return f"array({[IGNORED_LABEL] * 4 + second[4:]}, dtype=int64)"
+    ids = _encode(tokenizer, _SENTENCES[0])
+    longest = max(ids, key=lambda number: len(tokenizer.id_to_token(number) or ""), default=None)
+    cut = (_halves(tokenizer, number) if number == longest else [number] for number in ids)
+    return " ".join(str(number) for numbers in cut for number in numbers)
+
+
+def _halves(tokenizer: Tokenizer, token_id: int) -> list[int]:
+    """Two tokens that spell this one, if there are any."""
+    piece, prefix = tokenizer.id_to_token(token_id) or "", tokenizer.pipeline.model.prefix
+    for at in range(len(piece) // 2, len(piece)):
+        left, right = tokenizer.token_to_id(piece[:at]), tokenizer.token_to_id(prefix + piece[at:])
+        if left is not None and right is not None:
+            return [left, right]
+    return [token_id]
+
+
+def read(
+    tokenizer: Tokenizer,
+    text: str,
+    *,
+    name: str = "",
+    skip_special_tokens: bool = False,
+    errors: str = "replace",
+) -> dict[str, Any]:
+    pasted = parse_ids(text, name)
+    distinct = {number for row in pasted.rows for number in row}
+    lacking = {number for number in distinct if tokenizer.id_to_token(number) is None}
+    strays = [
+        {"id": number, "row": row, "position": position}
+        for row, ids in enumerate(pasted.rows)
+        if not lacking.isdisjoint(ids)
+        for position, number in enumerate(ids)
+        if number in lacking and number != IGNORED_LABEL
+    ]
+    rows = [[number for number in row if number not in lacking] for row in pasted.rows]
+    return {
+        "name": pasted.name,
+        "names": pasted.names,
+        "count": sum(map(len, pasted.rows)),
+        "labels": sum(row.count(IGNORED_LABEL) for row in pasted.rows),
+        "strays": strays[:_MOST_LISTED],
+        "strayCount": len(strays),
+        "highestId": tokenizer.vocabulary.id_limit - 1,
+        "rows": [_read_row(tokenizer, ids, skip_special_tokens, errors) for ids in rows],
+    }
+
+
+def _read_row(tokenizer: Tokenizer, ids: list[int], skip: bool, errors: str) -> dict[str, Any]:
+    # Special tokens stay in for the comparison: skipping them would make every such row differ.
+    whole = tokenizer.decode(ids, errors=errors)
+    text = tokenizer.decode(ids, skip_special_tokens=True, errors=errors) if skip else whole
+    row: dict[str, Any] = {"ids": ids, "text": text, "differences": [], "refusal": None}
+    try:
+        again = _encode(tokenizer, whole)
+    except TokplayError as error:
+        return {**row, "refusal": str(error)}
+    row["differences"] = [
+        {"from": start, "to": end, "again": again[again_start:again_end]}
+        for start, end, again_start, again_end in differences(ids, again)
+    ]
+    return row
+
+
+def _encode(tokenizer: Tokenizer, text: str) -> list[int]:
+    return tokenizer.pipeline.encode(text, Options(False, "allow")).ids.tolist()
+
+
+def differences(old: list[int], new: list[int]) -> Iterator[Stretch]:
+    """The stretches to replace in `old` to get `new`. Linear, where difflib is quadratic."""
+    if old == new:
+        return
+    at = new_at = 0
+    while at < len(old) or new_at < len(new):
+        if old[at : at + 1] == new[new_at : new_at + 1]:
+            at, new_at = at + 1, new_at + 1
+            continue
+        lost, gained = _resync(old, new, at, new_at)
+        yield at, at + lost, new_at, new_at + gained
+        at, new_at = at + lost, new_at + gained
+
+
+def _resync(old: list[int], new: list[int], at: int, new_at: int) -> tuple[int, int]:
+    """How many ids to pass on each side until the two agree again, or have both ended."""
+    seen_old: dict[tuple[int, ...], int] = {}
+    seen_new: dict[tuple[int, ...], int] = {}
+    for step in range(_LOOKAHEAD):
+        ahead_old = tuple(old[at + step : at + step + _AGREEMENT])
+        ahead_new = tuple(new[new_at + step : new_at + step + _AGREEMENT])
+        seen_old.setdefault(ahead_old, step)
+        seen_new.setdefault(ahead_new, step)
+        for ahead in (ahead_old, ahead_new):
+            if ahead in seen_old and ahead in seen_new:
+                return seen_old[ahead], seen_new[ahead]
+    return min(_LOOKAHEAD, len(old) - at), min(_LOOKAHEAD, len(new) - new_at)

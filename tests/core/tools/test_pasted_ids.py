@@ -1,0 +1,189 @@
+import json
+import pprint
+import re
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.texts import reported_inputs
+from tokplay_core.errors import TokplayError
+from tokplay_core.tools.pasted_ids import parse_ids
+
+ONE_ROW = [
+    "[15496, 11]",
+    "15496 11",
+    "15496,11,",
+    "15496\t11\r\n",
+    "15496\n11\n",
+    "15496,\n11",
+    "id\r\n15496\r\n11",
+    "\ufeff[15496,\u00a011]",
+    "(15496, 11)",
+    "{15496, 11};",
+    "[15496; 11]",
+    '["15496", "11"]',
+    '"[15496, 11]"',
+    "```python\n[15496, 11]  # 2 tokens\n```",
+    "tensor([[15496, 11]], device='cuda:0')",
+    "tensor([15496., 11.], device=cuda:0, dtype=torch.float32, grad_fn=<AddBackward0>)",
+    "array([15496,    11], dtype=int64)",
+    "array([[15496, 11]], shape=(1, 2), dtype='<i8')",
+    "np.array([15496, 11], np.int32)",
+    "array('i', [15496, 11])",
+    "[np.int64(15496), np.int64(11)]",
+    "[tensor(15496, device='cuda:0'), tensor(11, device='cuda:0')]",
+    "tensor(15496)\ntensor(11)",
+    "tf.Tensor([[15496 11]], shape=(1, 2), dtype=int32)",
+    "<tf.Tensor: shape=(1, 2), dtype=int32, numpy=array([[15496, 11]], dtype=int32)>",
+    "torch.Size([1, 2]) tensor([[15496, 11]])",
+    "shape: (1, 2)\n[[15496, 11]]",
+    "shape=(1, 2) dtype=int64 [15496, 11]",
+    "length: 2\n15496 11",
+    ">>> ids[0]\ntensor([15496, 11])",
+    "In [7]: ids[:2]\nOut[7]: [15496, 11]",
+    "(2) [15496, 11]",
+    "Uint32Array(2) [ 15496, 11 ]",
+    "Tensor { dims: [ 1, 2 ], type: 'int64', data: BigInt64Array(2) [ 15496n, 11n ], size: 2 }",
+    "Token IDs (2): [15496, 11]",
+    "const inputIds = [15496, 11];",
+    "input_ids = [15496, 11]\nattention_mask = [1, 1]",
+    "attention_mask: 1 1\ninput_ids: 15496 11",
+    "attention_mask tensor([[1, 1]])\ninput_ids tensor([[15496, 11]])",
+    '{"attentionMask": [1, 1], "tokenTypeIds": [0, 0], "inputIds": [15496, 11]}',
+    '{"ids": [15496, 11], "tokens": ["Hello", "1"], "offsets": [[0, 5], [5, 6]]}',
+    '{"text": "a [1] \\" 2", "tokens": [15496, 11], "logprobs": [-0.5, 1e-3], "epoch": 3}',
+    '{"data": {"labels": [-100, 11], "input_ids": [15496, 11]}}',
+    '{"0": 15496, "1": 11}',
+    '[{"id": 15496, "piece": "Hello"}, {"id": 11, "piece": ","}]',
+]
+TWO_ROWS = [
+    "[[1, 2], [3]]",
+    "[1, 2]\n[3]",
+    "[1, 2], [3]",
+    "1 2\n3",
+    "1, 2\r\n\r\n3",
+    "[tensor([1, 2]), tensor([3])]",
+    "Row 1: [1, 2]\nRow 2: [3]",
+    "0: [1, 2]\n1: [3]",
+    '{"input_ids": [1, 2], "id": 7}\n{"input_ids": [3], "id": 8}',
+]
+
+
+@pytest.mark.parametrize("text", ONE_ROW)
+def test_one_row_as_people_have_it(text):
+    assert parse_ids(text).rows == [[15496, 11]]
+
+
+@pytest.mark.parametrize("text", TWO_ROWS)
+def test_several_rows(text):
+    assert parse_ids(text).rows == [[1, 2], [3]]
+
+
+def test_empty_rows_keep_their_places():
+    assert parse_ids("[[], [1]]").rows == [[], [1]]
+    assert parse_ids("[]").rows == [[]]
+    assert parse_ids(" \n").rows == []
+
+
+def test_another_name_can_be_chosen():
+    text = "{'labels': [−100, 2], 'attention_mask': [1, 1], 'input_ids': [1, 2], 'loss': [0.5]}"
+    assert parse_ids(text) == ([[1, 2]], "input_ids", ["input_ids", "labels"])
+    assert parse_ids(text, "labels").rows == [[-100, 2]]
+    assert parse_ids(text, "attention_mask").name == "input_ids"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("tensor([[1, 2,  ..., 9]])", r"column 17: “\.\.\.” stands for ids .* \.tolist"),
+        ("[1,\n 2.5]", "Line 2, column 2: “2.5” is not an id"),
+        ("[1.5496e+04]", "is not an id"),
+        ("1,000 2,048", "“000” is not an id"),
+        ("10-12", "is not an id"),
+        ("0x1F", "is not an id"),
+        ("9" * 5000, "“9{24}…” is not an id"),
+        ("[1, None]", "“None” is not an id"),
+        ("Hello, 12 worlds", "“Hello” is not an id"),
+        ("torch.zeros(3)", "is not an id"),
+        ('{"input_ids": [1, null], "labels": [2]}', "“null” is not an id"),
+        ('{"input_ids": ["a"], "labels": [2]}', "is not an id"),
+        ("[1] 15496 11", "stands beside a list"),
+        ("[[1, 2], [3", r"column 10: “\[” is never closed"),
+        ("1, 2]", "closes nothing"),
+        ("[" * 100_000, "nest more than"),
+        ("cuda:0", "no ids"),
+        ("shape=(1, 2)", "no ids"),
+        ("dtype=int64", "no ids"),
+        ("{'attention_mask': [1, 1]}", "no ids"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_what_is_refused(text, message):
+    with pytest.raises(TokplayError, match=message):
+        parse_ids(text)
+
+
+def printed(rows):
+    """The same rows in many forms, each among numbers that are not ids."""
+    array = np.array(rows)
+    with np.printoptions(threshold=sys.maxsize, linewidth=40):
+        plain, written, mask = str(array), repr(array.astype("int32")), repr(np.ones_like(array))
+    batch = {"attention_mask": np.ones_like(array).tolist(), "input_ids": rows}
+    tensor = f"tensor({rows}, device='cuda:0', dtype=torch.int64)"
+    keras = f"<tf.Tensor: shape={array.shape}, dtype=int32, numpy=\n{{}}>"
+    return [
+        plain,
+        written,
+        tensor,
+        str([list(row) for row in array]),
+        f"tf.Tensor(\n{plain}, shape={array.shape}, dtype=int64)",
+        f"{{'attention_mask': {keras.format(mask)}, 'input_ids': {keras.format(written)}}}",
+        f"{{'input_ids': {tensor}, 'token_type_ids': {mask}, 'attention_mask': {mask}}}",
+        json.dumps(batch, indent=2).replace("\n", "\r\n"),
+        pprint.pformat(batch, width=30),
+        "\n".join(json.dumps({"n": 7, "input_ids": row}) for row in rows),
+        "\n".join(" ".join(map(str, row)) for row in rows),
+    ]
+
+
+IDS = st.integers(0, 300_000) | st.just(-100)
+ROWS = st.integers(2, 9).flatmap(
+    lambda width: st.lists(st.lists(IDS, min_size=width, max_size=width), min_size=1, max_size=3)
+)
+NOISE = ["cuda:0", "device='cuda:0'", "dtype=int64", "int64", "shape=(8, 8)", "attention_mask=[8]"]
+FRAGMENTS = [*NOISE, *"[](){}<>,;:=\"'\\-.\n#", " 5 ", " 77 ", "tensor(", "input_ids", "...", "٣"]
+
+
+@given(ROWS)
+def test_printed_rows_are_read_back(rows):
+    for text in printed(rows):
+        assert parse_ids(text).rows == rows, text
+
+
+def rows_or_refusal(text):
+    try:
+        return parse_ids(text).rows
+    except TokplayError:
+        return []
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=12))
+def test_any_mixture_gives_only_its_ids_or_a_refusal(fragments):
+    text = " ".join(fragments)
+    assert {number for row in rows_or_refusal(text) for number in row} <= {5, 77}
+
+
+@given(ROWS, st.data())
+def test_a_cut_off_list_is_never_read_as_whole(rows, data):
+    for text in printed(rows)[:-2]:
+        assert rows_or_refusal(text[: data.draw(st.integers(1, len(text) - 1))]) == []
+
+
+def test_hard_texts_give_only_numbers_that_they_hold():
+    for text in [*reported_inputs(2000), '"\\' * 50_000, "a " * 20_000, "a." * 50_000]:
+        numbers = set(re.findall("[0-9]+", text))
+        assert all(str(abs(number)) in numbers for row in rows_or_refusal(text) for number in row)
