@@ -19,6 +19,8 @@ BLOCKS_PER_STEP = 4
 
 
 class Block(NamedTuple):
+    """Offsets count from the sum of the earlier blocks' lengths."""
+
     length: int
     ids: array[int]
     starts: array[int]
@@ -120,7 +122,7 @@ class Document:
             columns = pipeline.encode(text, self._options)
         else:
             columns = pipeline.trim(pipeline.encode_body(text, self._options), self._body)
-        self._head, self._tail = [_Done("", text, "", _block(text, columns))], []
+        self._head, self._tail = [_done("", text, "", columns)], []
         self._start = self._end = len(text)
 
     def _encode_next_block(self) -> None:
@@ -140,17 +142,19 @@ class Document:
             # Its offsets would shift those of the following blocks too.
             self._encode_whole()
             return
-        columns = pipeline.encode_segments(segments, -len(before))
+        columns = pipeline.encode_segments(segments)
         context = len(pipeline.encode_body(before, self._options))
         columns = pipeline.trim(
             columns.slice(context, len(columns)), self._body, continued=start > 0
         )
-        self._head.append(_Done(before, text, self._text[end : end + 1], _block(text, columns)))
+        self._head.append(_done(before, text, self._text[end : end + 1], columns))
         self._start = end
 
 
-def _block(text: str, columns: Columns) -> Block:
-    return Block(len(text), columns.ids, columns.starts, columns.ends)
+def _done(before: str, text: str, after: str, columns: Columns) -> _Done:
+    # Its offsets count from the character before it, as the next block's do from its last.
+    length = len(before) + len(text) - len(after)
+    return _Done(before, text, after, Block(length, columns.ids, columns.starts, columns.ends))
 
 
 def _count_same(old: list[Block], new: list[Block]) -> int:

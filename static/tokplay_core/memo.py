@@ -6,6 +6,8 @@ from typing import TypeVar
 K = TypeVar("K")
 V = TypeVar("V")
 
+_LONGEST_KEY = 100
+
 
 class Memo(dict[K, V]):
     __slots__ = ("_capacity", "_compute")
@@ -18,4 +20,18 @@ class Memo(dict[K, V]):
         if len(self) >= self._capacity:
             self.clear()
         value = self[key] = self._compute(key)
+        return value
+
+
+class TextMemo(Memo[str, V]):
+    """Keeps short texts only, so that its size is bounded in bytes too."""
+
+    __slots__ = ()
+
+    def __missing__(self, key: str) -> V:
+        value = self._compute(key)
+        if len(key) <= _LONGEST_KEY:
+            if len(self) >= self._capacity:
+                self.clear()
+            self[key] = value
         return value

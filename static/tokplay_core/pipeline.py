@@ -54,26 +54,25 @@ class Pipeline:
         policy = self.added.policy(options.special_tokens, self._default_mode)
         return split_segments(text, self.added, self.normalizer, policy)
 
-    def encode_segments(self, segments: Iterable[Segment], shift: int = 0) -> Columns:
+    def encode_segments(self, segments: Iterable[Segment]) -> Columns:
         body = Columns()
         for segment in segments:
             text, token, stretch, start = segment
             if token:
-                start, end = segment.span(0, len(text))
-                body.append(token.id, start + shift, end + shift, text)
+                body.append(token.id, *segment.span(0, len(text)), text)
                 continue
             opening = segment.opening() > 0
             if self.model.overruns or (opening and not self._words.handles_opening):
-                words = self.encode_stepwise(segment, shift)
+                words = self.encode_stepwise(segment)
             elif stretch.origins is None:
-                words = self._words.encode(text, stretch.start + start + shift, opening=opening)
+                words = self._words.encode(text, stretch.start + start, opening=opening)
             else:
                 words = self._words.encode(text, start, opening=opening)
-                stretch.realign(words, shift)
+                stretch.realign(words)
             body.extend(words)
         return body
 
-    def encode_stepwise(self, segment: Segment, shift: int = 0) -> Columns:
+    def encode_stepwise(self, segment: Segment) -> Columns:
         """The plain way, without caches: what the word encoder is a shortcut for."""
         model = self.model
         whole = Piece(segment.text, range(len(segment.text)))
@@ -84,7 +83,7 @@ class Pipeline:
                 spelling = word[start:end] if spelt else None
                 if start >= 0:
                     start, end = segment.span(origins[start], origins[end - 1] + 1)
-                columns.append(token_id, start + shift, end + shift, spelling)
+                columns.append(token_id, start, end, spelling)
         return columns
 
     def post_process(self, body: Columns, add_special_tokens: bool) -> Columns:

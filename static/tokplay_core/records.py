@@ -1,8 +1,9 @@
 """Tokens packed into bytes that can be joined without knowing where they stand.
 
-A record is three integers: the id, how far its end lies beyond the previous record's end, and its
-length. So a text's records are its words' records, joined in one call, and a running sum gives
-the offsets. A word's records always advance by the word's length.
+A record is four integers: the id, how far its end lies beyond the previous record's end, its
+length, and the number of its spelling (0 for the usual one). So a text's records are its words'
+records, joined in one call, and a running sum gives the offsets. A word's records always advance
+by the word's length.
 """
 
 from __future__ import annotations
@@ -11,79 +12,110 @@ import sys
 from array import array
 from collections.abc import Iterable
 from itertools import accumulate, compress
-from operator import sub
 from struct import Struct
 
 from tokplay_core.columns import Columns
 from tokplay_core.models.base import Token
 
 SKIP = -1
-"""The id of a record that only advances. Lower ids are `SKIP - 1 - n` for the nth odd spelling."""
+"""The id of a record that only advances."""
 
-_RECORD = Struct("iii")
+_RECORD = Struct("4i")
 pack_record = _RECORD.pack
+_FIELDS = 4
+_ID, _ADVANCE, _LENGTH, _SPELLING = range(_FIELDS)
 _SIGN_BYTE = 3 if sys.byteorder == "little" else 0
 
 
 def skip(length: int) -> bytes:
-    return pack_record(SKIP, length, 0) if length else b""
+    return pack_record(SKIP, length, 0, 0) if length else b""
 
 
 def pack_tokens(tokens: Iterable[Token], length: int) -> bytes:
     records = []
     position = 0
     for token_id, start, end in tokens:
-        records.append(pack_record(token_id, end - position, end - start))
+        records.append(pack_record(token_id, end - position, end - start, 0))
         position = end
     if position != length:
         records.append(skip(length - position))
     return b"".join(records)
 
 
-def unpack_tokens(records: bytes) -> list[Token]:
-    tokens = []
-    end = 0
-    for token_id, advance, length in _RECORD.iter_unpack(records):
-        end += advance
-        if token_id != SKIP:
-            tokens.append((token_id, end - length, end))
-    return tokens
-
-
 def after_gap(records: bytes, gap: int) -> bytes:
-    if not records:
-        return skip(gap)
-    token_id, advance, length = _RECORD.unpack_from(records)
-    return pack_record(token_id, advance + gap, length) + records[_RECORD.size :]
-
-
-def without_prefix(records: bytes, length: int) -> bytes:
-    """Rebase a word's records after a character was put in front, which takes the first's span."""
-    token_id, advance, size = _RECORD.unpack_from(records)
-    rest = records[_RECORD.size :]
-    if advance == size > 1 and not rest:
-        return pack_record(token_id, advance - 1, size - 1)
-    tokens = unpack_tokens(records)
-    return pack_tokens(
-        [(token_id, start and start - 1, end - 1 or 1) for token_id, start, end in tokens], length
-    )
-
-
-def to_columns(records: bytes, base: int, spellings: list[tuple[int, str]]) -> Columns:
+    if not records or not gap:
+        return records or skip(gap)
     numbers = array("i", records)
-    ends = array("i", accumulate(numbers[1::3], initial=base))[1:]
-    columns = Columns(numbers[0::3], map(sub, ends, numbers[2::3]), ends)
-    signs = records[_SIGN_BYTE :: _RECORD.size]
-    if b"\xff" not in signs:
-        return columns
+    numbers[_ADVANCE] += gap
+    return numbers.tobytes()
 
-    settled = Columns()
-    done = 0
-    for position in compress(range(len(signs)), signs):
-        settled.extend(columns.slice(done, position))
-        done = position + 1
-        if columns.ids[position] != SKIP:
-            token_id, spelling = spellings[SKIP - 1 - columns.ids[position]]
-            settled.append(token_id, columns.starts[position], ends[position], spelling)
-    settled.extend(columns.slice(done, len(signs)))
-    return settled
+
+def with_spellings(records: bytes, numbers_by_position: dict[int, int]) -> bytes:
+    numbers = array("i", records)
+    for position, number in numbers_by_position.items():
+        numbers[position * _FIELDS + _SPELLING] = number
+    return numbers.tobytes()
+
+
+def without_prefix(records: bytes) -> bytes:
+    """Rebase a word's records after a character was put in front, which takes the first's span."""
+    numbers = array("i", records)
+    end = moved_end = 0
+    for at in range(0, len(numbers), _FIELDS):
+        end += numbers[at + _ADVANCE]
+        start = end - numbers[at + _LENGTH]
+        previous, moved_end = moved_end, end - 1 or 1
+        numbers[at + _ADVANCE] = moved_end - previous
+        numbers[at + _LENGTH] = moved_end - (start and start - 1)
+        if start:  # The rest only moves along with this one.
+            break
+    return numbers.tobytes()
+
+
+def realigned(records: bytes, origins: Iterable[int]) -> bytes:
+    """Rebase a word's records from its rewritten form, given where each character came from."""
+    places = list(origins)
+    numbers = array("i", records)
+    end = moved_end = 0
+    for at in range(0, len(numbers), _FIELDS):
+        end += numbers[at + _ADVANCE]
+        length = numbers[at + _LENGTH]
+        previous, moved_end = moved_end, places[end - 1] + 1
+        numbers[at + _ADVANCE] = moved_end - previous
+        numbers[at + _LENGTH] = length and moved_end - places[end - length]
+    return numbers.tobytes()
+
+
+def to_columns(records: bytes, base: int, spellings: list[str]) -> Columns:
+    ends = array("i", accumulate(_column(records, _ADVANCE), initial=base))[1:]
+    # No start is negative, so one subtraction of long integers does the whole column.
+    difference = _as_integer(ends) - _as_integer(_column(records, _LENGTH))
+    starts = array("i", difference.to_bytes(len(ends) * ends.itemsize, sys.byteorder))
+    fields = [_column(records, _ID), starts, ends]
+    if len(spellings) > 1:
+        fields.append(_column(records, _SPELLING))
+
+    signs = records[_SIGN_BYTE :: _RECORD.size].rstrip(b"\xff")
+    if b"\xff" in signs:
+        kept = [not sign for sign in signs]
+        fields = [array("i", compress(field, kept)) for field in fields]
+    else:
+        fields = [field[: len(signs)] for field in fields]
+
+    columns = Columns(*fields[:3])
+    for numbers in fields[3:]:
+        positions = compress(range(len(numbers)), numbers)
+        columns.spellings = {position: spellings[numbers[position]] for position in positions}
+    return columns
+
+
+def _column(records: bytes, field: int) -> array[int]:
+    # Slicing bytes with a step is a tight loop; slicing an array so calls memcpy for each item.
+    column = bytearray(len(records) // _FIELDS)
+    for byte in range(4):
+        column[byte::4] = records[field * 4 + byte :: _RECORD.size]
+    return array("i", column)
+
+
+def _as_integer(column: array[int]) -> int:
+    return int.from_bytes(column, sys.byteorder)

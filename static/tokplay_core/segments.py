@@ -6,7 +6,6 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import repeat
-from operator import add, sub
 from typing import NamedTuple
 
 from tokplay_core.added_tokens import AddedToken, AddedTokens, Policy, RefusedTokenError
@@ -26,15 +25,13 @@ class Stretch(NamedTuple):
             start, end = max(self.origins[start], 0), self.origins[end - 1] + 1
         return self.start + start, self.start + end
 
-    def realign(self, columns: Columns, shift: int) -> None:
-        """What `span` does, for whole columns in place, and moved on by `shift`."""
-        origins = self.origins or []
-        starts: Iterator[int] = map(origins.__getitem__, columns.starts)
-        if origins[0] < 0:
-            starts = map(max, starts, repeat(0))
-        lasts = map(origins.__getitem__, map(sub, columns.ends, repeat(1)))
-        columns.starts = array("i", map(add, starts, repeat(self.start + shift)))
-        columns.ends = array("i", map(add, lasts, repeat(self.start + shift + 1)))
+    def realign(self, columns: Columns) -> None:
+        """What `span` does, for whole columns in place."""
+        origins, shift = self.origins or [], self.start
+        starts = [origins[start] + shift for start in columns.starts]
+        columns.starts = array("i", starts if origins[0] >= 0 else map(max, starts, repeat(shift)))
+        shift += 1
+        columns.ends = array("i", [origins[end - 1] + shift for end in columns.ends])
 
 
 class Segment(NamedTuple):

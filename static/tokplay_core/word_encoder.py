@@ -7,48 +7,36 @@ be cached. The steps become a chain of functions from text to records (see `reco
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 
 from tokplay_core import records
 from tokplay_core.byte_alphabet import spell, unspell
 from tokplay_core.columns import Columns
-from tokplay_core.memo import Memo
-from tokplay_core.models.base import Model, Token
-from tokplay_core.pre_tokenizers.steps import MarkSpaces, Piece, Prefix, SpellBytes, Splitter, Step
+from tokplay_core.memo import Memo, TextMemo
+from tokplay_core.models.base import Model
+from tokplay_core.pre_tokenizers.steps import (
+    DropLeadingSpace,
+    MarkSpaces,
+    Piece,
+    Prefix,
+    SpellBytes,
+    Splitter,
+    Step,
+)
 
 Encoder = Callable[[str], bytes]
 
-_CACHE_CAPACITY = 100_000
-_LONGEST_CACHED_WORD = 100
+_MOST_SPELLINGS = 100_000
+_TIDY_AFTER_CHARACTERS = 100_000
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
-
-
-class _WordCache(dict[str | tuple[int, str], bytes]):
-    """Records by word, or by the length of a dropped gap and the word after it."""
-
-    __slots__ = ("_encode",)
-
-    def __init__(self, encode: Encoder) -> None:
-        self._encode = encode
-
-    def __missing__(self, key: str | tuple[int, str]) -> bytes:
-        if isinstance(key, str):
-            word = key
-            found = self._encode(word) if word else b""
-        else:
-            gap, word = key
-            found = records.after_gap(self._encode(word) if word else b"", gap)
-        if len(word) <= _LONGEST_CACHED_WORD:
-            if len(self) >= _CACHE_CAPACITY:
-                self.clear()
-            self[key] = found
-        return found
 
 
 class WordEncoder:
     def __init__(self, steps: Sequence[Step], model: Model) -> None:
         self._model = model
-        self._caches: list[_WordCache] = []
-        self._spellings: list[tuple[int, str]] = []
+        self._caches: list[TextMemo[bytes]] = []
+        self._spellings = [""]
+        self._untidy = 0
         first_cut = next(
             (at for at, step in enumerate(steps) if isinstance(step, Splitter | SpellBytes)),
             len(steps),
@@ -61,12 +49,19 @@ class WordEncoder:
         """False if a word's tokens depend on its being at the input's start, so no cache helps."""
 
     def encode(self, text: str, base: int, *, opening: bool) -> Columns:
-        if len(self._spellings) >= _CACHE_CAPACITY:
-            self._spellings.clear()
-            for cache in self._caches:
-                cache.clear()
+        self._untidy += len(text)
+        if self._untidy > _TIDY_AFTER_CHARACTERS:
+            self._tidy()
         encode = self._encode_opening if opening else self._encode_later
         return records.to_columns(encode(text), base, self._spellings)
+
+    def _tidy(self) -> None:
+        self._untidy = 0
+        self._model.tidy()
+        if len(self._spellings) > _MOST_SPELLINGS:
+            del self._spellings[1:]
+            for cache in self._caches:
+                cache.clear()
 
     def _chain(self, steps: Sequence[Step]) -> Encoder:
         if steps and isinstance(steps[-1], SpellBytes):
@@ -76,10 +71,12 @@ class WordEncoder:
     def _wrap(self, steps: Sequence[Step], encode: Encoder, *, opening: bool) -> Encoder:
         for step in reversed(steps):
             if isinstance(step, Splitter):
-                self._caches.append(_WordCache(encode))
+                self._caches.append(TextMemo(encode))
                 encode = _split(step, self._caches[-1])
             elif isinstance(step, MarkSpaces):
                 encode = _mark_spaces(step.marker, encode)
+            elif isinstance(step, DropLeadingSpace):
+                encode = _drop_leading(step.spaces, encode)
             elif not isinstance(step, Prefix):
                 encode = _rewrite(step, encode)
             elif opening or not step.only_first:
@@ -92,13 +89,17 @@ class WordEncoder:
 
         def record_of(token_id: int) -> bytes:
             length = len(model.tokens[token_id] or "")
-            return records.pack_record(token_id, length, length)
+            return records.pack_record(token_id, length, length, 0)
 
-        record = Memo(record_of).__getitem__
+        by_id = Memo(record_of)
 
         def encode(word: str) -> bytes:
             ids = tile(word)
-            return self._tokenize(word) if ids is None else b"".join(map(record, ids))
+            if ids is None:
+                return self._tokenize(word)
+            if len(ids) == 1:
+                return records.pack_record(ids[0], len(word), len(word), 0)
+            return b"".join(itemgetter(*ids)(by_id))
 
         return encode
 
@@ -112,40 +113,52 @@ class WordEncoder:
         def record_of(token_id: int) -> bytes:
             data = unspell(model.tokens[token_id] or "") or b""
             begun = len(data.translate(None, _CONTINUATION_BYTES))
-            return pack(token_id, begun, begun + (data[0] in _CONTINUATION_BYTES))
+            return pack(token_id, begun, begun + (data[0] in _CONTINUATION_BYTES), 0)
 
-        record = Memo(record_of).__getitem__
+        by_id = Memo(record_of)
 
         def encode(word: str) -> bytes:
             ids = tile(spell(word.encode()))
             if ids is None:
                 return encode_slowly(word)
             if len(ids) == 1:
-                return pack(ids[0], len(word), len(word))
-            return b"".join(map(record, ids))
+                return pack(ids[0], len(word), len(word), 0)
+            return b"".join(itemgetter(*ids)(by_id))
 
         return encode
 
     def _tokenize(self, word: str) -> bytes:
-        tokens = self._model.tokenize(word)
-        if self._model.spells_unknowns:
-            unknown_id = self._model.unknown_id
-            for index, (token_id, start, end) in enumerate(tokens):
-                if token_id == unknown_id:
-                    tokens[index] = (records.SKIP - 1 - len(self._spellings), start, end)
-                    self._spellings.append((token_id, word[start:end]))
-        return records.pack_tokens(tokens, len(word))
+        model = self._model
+        tokens = model.tokenize(word)
+        packed = records.pack_tokens(tokens, len(word))
+        if not model.spells_unknowns:
+            return packed
+        numbers = {}
+        for position, (token_id, start, end) in enumerate(tokens):
+            if token_id == model.unknown_id:
+                numbers[position] = len(self._spellings)
+                self._spellings.append(word[start:end])
+        return records.with_spellings(packed, numbers) if numbers else packed
 
 
-def _split(splitter: Splitter, cache: _WordCache) -> Encoder:
-    cut, look_up = splitter.cut, cache.__getitem__
+def _split(splitter: Splitter, cache: TextMemo[bytes]) -> Encoder:
+    cut = splitter.cut
 
     def encode(text: str) -> bytes:
         words, gaps = cut(text)
-        if gaps is None:
-            return b"".join(map(look_up, words))
-        keys = zip(map(len, gaps), words, strict=False)
-        return b"".join(map(look_up, keys)) + records.skip(len(gaps[-1]))
+        if gaps is not None:
+            found = [cache[word] if word else b"" for word in words] + [b""]
+            return b"".join(map(records.after_gap, found, map(len, gaps)))
+        # `itemgetter` is the quickest way to look many up, but gives no tuple for just one.
+        return b"".join(itemgetter(*words)(cache)) if len(words) > 1 else cache[text]
+
+    return encode
+
+
+def _drop_leading(spaces: str, encode_rest: Encoder) -> Encoder:
+    def encode(text: str) -> bytes:
+        word = text.lstrip(spaces)
+        return records.after_gap(encode_rest(word) if word else b"", len(text) - len(word))
 
     return encode
 
@@ -158,7 +171,7 @@ def _prefix(character: str, encode_rest: Encoder) -> Encoder:
     def encode(text: str) -> bytes:
         if text[0] == character:
             return encode_rest(text)
-        return records.without_prefix(encode_rest(character + text), len(text))
+        return records.without_prefix(encode_rest(character + text))
 
     return encode
 
@@ -168,10 +181,6 @@ def _rewrite(step: Step, encode_rest: Encoder) -> Encoder:
 
     def encode(text: str) -> bytes:
         ((rewritten, origins),) = step.apply(Piece(text, range(len(text))), 0)
-        tokens: list[Token] = [
-            (token_id, origins[start], origins[end - 1] + 1)
-            for token_id, start, end in records.unpack_tokens(encode_rest(rewritten))
-        ]
-        return records.pack_tokens(tokens, len(text))
+        return records.realigned(encode_rest(rewritten), origins)
 
     return encode

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from operator import itemgetter
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.pre_tokenizers.steps import Step
@@ -12,6 +14,12 @@ Token = tuple[int, int, int]
 """An id, and its start and end in the word's characters."""
 
 BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
+
+
+def longest_entries(entries: Iterable[str]) -> dict[str, int]:
+    """The length of the longest entry that starts with each two characters: a search's bound."""
+    by_length = sorted(entries, key=len)
+    return dict(zip(map(itemgetter(slice(2)), by_length), map(len, by_length), strict=True))
 
 
 class Model(ABC):
@@ -50,6 +58,9 @@ class Model(ABC):
     def safe_cuts(self) -> list[Step]:
         """Further cuts that change no token, and let the word cache work on whole sentences."""
         return []
+
+    def tidy(self) -> None:  # noqa: B027 (most models keep nothing)
+        """Called now and then, to bound what the model remembers."""
 
     def require_unknown_id(self, text: str) -> int:
         if self.unknown_id is None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import accumulate, pairwise, repeat
 from operator import add, mul
 
-from tokplay_core.models.base import BYTE_TOKENS, Model, Token
-from tokplay_core.models.merging import NO_RANK, SHORT_WORD, Merge, merge_symbols
+from tokplay_core.models.base import BYTE_TOKENS, Token
+from tokplay_core.models.merging import NO_RANK, MergingModel
 from tokplay_core.pre_tokenizers.splitters import BeforeMarker
 from tokplay_core.pre_tokenizers.steps import Step
 from tokplay_core.registry import Spec, field
@@ -14,13 +14,13 @@ from tokplay_core.registry import Spec, field
 SPACE_MARKER = "▁"
 
 
-class BPE(Model):
+class BPE(MergingModel):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
         merges = field(spec, "merges", dict)
         self._stride = len(self.tokens)
         pairs = map(add, map(mul, merges["left"], repeat(self._stride)), merges["right"])
-        self._merged: list[int] = merges["merged"]
+        self._merged = merges["merged"]
         self._ranks: dict[int, int] = dict(zip(pairs, range(len(self._merged)), strict=True))
         self._fuse_unknowns = field(spec, "fuse_unk", bool, False)
         self.ignore_merges = field(spec, "ignore_merges", bool, False)
@@ -42,26 +42,12 @@ class BPE(Model):
             entry = self.ids.get(word)
             if entry is not None and entry not in self._unreachable:
                 return [entry]
+        ids = self.ids
         try:
-            ids = list(map(self.ids.__getitem__, word))
+            symbols = [ids[symbol] for symbol in word]
         except KeyError:
             return None
-        if len(ids) > SHORT_WORD:
-            return [ids[position] for position in self.merge(ids)]
-
-        rank_of, stride, merged = self._ranks.get, self._stride, self._merged
-        ranks = [rank_of(left * stride + right, NO_RANK) for left, right in pairwise(ids)]
-        last = len(ranks)
-        while last and (rank := min(ranks)) != NO_RANK:
-            at = ranks.index(rank)
-            del ids[at], ranks[at]
-            new = ids[at] = merged[rank]
-            last -= 1
-            if at:
-                ranks[at - 1] = rank_of(ids[at - 1] * stride + new, NO_RANK)
-            if at < last:
-                ranks[at] = rank_of(new * stride + ids[at + 1], NO_RANK)
-        return ids
+        return self.merged_ids(symbols)
 
     def tokenize(self, word: str) -> list[Token]:
         if self.ignore_merges and word in self.ids:
@@ -82,17 +68,10 @@ class BPE(Model):
                 tokens.append((ids[first], ~start, ~end))
         return tokens
 
-    def merge(self, ids: list[int], history: list[Merge] | None = None) -> list[int]:
-        rank_of, stride = self._ranks.get, self._stride
-        return merge_symbols(
-            ids,
-            lambda left, right: rank_of(left * stride + right, NO_RANK),
-            self._merged.__getitem__,
-            history,
-        )
+    def rank_of(self, left: int, right: int) -> int:
+        return self._ranks.get(left * self._stride + right, NO_RANK)
 
     def symbols(self, word: str) -> tuple[list[int], list[int]]:
-        """The ids that merging starts from, and how many bytes each one stands for."""
         ids: list[int] = []
         sizes: list[int] = []
         unknown_size = 0

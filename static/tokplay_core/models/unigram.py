@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from math import inf
-from operator import itemgetter
 
-from tokplay_core.models.base import Model, Token
+from tokplay_core.memo import TextMemo
+from tokplay_core.models.base import Model, Token, longest_entries
 from tokplay_core.registry import Spec, field
 
 UNKNOWN_PENALTY = 10.0
@@ -19,10 +19,10 @@ class Unigram(Model):
         self.scores: list[float] = field(spec, "scores", list)
         self.unknown_score = min(self.scores, default=0.0) - UNKNOWN_PENALTY
         self.unknown_id = spec.get("unk_id")
-        by_length = sorted(filter(None, self.tokens), key=len)
-        self._longest: dict[str, int] = dict(
-            zip(map(itemgetter(slice(2)), by_length), map(len, by_length), strict=True)
-        )
+        self._longest = longest_entries(filter(None, self.tokens))
+        self._endings = {token[-2:] for token in self.tokens if token}
+        self._paths = TextMemo(self._search, capacity=40_000)
+        self._score_of = dict(zip(self.tokens, self.scores, strict=True))
 
     @property
     def size(self) -> int:
@@ -30,32 +30,48 @@ class Unigram(Model):
 
     def best_path(self, word: str) -> list[Token]:
         """Viterbi's path, with a token for each unknown character."""
-        id_of, scores, longest = self.ids.get, self.scores, self._longest.get
+        # A last character that ends no longer piece stands alone, whatever comes before it. So
+        # "word," and a run of unknowns reuse the search for what precedes them.
+        end = len(word)
+        while end > 1 and word[end - 2 : end] not in self._endings:
+            end -= 1
+        path = self._paths[word[:end]].copy()
+        for start, character in enumerate(word[end:], end):
+            known = character in self.ids
+            token_id = self.ids[character] if known else self.require_unknown_id(character)
+            path.append((token_id, start, start + 1))
+        return path
+
+    def _search(self, word: str) -> list[Token]:
+        score_of, longest = self._score_of, self._longest
         size = len(word)
         totals = [0.0] + [-inf] * size
-        arrivals = [(0, 0, 0)] * (size + 1)
+        came_from = [0] * (size + 1)
         for start, character in enumerate(word):
             so_far = totals[start]
             end = start + 1
-            token_id = id_of(character)
-            total = so_far + (self.unknown_score if token_id is None else scores[token_id])
+            known = character in score_of
+            total = so_far + (score_of[character] if known else self.unknown_score)
             # Ties keep the earlier arrival, which is the longer piece.
             if total > totals[end]:
                 totals[end] = total
-                if token_id is None:
-                    token_id = self.require_unknown_id(character)
-                arrivals[end] = (token_id, start, end)
-            limit = start + longest(word[start : start + 2], 0)
-            while end < limit and end < size:
-                end += 1
-                token_id = id_of(word[start:end])
-                if token_id is not None and (total := so_far + scores[token_id]) > totals[end]:
-                    totals[end] = total
-                    arrivals[end] = (token_id, start, end)
+                came_from[end] = start
+                if not known and self.unknown_id is None:
+                    self.require_unknown_id(character)
+            if (piece := word[start : start + 2]) in longest:
+                limit = start + longest[piece]
+                piece = character
+                for following in word[end:limit]:
+                    piece += following
+                    end += 1
+                    if piece in score_of and (total := so_far + score_of[piece]) > totals[end]:
+                        totals[end] = total
+                        came_from[end] = start
         path = []
         while size:
-            path.append(arrivals[size])
-            size = arrivals[size][1]
+            start = came_from[size]
+            path.append((self.ids.get(word[start:size], self.unknown_id or 0), start, size))
+            size = start
         path.reverse()
         return path
 

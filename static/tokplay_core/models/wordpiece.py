@@ -1,6 +1,6 @@
 """WordPiece: the longest entry at each place, or one unknown for the whole word."""
 
-from tokplay_core.models.base import Model, Token
+from tokplay_core.models.base import Model, Token, longest_entries
 from tokplay_core.registry import Spec, field
 
 
@@ -8,29 +8,35 @@ class WordPiece(Model):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
         self.max_word_length = field(spec, "max_input_chars_per_word", int)
-        self._longest = max(map(len, filter(None, self.ids)), default=0)
+        entries = list(filter(None, self.ids))
+        cut = len(self.prefix)
+        later = [entry[cut:] for entry in entries if entry.startswith(self.prefix)]
+        self._longest_first, self._longest_later = longest_entries(entries), longest_entries(later)
 
     def matches(self, word: str) -> list[Token]:
         """The greedy matches, up to the first place where there is none."""
-        id_of = self.ids.get
-        tokens = []
-        prefix = ""
-        start = 0
-        while start < len(word):
-            candidate = prefix + word[start : start + self._longest]
-            while (token_id := id_of(candidate)) is None and len(candidate) > len(prefix) + 1:
-                candidate = candidate[:-1]
-            if token_id is None or candidate == prefix:
-                break
-            end = start + len(candidate) - len(prefix)
-            tokens.append((token_id, start, end))
-            prefix, start = self.prefix, end
+        ids = self.ids
+        tokens: list[Token] = []
+        prefix, longest = "", self._longest_first
+        start, size = 0, len(word)
+        while start < size:
+            end = start + longest.get(word[start : start + 2], 1)
+            if end > size:
+                end = size
+            while (candidate := prefix + word[start:end]) not in ids:
+                end -= 1
+                if end == start:
+                    return tokens
+            tokens.append((ids[candidate], start, end))
+            prefix, longest, start = self.prefix, self._longest_later, end
         return tokens
+
+    def tile(self, word: str) -> list[int] | None:
+        entry = self.ids.get(word)
+        return [entry] if entry is not None and len(word) <= self.max_word_length else None
 
     def tokenize(self, word: str) -> list[Token]:
         if len(word) <= self.max_word_length:
-            if (token_id := self.ids.get(word)) is not None:
-                return [(token_id, 0, len(word))]
             tokens = self.matches(word)
             if tokens and tokens[-1][2] == len(word):
                 return tokens

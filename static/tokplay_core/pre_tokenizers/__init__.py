@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tokplay_core.component_fields import read_character, read_pattern, read_prepend_scheme
 from tokplay_core.pre_tokenizers.splitters import BeforeMarker, ByLength, ByPattern, ByScript
-from tokplay_core.pre_tokenizers.steps import MarkSpaces, Prefix, SpellBytes, Step
+from tokplay_core.pre_tokenizers.steps import DropLeadingSpace, MarkSpaces, Prefix, SpellBytes, Step
 from tokplay_core.regex import class_pattern, compile_pattern, literal_pattern
 from tokplay_core.registry import Spec, build_component, field
 from tokplay_core.unicode.charset import CharSet
@@ -26,8 +26,10 @@ def build_pre_tokenizers(spec: Spec | None) -> list[PreTokenizer]:
     return [] if spec is None else build_component("pre-tokenizer", PRE_TOKENIZERS, spec)
 
 
-def _keep(source: str) -> list[Step]:
-    return [ByPattern(compile_pattern(source, "fancy"), "Removed", invert=True)]
+def _words(word: str) -> list[Step]:
+    """Keep the matches of a pattern that takes every character but white space."""
+    pattern = compile_pattern(rf"\s*+(?:{word})|\s+", "fancy")
+    return [ByPattern(pattern, "Isolated"), DropLeadingSpace()]
 
 
 def _class_items(characters: CharSet) -> str:
@@ -36,7 +38,7 @@ def _class_items(characters: CharSet) -> str:
 
 def _bert(spec: Spec) -> list[Step]:
     # One pass where the library makes two: on white space, then around punctuation.
-    return _keep(rf"[^\s{_class_items(table('punctuation'))}]+|\S")
+    return _words(rf"[^\s{_class_items(table('punctuation'))}]+|\S")
 
 
 def _byte_level(spec: Spec) -> list[Step]:
@@ -96,6 +98,6 @@ PRE_TOKENIZERS: dict[str, Callable[[Spec], list[PreTokenizer]]] = {
     "Sequence": _sequence,
     "Split": _single(_split),
     "UnicodeScripts": _single(lambda spec: [ByScript()]),
-    "Whitespace": _single(lambda spec: _keep(r"\w+|[^\w\s]+")),
-    "WhitespaceSplit": _single(lambda spec: _keep(r"\S+")),
+    "Whitespace": _single(lambda spec: _words(r"\w+|[^\w\s]+")),
+    "WhitespaceSplit": _single(lambda spec: _words(r"\S+")),
 }

@@ -26,7 +26,8 @@ class ByPattern(Splitter):
         self._behavior = behavior
         self._invert = invert
         # Most patterns match every character. Count on that until a text shows otherwise.
-        self._matches_suffice = behavior == "Isolated" or (behavior == "Removed" and invert)
+        keeps_matches = behavior == "Isolated" or (behavior == "Removed" and invert)
+        self._matches_suffice = keeps_matches and not pattern.may_match_empty()
 
     def cut(self, text: str) -> tuple[list[str], list[str] | None]:
         if self._matches_suffice:
@@ -56,7 +57,7 @@ class ByPattern(Splitter):
             else:
                 groups.append([part])
             previous = matched
-        return list(map("".join, groups))
+        return list(filter(None, map("".join, groups)))
 
     def across(self, seam: Seam) -> Seam | None:
         if not self._pattern.separable(seam.left, seam.right):

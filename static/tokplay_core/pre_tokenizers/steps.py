@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tokplay_core.byte_alphabet import spell
+from tokplay_core.unicode.tables import members
 
 
 class Piece(NamedTuple):
@@ -44,7 +45,7 @@ class Splitter(Step):
     def cut(self, text: str) -> tuple[list[str], list[str] | None]:
         """The words, and the dropped text before, between and after them (None if there is none).
 
-        Words may be empty.
+        A word can be empty only where there are gaps.
         """
 
     def apply(self, piece: Piece, opening: int) -> list[Piece]:
@@ -75,6 +76,17 @@ class Prefix(Step):
     def across(self, seam: Seam) -> Seam | None:
         # An earlier step may or may not have cut here; only then does that not matter.
         return seam if seam.right == self.character else None
+
+
+class DropLeadingSpace(Step):
+    """Lets a splitter keep the space before a word, which halves the number of pieces."""
+
+    def __init__(self) -> None:
+        self.spaces = members("whitespace")
+
+    def apply(self, piece: Piece, opening: int) -> list[Piece]:
+        word = piece.text.lstrip(self.spaces)
+        return [Piece(word, piece.origins[-len(word) :])] if word else []
 
 
 class MarkSpaces(Step):
