@@ -33,20 +33,25 @@ class Charsmap:
         return self._walk(text)[1]
 
     def _walk(self, text: str) -> tuple[str | None, bool]:
+        """Goes on past the first key, as the library does, and so meets the same damage."""
         units = self._units
+        starts = []
+        followed = True
         try:
             position = _offset(units[0])
             for byte in text.encode():
                 if not byte or (unit := units[position ^ byte]) & (_VALUE_BIT | 0xFF) != byte:
-                    return None, False
+                    followed = False
+                    break
                 position ^= byte ^ _offset(unit)
                 if unit & _ENDS_A_KEY:
-                    start = units[position] & ~_VALUE_BIT
-                    end = self._replacements.index(0, start)
-                    return self._replacements[start:end].decode(), True
+                    starts.append(units[position] & ~_VALUE_BIT)
+            if not starts:
+                return None, followed
+            end = self._replacements.index(0, starts[0])
+            return self._replacements[starts[0] : end].decode(), True
         except (IndexError, ValueError) as error:
             raise _damaged() from error
-        return None, True
 
 
 def _offset(unit: int) -> int:

@@ -1,5 +1,7 @@
 """Extended grapheme cluster boundaries (UAX #29), which Python does not offer."""
 
+from functools import lru_cache
+
 from tokplay_core.unicode.tables import table
 
 _ZWJ = "\u200d"
@@ -13,15 +15,23 @@ def is_boundary(text: str, index: int) -> bool:
     """
     if not 0 < index < len(text):
         return True
-    before, after = text[index - 1], text[index]
+    verdict = _pair_breaks(text[index - 1], text[index])
+    if verdict is not None:
+        return verdict
+    if text[index] in table("pictograph"):
+        return not _continues_emoji(text, index - 1)
+    return not _continues_conjunct(text, index)
+
+
+@lru_cache(maxsize=8192)
+def _pair_breaks(before: str, after: str) -> bool | None:
+    """None when it depends on what comes earlier."""
     if before in table("grapheme_control") or after in table("grapheme_control"):
         return before + after != "\r\n"
     if after in table("grapheme_joiner") or before in table("grapheme_prefix"):
         return False
-    if after in table("pictograph"):
-        return not (before == _ZWJ and _continues_emoji(text, index - 1))
-    if after in table("conjunct_consonant"):
-        return not _continues_conjunct(text, index)
+    if after in table("conjunct_consonant") or (before == _ZWJ and after in table("pictograph")):
+        return None
     return not _continues_syllable(before, after)
 
 
