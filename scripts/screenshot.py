@@ -29,7 +29,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 def photograph(url: str) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1200, "height": 620}, service_workers="block")
+        page = browser.new_page(viewport={"width": 1280, "height": 620}, service_workers="block")
         page.goto(url)
         page.fill("#text", TEXT)
         expect(page.locator("#decoded")).to_have_text(TEXT, timeout=60_000)

@@ -91,7 +91,7 @@ class Prerendered:
         if view == "text":
             return list(self._text_spans())
         return [
-            Span(str(n) if view == "ids" else self._piece(n), [n], self._classes(n, at % _TINTS))
+            Span(str(n) if view == "ids" else self._piece(n), [n], self._classes([n], at % _TINTS))
             for at, n in enumerate(self.ids)
         ]
 
@@ -103,7 +103,7 @@ class Prerendered:
             drawn = run.end
             tint = _TINTS if run.first % _TINTS == tint else run.first % _TINTS
             ids = self.ids[run.first : run.first + run.count]
-            span = Span(self.text[run.start : run.end], ids, self._classes(ids[0], tint))
+            span = Span(self.text[run.start : run.end], ids, self._classes(ids, tint))
             if not span.text and not self._offsets[run.first][1]:
                 span.label = self._piece(ids[0]) + (f" ×{run.count}" if run.count > 1 else "")
             elif all(map(_is_invisible, span.text)):
@@ -136,9 +136,9 @@ class Prerendered:
                 runs.append(_Run(at, 1, start, end))
         return runs
 
-    def _classes(self, n: int, tint: int) -> str:
-        kind = self._vocabulary.kind(n)
-        return f"token tint-{tint}" + ("" if kind == "normal" else f" {kind}")
+    def _classes(self, ids: list[int], tint: int) -> str:
+        kinds = [kind for kind in map(self._vocabulary.kind, ids) if kind != "normal"]
+        return " ".join([f"token tint-{tint}", *kinds[:1]])
 
     def _piece(self, n: int) -> str:
         return (self._vocabulary.token(n) or "").translate(_ESCAPES)

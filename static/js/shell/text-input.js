@@ -3,13 +3,10 @@ import { el, fill, find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
 import { Field } from "../ui/field.js";
 import { onPick, readTextFile } from "../ui/files.js";
+import { fitsInBox, previewOf } from "../ui/text-box.js";
 
 /** @import { Engine } from "../engine/engine.js" */
 
-// Past these, a browser takes seconds to fill a text box, and lags on each key.
-const MOST_IN_BOX = 200_000;
-const LONGEST_LINE = 20_000;
-const PREVIEW = 2_000;
 // Marking a range lays the text out a second time.
 const MOST_TO_MARK = 20_000;
 
@@ -142,7 +139,7 @@ export class TextInput {
     this.#typed = text;
     this.#hasReturns = text.includes("\r");
     this.#box.readOnly = !whole;
-    const shown = whole ? text : `${text.slice(0, PREVIEW)}…`;
+    const shown = whole ? text : previewOf(text);
     if (this.#box.value !== shown) {
       this.#box.value = shown;
       this.#box.setSelectionRange(0, 0);
@@ -176,11 +173,4 @@ export class TextInput {
     }
     this.caret.set(caret);
   }
-}
-
-/** @param {string} text */
-function fitsInBox(text) {
-  return (
-    text.length <= MOST_IN_BOX && text.split("\n").every((line) => line.length <= LONGEST_LINE)
-  );
 }

@@ -67,6 +67,12 @@ def test_tokens_that_share_a_shape_are_drawn_once_with_their_count(screen):
     assert f">{len(reference('gpt2').encode('ಕ್ಷ್ಮಿ'))}<" in image
 
 
+def test_an_unknown_token_shows_though_it_shares_its_character(screen):
+    assert reference("t5").tokenize("☃")[0] == "▁"
+    follow_link(screen, tokenizer="t5", text="a ☃")
+    expect(screen.locator("#tokens .shared.unknown")).to_have_text("☃")
+
+
 def test_text_meets_wcag_aa_on_every_tint(screen):
     """axe cannot tell for the tokens that have a background image."""
     follow_link(screen, text="ಕಿಕಿ a b c d e f g")

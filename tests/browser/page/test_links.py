@@ -49,8 +49,8 @@ def test_a_long_link_is_compressed_and_restores_the_screen_as_does_a_reload(scre
     screen.select_option("#tokenizer", "bert")
     screen.fill("#text", text)
     screen.get_by_role("radio", name="Pieces").check()
-    screen.get_by_label("Add special tokens").uncheck()
-    screen.get_by_label("Token limit").fill("12")
+    screen.get_by_role("checkbox", name="Add special tokens").uncheck()
+    screen.get_by_role("spinbutton", name="Token limit").fill("12")
     link = share(screen)
     assert len(link) < len(text.encode())
 
@@ -59,7 +59,7 @@ def test_a_long_link_is_compressed_and_restores_the_screen_as_does_a_reload(scre
         expect_counts(page, len(ids), len(text))
         expect(page.locator("#text")).to_have_value(text)
         expect(page.get_by_role("radio", name="Pieces")).to_be_checked()
-        expect(page.get_by_label("Token limit")).to_have_value("12")
+        expect(page.get_by_role("spinbutton", name="Token limit")).to_have_value("12")
 
     requests = len(site.server.requests)
     open_site(page, link)

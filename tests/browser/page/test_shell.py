@@ -28,7 +28,7 @@ HOSTILE = "</script></textarea><img src=x>{{ 1 + 1 }}"
 def test_the_proof(screen, site):
     proof = site.manifest["tokenizers"][0]["proof"]
     library = f"transformers {transformers.__version__}"
-    screen.get_by_text(f"Matches {library}").click()
+    screen.locator("#proof summary", has_text=f"Matches {library}").click()
     replayed = len(proof["replay"])
     expect(screen.locator("#proof")).to_contain_text(f"{replayed} of {replayed} cases passed")
     shown = facts(screen, "#proof")

@@ -121,7 +121,7 @@ def test_typing_and_composition_are_live_and_announced(screen):
     screen.keyboard.type(" is typed without a pause")
     text = "日本 is typed without a pause"
     ids = reference("gpt2").encode(text)
-    expect(screen.locator("[aria-live=polite]")).to_have_text(f"{len(ids)} tokens")
+    expect(screen.locator("#announcer[aria-live=polite]")).to_have_text(f"{len(ids)} tokens")
     assert (drawn_ids(screen), screen.text_content("#tokens")) == (ids, text)
 
 
@@ -130,15 +130,15 @@ def test_the_switches_and_the_decoded_text(screen):
     follow_link(screen, tokenizer="bert", text=text)
     decoded = screen.locator("#decoded")
     expect(decoded).to_have_text(bert.decode(bert.encode(text)))
-    screen.get_by_label("Skip special tokens").check()
+    screen.get_by_role("checkbox", name="Skip special tokens").check()
     expect(decoded).to_have_text(bert.decode(bert.encode(text), skip_special_tokens=True))
 
-    screen.get_by_label("Add special tokens").uncheck()
+    screen.get_by_role("checkbox", name="Add special tokens").uncheck()
     expect_counts(screen, len(bert.encode(text, add_special_tokens=False)), len(text))
     screen.select_option("#special-tokens", "split")
     split = bert.encode(text, add_special_tokens=False, split_special_tokens=True)
     expect_counts(screen, len(split), len(text))
-    screen.get_by_label("Show whitespace").check()
+    screen.get_by_role("checkbox", name="Show whitespace").check()
     expect(screen.locator("#tokens .space")).to_have_count(2)
     assert (drawn_ids(screen), screen.text_content("#tokens")) == (split, text)
 
@@ -173,13 +173,13 @@ def test_notices(screen, tokenizer, text, notices):
 def test_a_limit_marks_what_truncation_drops(screen):
     bert, text = reference("bert"), "one two three four five"
     follow_link(screen, tokenizer="bert", text=text, view="ids")
-    screen.get_by_label("Token limit").fill("5")
+    screen.get_by_role("spinbutton", name="Token limit").fill("5")
     kept = bert.encode(text, truncation=True, max_length=5)
     expect(screen.locator("#tokens .token:not(.over-limit)")).to_have_text([str(n) for n in kept])
-    expect(screen.locator("#limit-verdict")).to_contain_text("2 over: cut after 14 characters")
+    expect(screen.locator("#limit-verdict")).to_contain_text("2 tokens over: cut after 14 char")
     screen.get_by_role("button", name="Show").click()
     expect(screen.locator("#tokens [data-lit]")).to_have_text(str(bert.vocab["four"]))
-    screen.get_by_label("Token limit").fill("7")
+    screen.get_by_role("spinbutton", name="Token limit").fill("7")
     expect(screen.locator("#limit-verdict")).to_have_text("Fits, with 0 to spare")
 
 

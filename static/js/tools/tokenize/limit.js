@@ -40,7 +40,7 @@ export function mountLimit(answer, limit, reveal) {
     const kept = plural(layout.tokens.starts[cut.from] ?? 0, "character");
     fill(
       verdict,
-      el("span", { class: "over" }, `${formatNumber(cut.excess)} over: cut after ${kept}`),
+      el("span", { class: "over" }, `${plural(cut.excess, "token")} over: cut after ${kept}`),
       button("Show", () => reveal(cut.from)),
     );
   };

@@ -99,9 +99,16 @@ export function mountPanes(context, describer, answer, limit) {
     pane.element.addEventListener("blur", () => input.mark());
   }
   input.caret.onChange(followCaret);
-  answer.watch(() => {
+  let drawnText = "";
+  answer.watch((shown) => {
     draw();
-    if (!followCaret()) choose(null);
+    const text = shown?.layout.tokens.text ?? "";
+    if (!followCaret()) {
+      choose(null);
+      // A text that was not typed is a new one, and is read from its start.
+      if (text !== drawnText) for (const pane of panes) pane.element.scrollTop = 0;
+    }
+    drawnText = text;
   });
   for (const field of [view, whitespace, limit]) field.onChange(draw);
   view.onChange(() => chosen && reveal(chosen.first));

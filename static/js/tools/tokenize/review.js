@@ -2,8 +2,7 @@ import { bind, button } from "../../ui/controls.js";
 import { el, fill, find } from "../../ui/dom.js";
 import { Feedback } from "../../ui/feedback.js";
 import { plural } from "../../ui/format.js";
-import { cutIntoBlocks } from "../../ui/tokens/blocks.js";
-import { VirtualList } from "../../ui/virtual-list.js";
+import { plainTextView } from "../../ui/plain-text.js";
 import { noticesFor } from "./notices.js";
 
 /**
@@ -74,21 +73,4 @@ function startOf(text, length) {
   if (text.length <= length) return text;
   const ends = ["\n", " "].map((separator) => text.lastIndexOf(separator, length));
   return text.slice(0, ends.find((end) => end > length / 2) ?? length);
-}
-
-/**
- * @param {HTMLElement} viewport
- * @returns {(text: string) => void}
- */
-function plainTextView(viewport) {
-  let text = "";
-  let cuts = [0];
-  const list = new VirtualList(viewport, (block) =>
-    el("div", {}, text.slice(cuts[block], cuts[block + 1])),
-  );
-  return (next) => {
-    text = next;
-    cuts = cutIntoBlocks(text);
-    list.show(cuts.length - 1);
-  };
 }

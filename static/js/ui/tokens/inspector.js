@@ -48,7 +48,7 @@ export class Inspector {
     if (request !== this.#requests || !descriptions.length) return "";
 
     const last = first + count - 1;
-    const { kind } = descriptions[0];
+    const kind = descriptions.find((description) => description.kind !== "normal")?.kind;
     const more = count > ids.length ? " …" : "";
     const lines = [
       [
@@ -59,7 +59,7 @@ export class Inspector {
       [
         ["Piece", descriptions.map(({ piece }) => formatPiece(piece)).join(" ") + more],
         ["Bytes", formatBytes(descriptions.flatMap(({ bytes }) => bytes)) + more],
-        ...(kind === "normal" ? [] : [["Kind", kind]]),
+        ...(kind ? [["Kind", kind]] : []),
       ],
     ];
     const lists = lines.map((facts) => el("dl", {}, facts.map(drawFact)));

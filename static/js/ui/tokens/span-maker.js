@@ -85,7 +85,11 @@ export class SpanMaker {
    * @param {number} tint
    */
   #classes(range, tint) {
-    const kind = this.#lookup.kind(this.#layout.tokens.ids[range.first]);
+    // An unknown token must show even when it shares its character with an ordinary one.
+    let kind = "normal";
+    for (let index = range.first; index < range.first + range.count && kind === "normal"; index++) {
+      kind = this.#lookup.kind(this.#layout.tokens.ids[index]);
+    }
     const further = this.#look.classify?.(range);
     return `token tint-${tint}${kind === "normal" ? "" : ` ${kind}`}${further ? ` ${further}` : ""}`;
   }

@@ -120,10 +120,10 @@ function whitespaceClass(whitespace) {
  */
 function countImage(count) {
   const digits = count < 100 ? String(count) : "99+";
-  const width = 6 + 6 * digits.length;
+  const width = 3 + 6 * digits.length;
   const svg =
     `<svg xmlns='http://www.w3.org/2000/svg' width='${width}' height='11'>` +
-    `<rect width='${width}' height='11' rx='5.5' fill='%23666e7a'/>` +
+    `<rect width='${width}' height='11' rx='4' fill='%23666e7a'/>` +
     `<text x='50%25' y='8.7' text-anchor='middle' font-family='sans-serif' font-size='9' ` +
     `font-weight='600' fill='white'>${digits}</text></svg>`;
   return `url("data:image/svg+xml,${svg}")`;
