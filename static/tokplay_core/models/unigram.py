@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import count, repeat
 from math import inf
 
 from tokplay_core.memo import TextMemo
@@ -19,6 +20,7 @@ class Unigram(Model):
         self.scores: list[float] = field(spec, "scores", list)
         self.unknown_score = min(self.scores, default=0.0) - UNKNOWN_PENALTY
         self.unknown_id = spec.get("unk_id")
+        self._unknown = -1 if self.unknown_id is None else self.unknown_id
         self._longest = longest_entries(filter(None, self.tokens))
         self._endings = {token[-2:] for token in self.tokens if token}
         self._paths = TextMemo(self._search, capacity=40_000)
@@ -35,12 +37,10 @@ class Unigram(Model):
         end = len(word)
         while end > 1 and word[end - 2 : end] not in self._endings:
             end -= 1
-        path = self._paths[word[:end]].copy()
-        for start, character in enumerate(word[end:], end):
-            known = character in self.ids
-            token_id = self.ids[character] if known else self.require_unknown_id(character)
-            path.append((token_id, start, start + 1))
-        return path
+        if end == len(word):
+            return self._paths[word]
+        alone = map(self.ids.get, word[end:], repeat(self._unknown))
+        return [*self._paths[word[:end]], *zip(alone, count(end), count(end + 1))]
 
     def _search(self, word: str) -> list[Token]:
         score_of, longest = self._score_of, self._longest
@@ -50,14 +50,11 @@ class Unigram(Model):
         for start, character in enumerate(word):
             so_far = totals[start]
             end = start + 1
-            known = character in score_of
-            total = so_far + (score_of[character] if known else self.unknown_score)
+            total = so_far + score_of.get(character, self.unknown_score)
             # Ties keep the earlier arrival, which is the longer piece.
             if total > totals[end]:
                 totals[end] = total
                 came_from[end] = start
-                if not known and self.unknown_id is None:
-                    self.require_unknown_id(character)
             if (piece := word[start : start + 2]) in longest:
                 limit = start + longest[piece]
                 piece = character
@@ -70,7 +67,7 @@ class Unigram(Model):
         path = []
         while size:
             start = came_from[size]
-            path.append((self.ids.get(word[start:size], self.unknown_id or 0), start, size))
+            path.append((self.ids.get(word[start:size], self._unknown), start, size))
             size = start
         path.reverse()
         return path
@@ -79,7 +76,7 @@ class Unigram(Model):
         tokens: list[Token] = []
         unknown_from = None
         for token in self.best_path(word):
-            if token[0] == self.unknown_id:
+            if token[0] == self._unknown:
                 unknown_from = token[1] if unknown_from is None else unknown_from
                 continue
             if unknown_from is not None:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, islice
 
+from tokplay_core.memo import TextMemo
 from tokplay_core.normalizers.base import Normalized
-from tokplay_core.normalizers.edits import Edit, Memo, occurrences, positions, splice
+from tokplay_core.normalizers.edits import Edit, occurrences, positions, splice
 
 # Up to this many characters, a pass of `str.replace` for each beats one look-up per character.
 _FEW = 48
@@ -22,7 +23,7 @@ _ASCII_UNCHANGED = {point: chr(point) for point in range(128)}
 
 class CharacterMap:
     def __init__(self, convert: Callable[[str], str]) -> None:
-        self.outputs = Memo(convert)
+        self.outputs = TextMemo(convert)
 
     @cached_property
     def _ascii(self) -> tuple[bytes, bytes]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate, compress, islice
 from typing import Generic, TypeVar
 
+from tokplay_core.memo import TextMemo
 from tokplay_core.normalizers.base import Normalized
 from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
 
@@ -16,25 +17,8 @@ Edit = tuple[int, int, str, tuple[int, ...]]
 
 ABOVE_BMP = CharSet((0x10000, CODE_POINT_COUNT))
 
-_MEMO_ENTRIES = 40_000
-_MEMO_KEY_LENGTH = 32
 _MOST_SHARED_POSITIONS = 1 << 17
 _shared_positions: list[int] = []
-
-
-class Memo(dict[str, T]):
-    """A bounded cache whose hits cost no Python call."""
-
-    def __init__(self, compute: Callable[[str], T]) -> None:
-        self._compute = compute
-
-    def __missing__(self, key: str) -> T:
-        value = self._compute(key)
-        if len(key) <= _MEMO_KEY_LENGTH:
-            if len(self) >= _MEMO_ENTRIES:
-                self.clear()
-            self[key] = value
-        return value
 
 
 class MarkedRuns(Generic[T]):
@@ -42,7 +26,7 @@ class MarkedRuns(Generic[T]):
 
     def __init__(self, marks: Callable[[], CharSet], judge: Callable[[str], T | None]) -> None:
         self._marks = marks
-        self._verdicts = Memo(lambda backwards: judge(backwards[::-1]))
+        self._verdicts = TextMemo(lambda backwards: judge(backwards[::-1]))
 
     def find(self, text: str) -> Iterator[tuple[int, int, T]]:
         # Read backwards, a match starts with a mark, so `re` can skip ahead to the next one.

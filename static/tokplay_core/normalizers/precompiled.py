@@ -7,11 +7,12 @@ up one character at a time.
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from tokplay_core.memo import TextMemo
 from tokplay_core.normalizers.base import Normalized
 from tokplay_core.normalizers.character_map import resizing_edits
 from tokplay_core.normalizers.characters import PerCharacter
 from tokplay_core.normalizers.charsmap import Charsmap
-from tokplay_core.normalizers.edits import Edit, MarkedRuns, Memo, occurrences, splice
+from tokplay_core.normalizers.edits import Edit, MarkedRuns, occurrences, splice
 from tokplay_core.registry import Spec, field
 from tokplay_core.unicode.charset import CharSet
 from tokplay_core.unicode.graphemes import always_starts_cluster, is_boundary
@@ -26,7 +27,7 @@ class Precompiled(PerCharacter):
     def __init__(self, spec: Spec) -> None:
         super().__init__(self._convert)
         self._charsmap = Charsmap(field(spec, "precompiled_charsmap", str))
-        self._replacements = Memo(self._charsmap.lookup)
+        self._replacements = TextMemo(self._charsmap.lookup)
         self._candidates = MarkedRuns(_joining, self._possible_starts)
 
     def normalize(self, text: str) -> Normalized:

@@ -7,7 +7,7 @@ import pytest
 from tests.support.normalizer_cases import tricky_texts
 from tests.support.normalizers import Pair, replace, sequence, traced
 from tokplay_core.errors import UnsupportedError
-from tokplay_core.normalizers import build_normalizer, edits
+from tokplay_core.normalizers import build_normalizer
 
 
 @pytest.mark.parametrize(
@@ -84,11 +84,3 @@ def test_a_long_run_of_marks(pair_named, name, monkeypatch):
 
     monkeypatch.setattr("tokplay_core.unicode.forms.normalize", short_only)
     pair_named(name).check("a" + "\u0301\u0323" * 1000)
-
-
-def test_caches_are_bounded(monkeypatch):
-    monkeypatch.setattr(edits, "_MEMO_ENTRIES", 4)
-    memo = edits.Memo(str.upper)
-    assert "".join(memo[letter] for letter in "abcdefghij") == "ABCDEFGHIJ"
-    assert memo["x" * 100] == "X" * 100
-    assert set(memo) == {"i", "j"}
