@@ -13,7 +13,6 @@ from tests.bench import encoding, keystrokes, memory, rebuild, scaling, startup
 from tests.bench.figures import table
 from tests.bench.stage import TOKENIZERS, Stage
 from tests.support.browser import chromium_options
-from tests.support.memory import MEASURE_AT_ONCE
 from tests.support.vocabularies import TIKTOKEN_CACHE, seed_tiktoken_cache
 
 ROWS = {
@@ -56,9 +55,7 @@ def main(english, rows, tokenizers, repeats):
     load = os.getloadavg()[0]
     figures = []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        options = chromium_options()
-        options["args"] = [*options["args"], MEASURE_AT_ONCE]
-        browser = playwright.chromium.launch(**options)
+        browser = playwright.chromium.launch(**chromium_options())
         with Stage(Path(folder), browser, english, tokenizers, repeats) as stage:
             for row in rows:
                 for figure in ROWS[row](stage):

@@ -1,7 +1,7 @@
-"""The worker's memory, WebAssembly's and JavaScript's together, as Chromium accounts for it."""
+"""The worker's memory, WebAssembly's and JavaScript's together."""
 
 from tests.bench.figures import Figure
-from tests.support.memory import ISOLATION, worker_megabytes
+from tests.support.memory import worker_megabytes
 
 LIMIT = 300
 LEVEL = 1.05
@@ -13,7 +13,7 @@ def measure(stage):
     site = stage.families_site
     others = [name for name in stage.tokenizers if name != "gemma2"]
     ten_switches = [name for other in (others * 5)[:5] for name in (other, "gemma2")]
-    with stage.page(headers=ISOLATION) as page:
+    with stage.page() as page:
         page.evaluate(
             "async (args) => { window.editor = await bench.openEditor(...args) }",
             [site, "gemma2", stage.english],

@@ -62,9 +62,8 @@ class Stage:
         return f"{self.url}families/"
 
     @contextmanager
-    def page(self, url=None, headers=None):
+    def page(self, url=None):
         """A page with empty caches. With no URL, one that has web/harness.js as `bench`."""
-        self._server.headers = headers or {}
         context = self._browser.new_context(viewport={"width": 1280, "height": 800})
         try:
             page = context.new_page()

@@ -5,6 +5,9 @@ import { messageOf, RetryableError } from "./errors.js";
 
 /** @import { Bytes, SiteFile, Wasm } from "./types.js" */
 
+/** Each report redraws the page, which takes time from the boot. */
+const PROGRESS_STEPS = 20;
+
 export class Assets {
   #base;
   #onProgress;
@@ -117,6 +120,8 @@ export class Assets {
           },
           onProgress: (loaded) => {
             if (loaded > file.bytes) throw new Error("it arrived damaged");
+            const gained = loaded - (this.#progress.get(file) ?? 0);
+            if (loaded < file.bytes && gained < file.bytes / PROGRESS_STEPS) return;
             this.#progress.set(file, loaded);
             this.#onProgress();
           },

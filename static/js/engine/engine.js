@@ -272,6 +272,8 @@ export class Engine extends EventTarget {
     const { status } = this.#supervisor;
     if (JSON.stringify(status) === JSON.stringify(this.status)) return;
     this.status = status;
+    // Even if the first tokenizer failed to arrive, another one has.
+    if (status.phase === "ready") this.#ready = Promise.resolve();
     this.dispatchEvent(new Event("status"));
   }
 }

@@ -100,7 +100,9 @@ export class Supervisor {
           if (error.kind === "bystander") continue;
           // One crash may be chance. A second is the job's own doing.
           if (error.kind === "stuck" || crashed) {
-            if (job.input) this.#fatalInputs.push({ input: job.input, fault: error });
+            // An overtaken job had less time than its due, so it may get another chance.
+            if (job.input && !job.signal?.aborted)
+              this.#fatalInputs.push({ input: job.input, fault: error });
             throw error;
           }
           crashed = true;

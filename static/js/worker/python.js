@@ -23,7 +23,10 @@ function supply(wasm, stdlib) {
           wasm instanceof WebAssembly.Module
             ? wasm
             : await WebAssembly.compile(/** @type {Bytes} */ (wasm));
-        return { module, instance: await WebAssembly.instantiate(module, imports) };
+        const instance = await WebAssembly.instantiate(module, imports);
+        // No browser tool reports this memory, so it is left where the benchmark can read it.
+        Object.assign(self, { wasmMemory: instance.exports.memory });
+        return { module, instance };
       } catch (error) {
         reject(error);
         throw error;

@@ -9,11 +9,26 @@ from tests.support.engines import add_own, open_engine, refusal
 
 HELLO = "liveIds('gpt2', 'Hello world')"
 ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
-# Lets the page's clock run `ticks` times faster than the real one.
+# Runs the page's clock `hurry` times faster, except while a request is on its way to the worker.
 FAST_TIMERS = """{
-  const real = setInterval;
+  const realInterval = setInterval;
+  const cleared = new Set();
+  let inTransit = false;
   window.hurry = 1;
-  window.setInterval = (tick, ms) => real(() => { for (let n = 0; n < hurry; n++) tick() }, ms);
+  window.setInterval = (tick, ms) => {
+    const timer = realInterval(() => {
+      for (let n = inTransit ? 1 : hurry; n > 0 && !cleared.has(timer); n--) tick();
+    }, ms);
+    return timer;
+  };
+  window.clearInterval = (timer) => cleared.add(timer);
+  window.Worker = class extends Worker {
+    postMessage(message) {
+      inTransit = true;
+      this.addEventListener("message", () => { inTransit = false }, { once: true });
+      super.postMessage(message);
+    }
+  };
 }"""
 
 
@@ -86,7 +101,7 @@ def test_a_bad_tokenizer_download_spoils_nothing_else(fresh, server, watch, gpt2
 
 def test_a_stalled_download_is_given_up(hurried):
     hurried.route("**/*.wasm", lambda _: None)
-    assert "wasm: nothing arrived" in refusal(hurried, in_a_hurry("engine.ready"))
+    assert "nothing arrived for 30 seconds" in refusal(hurried, in_a_hurry("engine.ready"))
 
 
 def test_a_boot_that_hangs_is_given_up(hurried):
@@ -166,7 +181,7 @@ def test_a_crashed_worker_is_replaced(hurried, gpt2):
     assert hurried.evaluate(HELLO) == expected
     # This death sends no event.
     replacement.value.evaluate("setTimeout(() => close())")
-    assert hurried.evaluate(in_a_hurry(HELLO)) == expected
+    assert hurried.evaluate(HELLO) == expected
     assert restarts(hurried) == 2
 
 
