@@ -41,11 +41,13 @@ async function connect(view, version) {
   if (!registration) throw new Error("Service workers are turned off.");
   /** @type {Set<string>} */
   const used = new Set();
+  let answered = false;
 
   /** @param {SaveRequest["keep"]} keep */
   const save = (keep) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = (/** @type {MessageEvent<SaveProgress>} */ { data }) => {
+      answered = true;
       if (data.done) port1.close();
       if (keep === "all") view.showSaving(data);
       else if (data.done) view.showSaved(data);
@@ -60,16 +62,33 @@ async function connect(view, version) {
   }).observe({ type: "resource", buffered: true });
   workers.addEventListener("controllerchange", saveUsed);
 
-  registration.installing?.addEventListener("statechange", ({ target }) => {
-    if (/** @type {ServiceWorker} */ (target).state === "redundant" && !registration.active) {
-      view.showUnavailable("Could not save for offline. Reload the page to try again.");
-    }
+  followInstalls(registration, () => {
+    // With no worker of this version, the button would wait for ever.
+    if (!answered) view.showUnavailable("Could not save for offline. Reload to try again.");
   });
   view.button.addEventListener("click", () => {
     view.startSaving();
     navigator.storage?.persist?.().catch(() => {});
     save("all");
   });
+}
+
+/**
+ * @param {ServiceWorkerRegistration} registration
+ * @param {() => void} onFailure
+ */
+function followInstalls(registration, onFailure) {
+  // Chromium can leave a new worker waiting for minutes, although it asked to take over.
+  const remind = () => setTimeout(() => registration.waiting?.postMessage("take over"), 1500);
+  const follow = () => {
+    const worker = registration.installing;
+    /** The first change of state tells how the install went. */
+    const settle = () => (worker?.state === "redundant" ? onFailure() : remind());
+    worker?.addEventListener("statechange", settle, { once: true });
+  };
+  registration.addEventListener("updatefound", follow);
+  follow();
+  remind();
 }
 
 class OfflineView {
