@@ -6,7 +6,17 @@ import shutil
 from urllib.parse import urlsplit
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-QUIET_FLAGS = ["--disable-gpu", "--disable-quic"]
+DISABLED_FEATURES = (
+    # Pages for the browser's own toolbar, which cost over a second of CPU in each new context.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "InitialWebUI,WebUIReloadButton,"
+    # From Playwright's list, which this one replaces. They keep Chromium off the network.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,"
+    "ThirdPartyStoragePartitioning,AvoidCorsURLLoaderRestartOnRedirect,OptimizationHints,"
+    "NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
+QUIET_FLAGS = ["--disable-gpu", "--disable-quic", f"--disable-features={DISABLED_FEATURES}"]
 TIMEOUT_MS = 60_000
 
 
