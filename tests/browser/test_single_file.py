@@ -10,6 +10,7 @@ from tests.support.browser import open_site
 from tests.support.engines import REACHES
 from tests.support.sites import build
 from tests.support.vocabularies import family_folder
+from tokplay.config import TOOLS
 
 AWKWARD = '</script><!--<script></style></body> \\1 $& <link href="icon.svg"> ಕನ್ನಡ 😀'
 CONFIG = f"""
@@ -45,10 +46,16 @@ def test_every_tool_works_offline(file, new_page, watch):
     assert page.evaluate("(text) => tokplay.encode('gpt2', text)", AWKWARD)["ids"] == gpt2.encode(
         AWKWARD
     )
-    for tab in page.get_by_role("tab").all():
+    tabs = page.get_by_role("tab").all()
+    assert len(tabs) == len(TOOLS)
+    for tab in tabs:
         tab.click()
         panel = page.get_by_role("tabpanel")
-        expect(panel.locator("textarea, input, select, button, table").first).to_be_attached()
+        expect(panel).not_to_be_empty()
+        # Requests are answered in order, so this one ends after the tool's own.
+        page.evaluate("tokplay.info('gpt2')")
+        expect(panel.get_by_role("progressbar")).to_have_count(0)
+        expect(page.get_by_role("alert")).to_have_count(0)
     assert [url for url in watch.requests if not url.startswith(("data:", "blob:"))] == [
         file.as_uri()
     ]
