@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from tokplay.assets import asset_dir
 from tokplay.config import DEFAULT_HUB, Config
 from tokplay.exporting import Exported
+from tokplay.site.embed import render_embeds
 from tokplay.site.prerender import Prerendered
 from tokplay.site.templating import author_blocks, environment
 
@@ -47,6 +48,10 @@ def render_pages(config: Config, manifest: dict[str, Any], first: Exported) -> d
         modules=[f"{assets}js/{path}" for path in static_imports(*_FIRST_MODULES)],
         blocks=author_blocks(config),
     )
+    if not manifest["singleFile"]:
+        engine = [f"{assets}js/{path}" for path in static_imports("embed/service.js")]
+        policy = content_security_policy(hub=False)
+        pages |= render_embeds(config, manifest, policy=policy, engine_modules=engine)
     return pages
 
 
@@ -89,6 +94,6 @@ def static_imports(*entries: str) -> list[str]:
 
 
 def _stylesheets(tools: list[str]) -> list[str]:
-    names = ["base.css", "controls.css", "page.css", "input.css", "tokens.css"]
+    names = ["base.css", "controls.css", "page.css", "input.css", "tokens.css", "workbench.css"]
     names += [f"tools/{tool}.css" for tool in tools]
     return [name for name in names if (asset_dir("css") / name).is_file()]

@@ -1,0 +1,1 @@
+"""Figures in documentation: what the Markdown, MkDocs and Sphinx extensions share."""
