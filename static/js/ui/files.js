@@ -35,8 +35,9 @@ export function onPick(input, onFiles) {
  * Accept files dropped on `zone`. The innermost zone gets them.
  * @param {HTMLElement} zone
  * @param {(files: File[]) => unknown} onFiles
+ * @param {(files: File[]) => boolean} [wants] false leaves them to an outer zone
  */
-export function onDrop(zone, onFiles) {
+export function onDrop(zone, onFiles, wants = () => true) {
   /** @param {DragEvent} event */
   const claim = (event) => {
     if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return false;
@@ -48,7 +49,7 @@ export function onDrop(zone, onFiles) {
   zone.addEventListener("drop", (event) => {
     zone.classList.remove("dropping");
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (claim(event) && files.length) onFiles(files);
+    if (wants(files) && claim(event) && files.length) onFiles(files);
   });
 }
 

@@ -1,3 +1,4 @@
+import { isTokenizerFile } from "../shell/own-tokenizer.js";
 import { button } from "./controls.js";
 import { el } from "./dom.js";
 import { Feedback } from "./feedback.js";
@@ -19,9 +20,11 @@ import { fileButton, onDrop } from "./files.js";
  * @param {Record<string, string[]>} input.examples by title, a value for each field
  * @param {(file: File) => Promise<string[]>} [input.read] a file's value for each field
  * @param {Child[]} input.editor
+ * @param {boolean} [input.grows] the editor's height varies, so the examples stand above it
  * @param {Child[]} [input.switches]
  */
-export function inputColumn(engine, { heading, fields, examples, read, editor, switches = [] }) {
+export function inputColumn(engine, input) {
+  const { heading, fields, examples, read, editor, grows, switches = [] } = input;
   const feedback = new Feedback(engine);
   const blank = fields.map(() => "");
   let replaced = blank;
@@ -66,15 +69,19 @@ export function inputColumn(engine, { heading, fields, examples, read, editor, s
     read && fileButton("Open file…", open),
     clear,
   );
+  const choices = el(
+    "div",
+    { class: "row examples", role: "group", "aria-label": "Examples" },
+    chips,
+  );
   const column = el(
     "div",
     { class: "stack input-column" },
     el("div", { class: "row" }, el("h2", { class: "heading" }, heading), actions),
     feedback.element,
-    editor,
-    el("div", { class: "row examples", role: "group", "aria-label": "Examples" }, chips),
+    grows ? [choices, ...editor] : [...editor, choices],
     switches.length > 0 && el("div", { class: "row switches" }, switches),
   );
-  if (read) onDrop(column, open);
+  if (read) onDrop(column, open, (files) => !files.some(isTokenizerFile));
   return column;
 }

@@ -11,6 +11,7 @@ from tokplay_core.pipeline import Options
 from tokplay_core.tokenizer import Tokenizer
 
 MAX_CELLS_ON_SCREEN = 4_000_000
+_END_PADS = "This tokenizer has no pad token, so its end token {} pads the rows."
 _NO_PAD = "This tokenizer has neither a pad token nor an end token, so the rows are not padded."
 
 
@@ -47,7 +48,8 @@ def grid(
     longest = max(map(len, rows), default=0)
     if padding:
         try:
-            pad_id, note = tokenizer.pad_token()
+            pad_id, stands_in = tokenizer.pad_token()
+            note = stands_in and _END_PADS.format(tokenizer.id_to_token(pad_id))
             width = max_length if padding == "max_length" else longest
         except TokplayError:
             note = _NO_PAD

@@ -64,7 +64,7 @@ def render(
 
 def _read_chat(text: str, name: str) -> tuple[list[Message], Any, dict[str, Any]]:
     """The messages, the tools, and whatever else stands beside them."""
-    chat = parse_json(text.removeprefix("\ufeff"), name) if text.strip() else []
+    chat = parse_json(text.removeprefix("\ufeff"), name)
     others = chat if isinstance(chat, dict) else {"messages": chat}
     messages, tools = others.pop("messages", None), others.pop("tools", None)
     if not isinstance(messages, list):

@@ -12,7 +12,7 @@ from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.tools.pasted_ids import parse_ids
 
 IGNORED_LABEL = -100
-_MOST_LISTED = 20
+_MOST_LISTED = 10
 _AGREEMENT = 2
 _LOOKAHEAD = 300
 _SENTENCES = ("Hello, how are you today?", "Tokens go in, and text comes out.")

@@ -7,6 +7,7 @@ device never passes for ids. What cannot be read is an error only under the name
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from tokplay_core.errors import TokplayError
@@ -18,7 +19,7 @@ _STRING = r""" "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'? """
 _LEXEME = re.compile(
     rf"""
       (?P<numbers> {_NUMBER} (?:[ ,\t]++{_NUMBER}){{0,999}}+ )
-    | (?P<noise>   ^(?:>>>|In\ \[\d*\]:).* | ^Out\ ?\[\d+\]: | ```\w* | (?:\#|//).*
+    | (?P<noise>   ^(?:>>>|In\ \[\d*\]:).* | ^Out\ ?\[\d+\]: | ```\w* | (?:\#\ |//).*
                  | (?:\w+Array)?\(\d+\)(?=\ [\[{{]) | (?:cuda|cpu|gpu|mps|xla|xpu):\d+
                  | dtype=[\w.]++(?!\() | (?:length|count):\ \d+$ | (?<==)<\w+> | (?<=array\()'\w',
                  | [^\S\n]++ | [\ufeff\u200b] )
@@ -33,6 +34,7 @@ _LEXEME = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _INTEGER = re.compile(r"(-?\d+)[.\d]*")
+_THOUSANDS = re.compile(r"(?<![\d,])\d{1,3},\d{3}(?=,?[ \t])|(?<=[ \t])\d{1,3},\d{3}$")
 _QUOTED_IDS = re.compile(r"""(["'])(\[[-\d ,]+\]|[-\d ,]+)\1""")
 _LIST_AHEAD = re.compile(r" +[\w.]*[\[({]")
 _HOLDS_NUMBERS = re.compile(r"(?i)(?:tensor|array|int\d*|long|\bc|\.of|list)\($")
@@ -75,11 +77,13 @@ def parse_ids(text: str, name: str = "") -> PastedIds:
     return PastedIds(reader.rows.get(name, []), name, sound)
 
 
+@lru_cache(maxsize=256)
 def _rank(name: str) -> int:
     ranks = (rank for rank, pattern in enumerate(_IDS_BEST_FIRST) if re.search(pattern, name))
     return next(ranks, len(_IDS_BEST_FIRST) + bool(name))
 
 
+@lru_cache(maxsize=256)
 def _plain_name(lexeme: str) -> str:
     """Without their numbers, "Row 1:" and "Row 2:" are one name, and "0:" is none."""
     snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", lexeme).lower()
@@ -119,7 +123,7 @@ class _Reader:
         self._text = text
         self._levels = [_Level("", 0, "")]
         self._bracketed: set[str] = set()
-        self._after_comma = False
+        self._after_comma = self._after_several = False
         self._read(0, len(text))
         if (last := self._levels[-1]).opener:
             raise self.error(last.at, f"“{last.opener}” is never closed. Paste all of the list.")
@@ -136,6 +140,9 @@ class _Reader:
         for match in _LEXEME.finditer(self._text, start, end):
             level, lexeme, at = self._levels[-1], match[0], match.start()
             match match.lastgroup:
+                case "numbers" if level.name is not None and (odd := _THOUSANDS.search(lexeme)):
+                    problem = f"“{odd[0]}” may be one id or two. Drop its comma, or add a space."
+                    self._fault(level, at + odd.start(), problem)
                 case "numbers":
                     self._add(list(map(int, _INTEGER.findall(lexeme))), at)
                 case "gap":
@@ -168,6 +175,7 @@ class _Reader:
         elif level.is_call and level.name == level.outer_name and "lists" not in level.holds:
             level = self._levels[-2]  # [np.int64(1), np.int64(2)] is one row.
         level.awaits_value = self._after_comma = False
+        self._after_several = len(numbers) > 1
         if level.name is None:
             return
         self._hold(level, "numbers", at)
@@ -193,6 +201,9 @@ class _Reader:
             self._after_comma = True
             if level.opener and level.name != level.outer_name:
                 level.rename(level.outer_name, awaits_value=False)
+        elif gap == ";":
+            if self._after_several:  # "1 2; 3 4" is two rows, and "1;2" is one.
+                level.row = None
         elif not level.opener and not self._after_comma:
             level.row = None
 

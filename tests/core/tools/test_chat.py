@@ -117,6 +117,7 @@ def test_a_templates_own_error_is_given_as_it_is(with_template):
     ("text", "message"),
     [
         ('{"conversations": []}', "holds no list of messages"),
+        ("", "chat.json is empty"),
         ('"Hi"', "holds no list of messages"),
         ('[{"role": "user"}, {"from": "gpt"}]', 'Message 2 has no "role"'),
         ('[{"role": "user",}]', "not valid JSON"),

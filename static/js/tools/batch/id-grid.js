@@ -1,6 +1,7 @@
 import { el, fill } from "../../ui/dom.js";
 import { formatNumber, plural } from "../../ui/format.js";
 import { Lookup } from "../../ui/tokens/lookup.js";
+import { TINTS } from "../../ui/tokens/tints.js";
 import { VirtualGrid } from "./virtual-grid.js";
 
 /**
@@ -10,7 +11,6 @@ import { VirtualGrid } from "./virtual-grid.js";
  */
 
 const HINT = "Each cell is an id over its attention mask. Point at one to see its piece.";
-const TINTS = 6;
 
 /**
  * The ids with their mask, over the facts on the cell that is pointed at.
@@ -45,8 +45,9 @@ export function idGrid(engine, view) {
   const grid = new VirtualGrid("Ids and attention mask", {
     heading: (row) => {
       const lost = shown?.lost[row];
-      const title = lost ? `Truncation took ${plural(lost, "token")}` : undefined;
-      return [row + 1, title && el("small", { class: "lost", title }, `−${lost}`)];
+      if (!lost) return [row + 1, el("small", { "aria-hidden": "true" }, "mask")];
+      const title = `Truncation took ${plural(lost, "token")}`;
+      return [row + 1, el("small", { class: "lost", title }, `${lost} cut`)];
     },
     cell: (row, column) => {
       const cell = cellAt(row, column);

@@ -28,8 +28,8 @@ const EXAMPLES = {
   Languages: ["Good morning\nGuten Morgen\nಶುಭೋದಯ\nおはようございます"],
 };
 const PADDINGS = {
-  longest: "To the longest row",
-  max_length: "To the maximum length",
+  longest: "Longest row",
+  max_length: "Maximum length",
   none: "None",
 };
 const SIDES = { "": "Default", right: "Right", left: "Left" };
@@ -64,18 +64,14 @@ export function mount(panel, context) {
     el("h2", { class: "heading" }, "Settings"),
     el(
       "div",
-      { class: "row" },
+      {},
       select("Padding", padding, PADDINGS),
       select("Padding side", paddingSide, SIDES),
-    ),
-    el(
-      "div",
-      { class: "row" },
-      checkbox("Truncation", truncation),
+      numberInput("Maximum length", maxLength),
       select("Truncation side", truncationSide, SIDES),
+      checkbox("Truncation", truncation),
+      checkbox("Add special tokens", addSpecialTokens),
     ),
-    el("div", { class: "row" }, numberInput("Maximum length", maxLength)),
-    checkbox("Add special tokens", addSpecialTokens),
   );
 
   /** @type {Grid | null} */

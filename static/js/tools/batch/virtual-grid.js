@@ -1,4 +1,4 @@
-import { el, fill } from "../../ui/dom.js";
+import { el } from "../../ui/dom.js";
 
 /**
  * @import { Child } from "../../ui/dom.js"
@@ -94,6 +94,7 @@ export class VirtualGrid {
     this.#active = this.#within(this.#active[0], this.#active[1]);
     Object.assign(this.element, { ariaRowCount: rows, ariaColCount: columns + 1 });
     this.element.style.setProperty("--column", `${width}px`);
+    this.#window.replaceChildren();
     // Left at its old size, the window would hold a smaller grid's scroll range open.
     Object.assign(this.#window.style, { width: "0", height: "0" });
     this.#extent.style.height = `${this.#rows.extent}px`;
@@ -120,20 +121,25 @@ export class VirtualGrid {
     const { style } = this.#window;
     style.width = `${Math.min(clientWidth, this.#columns.extent + HEADING_PIXELS)}px`;
     style.height = `${Math.min(clientHeight, this.#rows.extent)}px`;
-    style.setProperty("--top", `${rows.start}px`);
-    style.setProperty("--left", `${columns.start}px`);
-    const drawn = rows.indices.map((row) =>
-      el(
-        "div",
-        { role: "row", "aria-rowindex": row + 1 },
-        el("div", { role: "rowheader", "aria-colindex": 1 }, this.#source.heading(row)),
-        columns.indices.map((column) => this.#cell(row, column)),
-      ),
-    );
-    fill(this.#window, drawn);
-    const active = this.#window.querySelector(".active");
+    slide(this.#window, 0, rows.indices, (row) => this.#row(row)).forEach((element, at) => {
+      slide(element, 1, columns.indices, (column) => this.#cell(rows.indices[at], column));
+      element.style.marginTop = at ? "" : `${rows.start}px`;
+      const heading = /** @type {HTMLElement} */ (element.firstChild);
+      heading.style.marginRight = `${columns.start}px`;
+    });
+
+    const [row, column] = this.#active;
+    const active = this.#window.querySelector(`#batch-cell-${row}-${column}`);
+    this.#window.querySelector(".active")?.classList.remove("active");
+    active?.classList.add("active");
     if (active) this.element.setAttribute("aria-activedescendant", active.id);
     else this.element.removeAttribute("aria-activedescendant");
+  }
+
+  /** @param {number} row */
+  #row(row) {
+    const heading = el("div", { role: "rowheader", "aria-colindex": 1 }, this.#source.heading(row));
+    return el("div", { role: "row", "aria-rowindex": row + 1, "data-index": row }, heading);
   }
 
   /**
@@ -141,12 +147,11 @@ export class VirtualGrid {
    * @param {number} column
    */
   #cell(row, column) {
-    const active = row === this.#active[0] && column === this.#active[1];
     const attributes = {
       role: "gridcell",
+      id: `batch-cell-${row}-${column}`,
       "aria-colindex": column + 2,
-      id: active && `batch-cell-${row}-${column}`,
-      class: active && "active",
+      "data-index": column,
       onpointerenter: () => this.#source.onPoint([row, column]),
       onclick: () => this.#activate(row, column),
     };
@@ -186,4 +191,23 @@ export class VirtualGrid {
     event.preventDefault();
     this.#activate(this.#active[0] + step[0], this.#active[1] + step[1]);
   }
+}
+
+/**
+ * Make a parent's children those of `indices`, leaving alone the ones that it has already.
+ * @param {HTMLElement} parent
+ * @param {number} fixed how many leading children are not part of this
+ * @param {number[]} indices consecutive
+ * @param {(index: number) => HTMLElement} make gives an element with its `data-index`
+ */
+function slide(parent, fixed, indices, make) {
+  const children = () => /** @type {HTMLElement[]} */ ([...parent.children].slice(fixed));
+  for (const child of children()) {
+    if (!indices.includes(Number(child.dataset.index))) child.remove();
+  }
+  const kept = children();
+  const first = kept.length ? indices.indexOf(Number(kept[0].dataset.index)) : 0;
+  kept[0]?.before(...indices.slice(0, first).map(make));
+  parent.append(...indices.slice(first + kept.length).map(make));
+  return children();
 }

@@ -57,10 +57,12 @@ export function messageEditor({ engine, watch }, { messages, tools, mode }) {
     if (text === drawn) return;
     /** @type {() => Promise<Outline | string | null>} */
     const ask = () =>
-      engine.tool("chat.outline", [], { text }, { latest: "chat-outline" }).catch((error) => {
-        if (error.retryable) throw error;
-        return error.message;
-      });
+      engine
+        .tool("chat.outline", [], { text: text.trim() ? text : "[]" }, { latest: "chat-outline" })
+        .catch((error) => {
+          if (error.retryable) throw error;
+          return error.message;
+        });
     drawn = undefined;
     const outline = await feedback.run("Reading the chat", ask, read);
     if (!outline || text !== messages.value) return;

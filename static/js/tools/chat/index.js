@@ -57,6 +57,7 @@ export function mount(panel, context) {
     heading: "Your chat",
     fields: [messages, tools],
     examples: EXAMPLES,
+    grows: true,
     read: async (file) => {
       const text = await readTextFile(engine, file);
       await engine.tool("chat.outline", [], { text, name: file.name });

@@ -46,6 +46,7 @@ export function qwenPrompt(panel, context) {
     heading: "The prompt's parts",
     fields: [parts],
     examples: EXAMPLES,
+    grows: true,
     editor: [partsEditor(parts)],
     switches: [checkbox("Fold image spans", folded)],
   });

@@ -1,0 +1,105 @@
+"""The Decode tab."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.screen import (
+    axe_violations,
+    clipboard,
+    drawn_ids,
+    drop,
+    facts,
+    follow_link,
+    overflows_sideways,
+    reference,
+    upload,
+)
+
+
+@pytest.fixture
+def panel(screen):
+    follow_link(screen, tool="decode")
+    return screen.locator("#panel-decode")
+
+
+def expect_text(panel, text):
+    expect(panel.get_by_role("group", name="Decoded text")).to_have_js_property("textContent", text)
+
+
+def test_the_example_follows_the_tokenizer(screen, panel):
+    for name in ("gpt2", "bert"):
+        screen.select_option("#tokenizer", name)
+        ids = reference(name).encode("Hello, how are you today?")
+        expect(panel.get_by_role("textbox")).to_have_value(f"tensor([{ids}], device='cuda:0')")
+        expect_text(panel, reference(name).decode(ids))
+    panel.get_by_label("Skip special tokens").check()
+    expect_text(panel, reference("bert").decode(ids, skip_special_tokens=True))
+
+
+def test_rows_labels_strays_and_other_cuts(screen, panel):
+    gpt2 = reference("gpt2")
+    first = gpt2.encode("<b>ಕ</b> text")
+    second = [*gpt2.encode("Say"), *gpt2.encode(" hel"), *gpt2.encode("lo")]
+    pasted = {"attention_mask": [[1], [1]], "input_ids": [[-100, *first], [*second, 70000]]}
+    panel.get_by_role("textbox").fill(json.dumps(pasted))
+    expect_text(panel, gpt2.decode(first))
+    count = str(len(first + second) + 2)
+    assert facts(screen, "#panel-decode .counters") == {
+        "Ids": count,
+        "Rows": "2",
+        "Differences": "1",
+    }
+    expect(panel).to_contain_text(f"70000 (row 2, place {len(second) + 1})")
+    expect(panel).to_contain_text("1 label of -100")
+    expect(panel).to_contain_text("gives the same ids")
+
+    panel.get_by_role("listbox").press("ArrowDown")
+    expect_text(panel, gpt2.decode(second))
+    expect(panel.locator(".pasted bdi")).to_have_text(gpt2.convert_ids_to_tokens(second))
+    assert drawn_ids(screen, ".differences") == second[1:] + gpt2.encode(" hello")
+    panel.get_by_role("button", name="Copy all as JSON").click()
+    assert json.loads(clipboard(screen)) == gpt2.decode([first, second])
+    screen.set_viewport_size({"width": 360, "height": 740})
+    assert not overflows_sideways(screen)
+    assert axe_violations(screen) == []
+
+
+def test_a_link_an_error_and_undo(screen, panel):
+    follow_link(screen, tool="decode", **{"decode.ids": "[15496, ..., 11]"})
+    expect(panel.get_by_role("alert")).to_contain_text("not printed")
+    panel.get_by_role("button", name="Labels").click()
+    expect(panel).to_contain_text("labels of -100")
+    panel.get_by_role("button", name="Undo").click()
+    expect(panel.get_by_role("textbox")).to_have_value("[15496, ..., 11]")
+
+
+def test_a_long_file_is_drawn_only_where_it_is_seen(screen, panel):
+    rows = [reference("gpt2").encode(f"Row {number}. ") for number in range(1000)]
+    rows[-1] *= 5000
+    panel.locator("[type=file]").set_input_files(upload("ids.json", str(rows).encode("utf-16")))
+    expect(panel).to_contain_text("only the start of this long text")
+    expect_text(panel, "Row 0. ")
+    panel.get_by_role("listbox").press("End")
+    expect(panel.locator("[aria-selected=true]")).to_contain_text(f"{len(rows[-1]):,} ids")
+    assert drawn_ids(screen, ".pasted")[:50] == rows[-1][:50]
+    assert panel.locator("*").count() < 3000
+
+
+def test_a_long_paste_goes_past_the_box(screen, panel):
+    box = panel.get_by_role("textbox")
+    box.fill("")
+    screen.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    screen.evaluate("navigator.clipboard.writeText('15496, '.repeat(5000))")
+    box.press("Control+V")
+    expect(panel.locator(".counters dd").first).to_have_text("5000")
+    expect(box).not_to_be_editable()
+    panel.get_by_role("button", name="Edit anyway").click()
+    expect(box).to_have_value("15496, " * 5000)
+
+
+def test_a_tokenizer_dropped_on_the_box_is_not_read_as_ids(screen, panel):
+    drop(screen, "#panel-decode textarea", "tokenizer.json", "[15496]")
+    expect(screen.locator("#own").get_by_role("alert")).to_contain_text("tokenizer.json")
+    expect(panel.locator("textarea")).not_to_have_value("[15496]")

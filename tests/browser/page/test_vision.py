@@ -1,0 +1,93 @@
+"""The Vision tab."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.families import export_job, family_table
+from tests.support.screen import (
+    axe_violations,
+    clipboard,
+    drawn_ids,
+    facts,
+    follow_link,
+    overflows_sideways,
+)
+
+
+@pytest.fixture
+def panel(screen):
+    follow_link(screen, tool="vision")
+    return screen.locator("#panel-vision")
+
+
+def expect_decoded(panel, text):
+    expect(panel.get_by_role("group", name="Decoded")).to_have_js_property("textContent", text)
+
+
+def test_a_qwen_vl_prompt_from_parts(screen, panel):
+    qwen = export_job(**family_table("qwen-vl")).reference
+    expect(panel).to_contain_text("GPT-2 has no tags for images")
+    panel.get_by_role("button", name="Use qwen-vl").click()
+    panel.get_by_role("button", name="Clear").click()
+    for kind, typed in [("image", "a/ಮನೆ.png"), ("text", "Where? "), ("box", "roof")]:
+        panel.get_by_role("button", name=f"Add {kind}").press("Enter")
+        screen.keyboard.insert_text(typed)
+    panel.get_by_label("Corners of part 3").fill("1, 2, 30")
+    expect(panel.get_by_role("alert")).to_contain_text("Part 3 needs four whole numbers")
+    panel.get_by_label("Corners of part 3").fill("1, 2, 30, 40")
+    prompt = "Picture 1: <img>a/ಮನೆ.png</img>\nWhere? <ref>roof</ref><box>(1,2),(30,40)</box>"
+    expect_decoded(panel, prompt)
+    ids = qwen.encode(prompt, add_special_tokens=True).ids
+    shown = facts(screen, "#panel-vision .counters")
+    assert (shown["Tokens"], shown["In images"]) == (str(len(ids)), "256")
+    panel.get_by_role("button", name="Copy ids").click()
+    assert json.loads(clipboard(screen)) == ids
+    expect(panel.locator(".fold")).to_have_text("a/ಮನೆ.png")
+    screen.set_viewport_size({"width": 360, "height": 740})
+    assert not overflows_sideways(screen)
+    assert axe_violations(screen) == []
+
+    panel.get_by_role("radio", name="Token IDs").check()
+    expect(panel.locator(".token:visible")).to_have_count(len(ids) - 255)
+    panel.locator(".fold").click()
+    screen.keyboard.press("ArrowRight")
+    expect(panel.locator(".inspector")).to_contain_text("</img>")
+    panel.get_by_label("Restore image paths").uncheck()
+    garbled = qwen.decode(ids, skip_special_tokens=False).partition("<imgpad>")[0]
+    expect(panel.get_by_role("group", name="Decoded")).to_contain_text(garbled)
+
+
+def test_damaged_parts_in_a_link(screen, panel):
+    follow_link(screen, tool="vision", tokenizer="qwen-vl", **{"vision.qwen-vl.parts": "[3]"})
+    expect(panel.get_by_role("alert")).to_contain_text("parts in this link are damaged")
+
+
+def test_florence_tags_and_locations(screen, panel):
+    florence = export_job(**family_table("florence-2")).reference
+    follow_link(screen, tool="vision", tokenizer="florence-2", **{"vision.florence-2.text": "<OD>"})
+    expect(panel).to_contain_text("cut as ordinary text: <OD>")
+    tags = [tag for tag in florence.added_tokens()[-1024:] if not tag.startswith("<loc_")]
+    expect(panel.get_by_role("group", name="Tags").get_by_role("button")).to_have_text(tags)
+
+    panel.get_by_role("textbox").fill("car")
+    panel.get_by_role("button", name="<od>", exact=True).press("Enter")
+    panel.get_by_label("x1").fill("5000")
+    panel.get_by_role("button", name="Insert point").press("Enter")
+    image = panel.locator(".image")
+    image.hover()
+    box = image.bounding_box()
+    screen.mouse.down()
+    screen.mouse.move(box["x"] - 9, box["y"] - 9)
+    screen.mouse.up()
+    x, y = (panel.get_by_label(name).input_value() for name in ("x1", "y1"))
+    assert (int(x), int(y)) == pytest.approx((500, 500), abs=15)
+    panel.get_by_role("button", name="Insert box").click()
+    prompt = f"car<od><loc_999><loc_200><loc_0><loc_0><loc_{x}><loc_{y}>"
+    ids = florence.encode(prompt, add_special_tokens=True).ids
+    expect_decoded(panel, florence.decode(ids, skip_special_tokens=False))
+    assert drawn_ids(screen, "#panel-vision") == ids
+    screen.set_viewport_size({"width": 360, "height": 740})
+    assert not overflows_sideways(screen)
+    assert axe_violations(screen) == []
