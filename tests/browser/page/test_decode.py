@@ -1,6 +1,7 @@
 """The Decode tab."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -21,6 +22,7 @@ from tests.support.screen import (
 @pytest.fixture
 def panel(screen):
     follow_link(screen, tool="decode")
+    expect(screen.locator("#panel-decode textarea")).to_have_value(re.compile("^tensor"))
     return screen.locator("#panel-decode")
 
 
