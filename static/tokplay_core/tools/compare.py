@@ -15,6 +15,9 @@ def disagreements(text: str, counts: list[int], offsets: bytes) -> dict[str, lis
     "cat", and a run of white space is disputed only if it takes more tokens from one than another.
     """
     numbers = array("i", offsets)
+    # Some tokenizers' offsets run past the text, as the library's do.
+    if max(numbers, default=0) > len(text):
+        numbers = array("i", map(min, numbers, repeat(len(text))))
     bounds = accumulate(counts, lambda at, count: at + 2 * count, initial=0)
     columns = [
         (numbers[at : at + count], numbers[at + count : at + 2 * count])
@@ -34,9 +37,6 @@ def disagreements(text: str, counts: list[int], offsets: bytes) -> dict[str, lis
 
 def _keys(starts: Sequence[int], ends: Sequence[int], visible_before: Sequence[int]) -> list[int]:
     """Each span as one number, counted in the characters that are not white space."""
-    # Some tokenizers' offsets run past the text, as the library's do.
-    if max(ends, default=0) > (last := len(visible_before) - 1):
-        starts, ends = (list(map(min, column, repeat(last))) for column in (starts, ends))
     firsts, lasts = (map(visible_before.__getitem__, column) for column in (starts, ends))
     return list(map(add, map(mul, firsts, repeat(len(visible_before))), lasts))
 

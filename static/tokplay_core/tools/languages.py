@@ -37,24 +37,27 @@ def report(tokenizer: Tokenizer, text: str) -> dict[str, object]:
     columns = tokenizer.pipeline.encode_body(text, _AS_TEXT)
     times: dict[str, int] = {}
     totals: dict[str, int] = {}
-    dearest: dict[str, range] = {}
+    dearest: dict[str, int] = {}
     for start, end in _words(text):
         word = text[start:end]
-        tokens = range(bisect_right(columns.ends, start), bisect_left(columns.starts, end))
+        first = bisect_right(columns.ends, start)
+        # The space before a word is part of its cost, even as a token of its own.
+        if first and columns.starts[first - 1] == start - 1 and text[start - 1] == " ":
+            first -= 1
+        tokens = bisect_left(columns.starts, end) - first
         times[word] = times.get(word, 0) + 1
-        totals[word] = totals.get(word, 0) + len(tokens)
-        if word not in dearest or len(tokens) > len(dearest[word]):
-            dearest[word] = tokens
+        totals[word] = totals.get(word, 0) + tokens
+        dearest[word] = max(dearest.get(word, 0), tokens)
 
     def describe(word: str) -> dict[str, object]:
         return {
             "word": word if len(word) <= _LONGEST_SHOWN else f"{word[:_LONGEST_SHOWN]}…",
-            "tokens": len(dearest[word]),
+            "tokens": dearest[word],
             "times": times[word],
             "total": totals[word],
         }
 
-    by_each = nlargest(_LISTED_WORDS, dearest, key=lambda word: len(dearest[word]))
+    by_each = nlargest(_LISTED_WORDS, dearest, key=dearest.__getitem__)
     by_total = nlargest(_LISTED_WORDS, totals, key=totals.__getitem__)
     return {
         **_cost(tokenizer, columns),

@@ -4,15 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, compress, repeat
 from operator import contains, eq
+from typing import get_args
 from weakref import WeakKeyDictionary
 
 from tokplay_core.memo import Memo
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.scripts import script_of
-from tokplay_core.vocabulary import Vocabulary
+from tokplay_core.vocabulary import Kind, Vocabulary
 
-NO_SCRIPT = "None"
+_NO_SCRIPT = "None"
 _IDS_PER_STINT = 10_000
+_ALONE: dict[str, tuple[str, ...]] = {kind: (kind,) for kind in get_args(Kind)}
 
 
 def _own_script(character: str) -> str:
@@ -25,7 +27,7 @@ _SCRIPTS = Memo(_own_script)
 
 def _script(text: str) -> str:
     """That of the first character that has one."""
-    return next(filter(None, map(_SCRIPTS.__getitem__, text)), NO_SCRIPT)
+    return next(filter(None, map(_SCRIPTS.__getitem__, text)), _NO_SCRIPT)
 
 
 class _Index:
@@ -38,8 +40,8 @@ class _Index:
         self.ids: list[int] = []
         self.pieces: list[str] = []
         self.folded: list[str] = []
-        self.kinds: dict[str, set[int]] = {}
-        """The rows of each kind. They overlap: [UNK] is unknown, special and added."""
+        self.kinds: list[tuple[str, ...]] = []
+        """They overlap: [UNK] is unknown, special and added."""
         self.scripts: list[str] = []
         self._last: tuple[tuple[str, ...], list[int]] = ((), [])
 
@@ -50,12 +52,11 @@ class _Index:
             if (piece := vocabulary.token(token_id)) is None:
                 continue
             text = vocabulary.bytes_of(token_id).decode(errors="ignore")
-            kinds = [vocabulary.kind(token_id)]
+            kinds = _ALONE[vocabulary.kind(token_id)]
             if token_id in self._added:
-                kinds += ["added", "special"] if self._added[token_id] else ["added"]
-            for kind in kinds:
-                self.kinds.setdefault(kind, set()).add(len(self.ids))
+                kinds = tuple({*kinds, "added", "special" if self._added[token_id] else "added"})
             self.ids.append(token_id)
+            self.kinds.append(kinds)
             self.pieces.append(piece)
             self.folded.append(text.casefold())
             self.scripts.append(_script(text))
@@ -67,7 +68,7 @@ class _Index:
             self.fill(self._vocabulary.id_limit)
             rows: Sequence[int] = self._match(query) if query else range(len(self.ids))
             if kind:
-                rows = list(filter(self.kinds.get(kind, set()).__contains__, rows))
+                rows = [row for row in rows if kind in self.kinds[row]]
             if script:
                 rows = [row for row in rows if self.scripts[row] == script]
             if order == "longest":
@@ -114,7 +115,7 @@ def survey(tokenizer: Tokenizer) -> dict[str, object]:
     index.fill(index.filled_to + _IDS_PER_STINT)
     if index.filled_to < limit:
         return {"progress": index.filled_to / limit}
-    kinds = {kind: len(rows) for kind, rows in index.kinds.items()}
+    kinds = Counter(chain.from_iterable(index.kinds))
     return {"kinds": kinds, "scripts": Counter(index.scripts).most_common()}
 
 

@@ -8,16 +8,17 @@ import { el, fill } from "../../ui/dom.js";
 import { Feedback } from "../../ui/feedback.js";
 import { formatCompression, formatNumber, plural } from "../../ui/format.js";
 import { mountChoice } from "./choice.js";
+import { PlaceFinder } from "./finder.js";
 import { Lane } from "./lane.js";
-import { NO_PLACES, PlaceStepper, placesOf } from "./places.js";
+import { PlaceStepper } from "./places.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
  * @import { Places, Span } from "./places.js"
  */
 
-// A longer text is drawn before its marks are known; a shorter one would only flicker.
-const LONG_TEXT = 20_000;
+// After this long, the tokens are drawn with the marks that are known so far.
+const PATIENCE_MILLISECONDS = 100;
 const ANNOUNCE_DELAY_MILLISECONDS = 800;
 
 export const usesText = true;
@@ -31,12 +32,13 @@ export function mount(panel, context) {
   const view = context.field("view", "text", ["text", "pieces", "ids"]);
   const choice = mountChoice(context);
   const feedback = new Feedback(engine);
+  const finder = new PlaceFinder(engine);
   const counts = el("tbody");
   const cards = el("div", { class: "lanes" });
   /** @type {Lane[]} */
   let lanes = [];
-  /** @type {Places} */
-  let places = NO_PLACES;
+  /** @type {Places | null} */
+  let places = null;
 
   /**
    * @param {Span | null} span
@@ -49,6 +51,7 @@ export function mount(panel, context) {
     else input.mark(layout.offsets.toUnit(span.start), layout.offsets.toUnit(span.end));
   };
   const stepper = new PlaceStepper(light);
+  context.tool.onChange(() => light(null));
 
   const draw = () => {
     const look = { view: view.value, whitespace: whitespace.value };
@@ -75,18 +78,25 @@ export function mount(panel, context) {
     );
     if (request !== requests) return;
 
-    /** @param {Places} found */
-    const show = (found) => {
-      places = found;
-      for (const [at, lane] of lanes.entries()) lane.take(results[at]);
-      draw();
+    for (const [at, lane] of lanes.entries()) lane.take(results[at]);
+    let due = performance.now() + PATIENCE_MILLISECONDS;
+    /** @param {Places} soFar */
+    const goOn = (soFar) => {
+      if (request === requests && performance.now() > due) {
+        places = soFar;
+        draw();
+        stepper.show(null);
+        due = performance.now() + 5 * PATIENCE_MILLISECONDS;
+      }
+      return request === requests;
     };
-    const answers = results.filter((result) => result !== null);
-    if (text.value.length > LONG_TEXT) show(NO_PLACES);
-    const found = await feedback.run("Comparing", () => placesOf(engine, answers), update);
+    const layouts = lanes.flatMap(({ layout }) => layout ?? []);
+    const find = async () => (layouts.length > 1 ? finder.find(layouts, goOn) : null);
+    const found = await feedback.run("Comparing", find, update);
     if (request !== requests) return;
-    show(found ?? NO_PLACES);
-    stepper.show(answers.length > 1 ? found : null);
+    places = found;
+    draw();
+    stepper.show(found);
     panel.ariaBusy = "false";
     const told = lanes.map(
       ({ name }, at) => `${name} ${plural(results[at]?.ids.length ?? 0, "token")}`,

@@ -75,12 +75,15 @@ export class Lane {
 
   /**
    * @param {Look} look
-   * @param {Places} places
+   * @param {Places | null} places null when there is nothing to compare with
    */
   draw(look, places) {
     this.#view.element.hidden = !this.layout;
     /** @param {TokenRange} range */
-    const classify = (range) => (isDisputed(places, this.#spanOf(range)) ? "disputed" : "agreed");
+    const classify = (range) => {
+      if (!places) return "";
+      return isDisputed(places, this.#spanOf(range)) ? "disputed" : "agreed";
+    };
     if (this.layout) this.#view.show(this.id, this.layout, { ...look, classify });
   }
 

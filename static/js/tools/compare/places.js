@@ -6,31 +6,12 @@ import { formatNumber, plural } from "../../ui/format.js";
 import { firstIndex } from "../../ui/tokens/offsets.js";
 
 /**
- * @import { Engine } from "../../engine/engine.js"
- * @import { Result } from "../../engine/types.js"
- *
  * @typedef {{start: number, end: number}} Span in code points
  * @typedef {{starts: number[], ends: number[]}} Places in order, and apart
  */
 
 /** @type {Places} */
-export const NO_PLACES = { starts: [], ends: [] };
-
-/**
- * @param {Engine} engine
- * @param {Result[]} results
- * @returns {Promise<Places | null>}
- */
-export async function placesOf(engine, results) {
-  if (results.length < 2) return NO_PLACES;
-  const columns = /** @type {BlobPart[]} */ (results.flatMap(({ starts, ends }) => [starts, ends]));
-  const args = {
-    text: results[0].text,
-    counts: results.map(({ ids }) => ids.length),
-    offsets: new Blob(columns),
-  };
-  return engine.tool("compare.disagreements", [], args, { latest: "compare" });
-}
+const NO_PLACES = { starts: [], ends: [] };
 
 /**
  * @param {Places} places

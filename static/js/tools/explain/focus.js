@@ -52,9 +52,13 @@ export function followFocus(context) {
  */
 export function tokenAt({ tokens, words, start }, at, picked) {
   if (at < 0) {
-    const worth = words.map(({ text }) => text.length / 100);
-    for (const { word } of tokens)
-      worth[word] += words[word].text.length > LONGEST_FIRST_WORD ? -1 : 1;
+    // The longest word that is cut, or else the longest.
+    const counts = words.map(() => 0);
+    for (const { word } of tokens) counts[word] += 1;
+    const worth = words.map(({ text }, word) => {
+      const fits = text.length <= LONGEST_FIRST_WORD ? text.length : 0;
+      return counts[word] > 1 ? fits + LONGEST_FIRST_WORD : counts[word] * (fits + 1);
+    });
     const best = worth.indexOf(Math.max(...worth));
     return tokens.findIndex(({ word }) => word === best);
   }

@@ -96,11 +96,14 @@ export function mount(panel, context) {
   view.onSelect = (chosen) => {
     const trace = traced.value;
     if (!trace || !chosen?.count) return;
-    const word = trace.tokens[tokenAt(trace, at.value, picked.value)].word;
-    if (trace.tokens[chosen.first].word !== word) step.set(-1);
-    picked.set(chosen.first);
-    at.set(trace.start + trace.tokens[chosen.first].start);
-    announce(el("p", {}, describeCuts(trace, chosen.first)).textContent);
+    const old = tokenAt(trace, at.value, picked.value);
+    // Where several tokens are drawn as one shape, each click goes on to the next of them.
+    const goesOn = old >= chosen.first && old + 1 < chosen.first + chosen.count;
+    const index = goesOn ? old + 1 : chosen.first;
+    if (trace.tokens[index].word !== trace.tokens[old].word) step.set(-1);
+    picked.set(index);
+    at.set(trace.start + trace.tokens[index].start);
+    announce(el("p", {}, describeCuts(trace, index)).textContent);
   };
   text.onChange(() => step.set(-1));
   tokenizer.onChange(() => step.set(-1));

@@ -21,14 +21,12 @@ export function drawLattice({ path, rivals }, tint) {
     return element;
   });
 
-  /** The columns that are taken in each row below the path. @type {Set<number>[]} */
+  /** The first free column of each row below the path. @type {number[]} */
   const rows = [];
-  const longestFirst = rivals.toSorted((a, b) => b.end - b.start - (a.end - a.start));
-  const others = longestFirst.map((arc) => {
-    const columns = Array.from({ length: arc.end - arc.start }, (_, at) => arc.start + at);
-    let row = rows.findIndex((taken) => !columns.some((column) => taken.has(column)));
-    if (row < 0) row = rows.push(new Set()) - 1;
-    for (const column of columns) rows[row].add(column);
+  const others = rivals.map((arc) => {
+    const free = rows.findIndex((column) => column <= arc.start);
+    const row = free < 0 ? rows.length : free;
+    rows[row] = arc.end;
     const element = box(arc.piece, arc.score.toFixed(1).replace("-", "−"), arc, row + 1);
     element.classList.add("rival");
     return element;

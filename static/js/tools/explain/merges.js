@@ -85,7 +85,7 @@ function grow({ symbols, merges }, tint) {
   /** @param {string} piece */
   const quote = (piece) => `“\u2068${formatPiece(piece)}\u2069”`;
 
-  merges.forEach(({ left, right, rank, id, piece }, index) => {
+  merges.forEach(({ left, right, rank, id, piece, text }, index) => {
     const pair = /** @type {Branch[]} */ ([standing[left], standing[right]]);
     const [made, end] = [index + 1, pair[1].end];
     const row = Math.max(pair[0].row, pair[1].row) + 1;
@@ -94,6 +94,7 @@ function grow({ symbols, merges }, tint) {
       branch.element.style.gridRowEnd = String(row + 1);
     }
     const element = box(piece, String(rank), { start: left, end }, row);
+    if (text) element.prepend(el("bdi", { class: "reading" }, formatPiece(text)));
     element.dataset.id = String(id);
     standing[left] = { element, piece, end, row, made };
     standing[right] = undefined;

@@ -35,7 +35,16 @@ export function stageList(trace, index, near) {
     const cuts = trace.tokens.filter(
       ({ cutBy, start }, at) => at && cutBy === number && start > shown.start && start < shown.end,
     );
-    const pieces = stage.pieces.flatMap((piece, at) => drawPiece(piece, at, shown, word) ?? []);
+    if (!stage.name && stage.role !== "added") {
+      const none = el("p", { class: "muted none" }, "None");
+      return el("li", { "data-role": stage.role }, el("h3", {}, ROLES[stage.role]), none);
+    }
+    // The template's tokens take no turn, so that each token keeps its tint from stage to stage.
+    let turn = 0;
+    const pieces = stage.pieces.flatMap((piece) => {
+      const fromTemplate = "id" in piece && piece.end === 0;
+      return drawPiece(piece, fromTemplate ? turn + 3 : turn++, shown, word) ?? [];
+    });
     const label = `${ROLES[stage.role]} ${stage.name}`;
     return el(
       "li",
@@ -127,17 +136,26 @@ function drawPiece(piece, index, shown, word) {
 function describeStage({ role, edits, adds = [], trims }, cuts, shown) {
   const here = edits.filter(([at]) => at >= shown.start && at < shown.end);
   const dropped = here.filter(([, , after]) => !after);
-  const changed = here.filter(([, , after]) => after);
+  const inserted = here.filter(isInsertion).map(([at, before, after]) => {
+    return /** @type {Edit} */ ([at, after.replace(before, ""), ""]);
+  });
+  const changed = here.filter((edit) => edit[2] && !isInsertion(edit));
   const told = [
     cuts > 0 && `Makes ${plural(cuts, "cut")}. `,
     dropped.length > 0 && el("span", { class: "drops" }, `Drops ${tally(dropped)}. `),
+    inserted.length > 0 && `Inserts ${tally(inserted)}. `,
     changed.length > 0 && `Changes ${tally(changed)}. `,
     adds.length > 0 && `Adds ${adds.map(formatPiece).join(" and ")} to the whole text. `,
     trims && "Trims spaces from the offsets.",
     role === "preset" && "Spells each image's path in bytes, and pads it to a fixed length.",
   ].filter(Boolean);
   if (told.length) return told;
-  return role === "added" ? "Makes no cut here." : "Changes nothing here.";
+  return role === "added" || role === "model" ? "Makes no cut here." : "Changes nothing here.";
+}
+
+/** @param {Edit} edit */
+function isInsertion([, before, after]) {
+  return after.length > before.length && after.endsWith(before);
 }
 
 /**

@@ -1,7 +1,7 @@
 // What tokplay_core.tools.explain.trace answers. Places count code points in the excerpt.
 
 /** @typedef {{start: number, end: number}} Span */
-/** @typedef {{id: number, piece: string}} Entry */
+/** @typedef {{id: number, piece: string, text?: string}} Entry `text` where the piece is unreadable */
 /** @typedef {Span & {id: number, text: string, kind: string}} TokenPiece */
 /** @typedef {{text: string, origins: number[]}} TextPiece */
 /** @typedef {TokenPiece & {word: number, cutBy: number}} Token */

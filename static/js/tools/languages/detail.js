@@ -31,7 +31,7 @@ export function mountDetail(context, costs, language, counted) {
   const title = el("h2", { id: "languages-title" });
   const rivals = el("div", { class: "card" });
   const counters = el("dl", { class: "counters" });
-  const words = el("div", { class: "card" });
+  const words = el("div", { class: "card words" });
   const subject = async () => corpus.value?.text ?? costs.text(language.value);
 
   /** @param {File[]} files */
@@ -40,7 +40,7 @@ export function mountDetail(context, costs, language, counted) {
     if (read !== null) corpus.set({ name: file.name, text: read });
   };
 
-  const update = async () => {
+  const introduce = () => {
     const languages = costs.known(manifest.default);
     if (!languages.length) return;
     const chosen = languages.find(({ code }) => code === language.value);
@@ -48,12 +48,15 @@ export function mountDetail(context, costs, language, counted) {
     title.textContent = corpus.value?.name ?? chosen.name;
     rivals.hidden = Boolean(corpus.value);
     fill(rivals, rivalTable(context, costs, chosen.code));
-    const id = tokenizer.value;
+  };
+
+  let requests = 0;
+  const update = async () => {
+    const [id, request] = [tokenizer.value, ++requests];
     const ask = async () =>
       engine.tool("languages.report", [id], { text: await subject() }, { latest: "languages" });
-    report.set(null);
     const answer = await counting.run("Counting", ask, update);
-    if (answer) report.set(answer);
+    if (request === requests) report.set(answer);
   };
 
   const draw = () => {
@@ -79,6 +82,7 @@ export function mountDetail(context, costs, language, counted) {
       fileButton("Count your own file…", readCorpus),
     ),
     reading.element,
+    counting.element,
     counters,
     rivals,
     el(
@@ -87,12 +91,12 @@ export function mountDetail(context, costs, language, counted) {
       el("h3", { class: "heading" }, "Costliest words"),
       segmented("Rank words by", rank, { each: "Each time", total: "In all" }),
     ),
-    counting.element,
     words,
   );
   onDrop(element, readCorpus);
   language.onChange(() => corpus.set(null));
-  context.watch([language, corpus, counted], update);
+  context.watch([language, corpus, counted], introduce);
+  context.watch([language, corpus, tokenizer], update);
   context.watch([report, rank], draw);
 
   const open = () => {

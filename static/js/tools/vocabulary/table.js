@@ -96,11 +96,10 @@ export class EntryTable {
     const start = Math.max(0, missing - ROWS_BEHIND);
     this.#fetching = true;
     try {
-      const { total, rows } = await fetch(start);
+      const { rows } = await fetch(start);
       if (fetch === this.#fetch) {
         if (this.#rows.size > MOST_ROWS_KEPT) this.#rows.clear();
         for (const [offset, row] of rows.entries()) this.#rows.set(start + offset, row);
-        this.#total = total;
       }
       this.#list.show(this.#total);
     } catch (error) {

@@ -30,7 +30,8 @@ class Trace:
     """`before` is context: it goes through the stages too, and is left out of what they show.
 
     A stage's pieces are texts, with the place in the excerpt that each character comes from, or
-    tokens. Each of `tokens` names its word, and the stage that made the cut before it.
+    tokens. A stage that the tokenizer lacks has no name. Each of `tokens` names its word, and the
+    stage that made the cut before it.
     """
 
     def __init__(self, tokenizer: Tokenizer, before: str, text: str, options: Options) -> None:
@@ -99,6 +100,8 @@ class Trace:
             old, pieces = pieces, [normalize(step, piece) for piece in pieces]
             edits = join_fusions(step, find_edits(old, pieces))
             self._add_stage("normalizer", step.name, show(), edits)
+        if len(self.stages) == 1:
+            self._add_stage("normalizer", "", show(), [])
 
     def _find_late_tokens(self, segments: list[Segment]) -> list[_Part]:
         """Added tokens with the flag `normalized` are found only now."""
@@ -120,6 +123,8 @@ class Trace:
             old, parts = parts, self._split(parts, steps)
             edits = find_edits(map(_Part.in_input, old), map(_Part.in_input, parts))
             self._add_stage("pre-tokenizer", name, self._show(parts), edits)
+        if not self._pipeline.pre_tokenizers:
+            self._add_stage("pre-tokenizer", "", self._show(parts), [])
         return parts
 
     def _split(self, parts: list[_Part], steps: list[Step]) -> list[_Part]:
@@ -141,10 +146,11 @@ class Trace:
             word, origins = part.in_input()
             if origins[-1] < self._shift:
                 continue
+            how: Json
             if added := part.segment.token:
                 found, how = [(added.id, 0, len(word))], {"method": "added"}
             else:
-                found, how = model.tokenize(word), explain_word(model, word)
+                found, how = model.tokenize(word), explain_word(model, self._vocabulary, word)
                 edits += [Edit(origins[at], word[at], "") for at in dropped_by(model, word)]
             for number, (token_id, start, end) in enumerate(found):
                 if start < 0:

@@ -9,13 +9,14 @@ from tokplay_core.models.merging import Merge
 from tokplay_core.models.ranks import Ranks
 from tokplay_core.models.unigram import Unigram
 from tokplay_core.models.wordpiece import WordPiece
+from tokplay_core.vocabulary import Vocabulary
 
 _LONGEST_RIVAL = 32
 
 
-def explain_word(model: Model, word: str) -> dict[str, object]:
+def explain_word(model: Model, vocabulary: Vocabulary, word: str) -> dict[str, object]:
     if isinstance(model, BPE | Ranks):
-        return _merges(model, word)
+        return _merges(model, vocabulary, word)
     if isinstance(model, WordPiece):
         return _matches(model, word)
     if isinstance(model, Unigram):
@@ -42,12 +43,18 @@ def _entry(model: Model, token_id: int) -> dict[str, object]:
     return {"id": token_id, "piece": model.tokens[token_id]}
 
 
-def _merges(model: BPE | Ranks, word: str) -> dict[str, object]:
+def _merges(model: BPE | Ranks, vocabulary: Vocabulary, word: str) -> dict[str, object]:
     def merge() -> tuple[list[int], list[Merge], list[int]]:
         symbols = model.symbols(word)[0]
         ids = symbols.copy()
         history: list[Merge] = []
         return symbols, history, [ids[at] for at in model.merge(ids, history)]
+
+    def entry(token_id: int) -> dict[str, object]:
+        # Spelt in bytes, most scripts are unreadable. So the whole characters go with the piece.
+        text = vocabulary.bytes_of(token_id).decode(errors="replace")
+        readable = vocabulary.byte_level and not text.isascii() and "\ufffd" not in text
+        return {**_entry(model, token_id), "text": text if readable else ""}
 
     whole = model.ids.get(word) if model.ignore_merges else None
     if whole is None:
@@ -61,8 +68,8 @@ def _merges(model: BPE | Ranks, word: str) -> dict[str, object]:
     return {
         "method": "merges",
         "whole": whole is not None,
-        "symbols": [_entry(model, token_id) for token_id in symbols],
-        "merges": [{**merge._asdict(), **_entry(model, merge.id)} for merge in history],
+        "symbols": list(map(entry, symbols)),
+        "merges": [{**merge._asdict(), **entry(merge.id)} for merge in history],
     }
 
 
