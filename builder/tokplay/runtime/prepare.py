@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import jinja2
@@ -88,5 +87,5 @@ def _compiled(
         with step(f"Precompiling {title}"):
             return compile_archive(compiler, sources, pyodide=pyodide, library=library)
 
-    recipe = [compiler, pinned("pyodide").version, compiler_recipe()]
-    return remember("bytecode", [*recipe, *chain.from_iterable(sorted(sources.items()))], make)
+    recipe = compiler, pinned("pyodide").version, compiler_recipe()
+    return remember("bytecode", [*recipe, *sources, *sources.values()], make)
