@@ -13,6 +13,7 @@ from tests.support.vocabularies import TIKTOKEN_CACHE, seed_tiktoken_cache
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
+# For a longer search: pytest --hypothesis-profile thorough
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
 settings.load_profile("quick")
 
