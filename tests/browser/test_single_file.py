@@ -61,6 +61,13 @@ def test_every_tool_works_offline(file, new_page, watch):
     ]
 
 
+def test_a_file_that_was_cut_off_says_so(file, page, tmp_path):
+    cut = tmp_path / "cut.html"
+    cut.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    page.goto(cut.as_uri())
+    expect(page.get_by_role("alert")).to_contain_text("This file is damaged or cut off")
+
+
 def test_chat_and_the_policy(make_site, page, watch, serve):
     site = make_site("smollm2", config="hub = false", single_file=True)
     [worker] = open_site(page, (site.folder / "index.html").as_uri()).workers

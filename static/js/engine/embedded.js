@@ -1,5 +1,7 @@
 // The files of a single-file site, which sit in the page as gzip in base64. Stands in for Assets.
 
+import { RetryableError } from "./errors.js";
+
 /** @import { SiteFile } from "./types.js" */
 
 const SCRIPT = "text/javascript";
@@ -59,6 +61,8 @@ async function unpack(path) {
     const stream = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
     return new Uint8Array(await new Response(stream).arrayBuffer());
   } catch {
-    throw new Error(`This file is damaged or cut off (at ${path}). Get a fresh copy of it.`);
+    throw new RetryableError(
+      `This file is damaged or cut off (at ${path}). Get a fresh copy of it.`,
+    );
   }
 }
