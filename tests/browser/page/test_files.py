@@ -78,8 +78,13 @@ def test_a_million_characters_are_drawn_only_where_they_are_seen(screen, tmp_pat
     expect(view.locator("[data-lit]")).to_be_in_viewport()
 
 
+def test_a_change_far_into_a_text_is_noticed_unasked(screen):
+    follow_link(screen, tokenizer="bert", text="word " * 2000 + "Last")
+    expect(screen.locator("#notices")).to_contain_text("At character 10,001")
+
+
 def test_a_long_text_can_be_edited_and_decoded_whole(screen):
-    text = "word " * 5000 + "last"
+    text = "word " * 40_000 + "last"
     screen.set_input_files("#text-file", upload("line.txt", text.encode()))
     screen.get_by_role("button", name="Edit anyway").click()
     expect(screen.locator("#text")).to_be_editable()

@@ -12,8 +12,11 @@ import { noticesFor } from "./notices.js";
  */
 
 // Decoding shares the worker with typing, so it waits for a pause and takes only the text's start.
+// The rest follows after a longer pause or, where that would hold up a keystroke, on request.
 const PAUSE_MILLISECONDS = 200;
+const LONG_PAUSE_MILLISECONDS = 1000;
 const SAMPLE_CHARACTERS = 5000;
+const MOST_UNASKED_CHARACTERS = 200_000;
 
 /**
  * The decoded text, and notices on what changes a count unseen.
@@ -26,8 +29,10 @@ export function mountReview({ engine, field }, answer) {
   const feedback = new Feedback(engine, find("#decoded-feedback"));
   const showDecoded = plainTextView(find("#decoded"));
 
+  let timer = 0;
   /** @param {boolean} whole */
   const update = async (whole) => {
+    clearTimeout(timer);
     const shown = answer.value;
     if (!shown) return;
     const { tokens, offsets } = shown.layout;
@@ -42,7 +47,10 @@ export function mountReview({ engine, field }, answer) {
       el("li", { class: "notice" }, notice),
     );
     fill(find("#notices"), notices);
-    if (text.length < tokens.text.length) {
+    if (text.length === tokens.text.length) return;
+    if (tokens.characters <= MOST_UNASKED_CHARACTERS) {
+      timer = setTimeout(() => update(true), LONG_PAUSE_MILLISECONDS);
+    } else {
       const sample = plural(offsets.toPoint(text.length), "character");
       feedback.note(
         el("span", {}, `Only the first ${sample} were decoded and checked for a round trip.`),
@@ -51,7 +59,6 @@ export function mountReview({ engine, field }, answer) {
     }
   };
 
-  let timer = 0;
   answer.watch((shown) => {
     clearTimeout(timer);
     if (shown) timer = setTimeout(() => update(false), PAUSE_MILLISECONDS);
