@@ -24,8 +24,15 @@ export function mountTabs(shared, state) {
   /** @param {string} name */
   const tabOf = (name) => find(`#tab-${name}`);
 
+  const strip = find("[role=tablist]");
+  const centreTab = () => {
+    const tab = tabOf(shared.tool.value);
+    strip.scrollLeft = tab.offsetLeft - (strip.clientWidth - tab.offsetWidth) / 2;
+  };
+  new ResizeObserver(centreTab).observe(strip);
+
   for (const name of names) tabOf(name).addEventListener("click", () => shared.tool.set(name));
-  find("[role=tablist]").addEventListener("keydown", (event) => {
+  strip.addEventListener("keydown", (event) => {
     const at = names.indexOf(shared.tool.value);
     const wanted = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 }[event.key];
     if (wanted === undefined || event.altKey || event.metaKey) return;
@@ -41,8 +48,7 @@ export function mountTabs(shared, state) {
         tabIndex: other === name ? 0 : -1,
       });
     }
-    const strip = find("[role=tablist]");
-    strip.scrollLeft = tabOf(name).offsetLeft - (strip.clientWidth - tabOf(name).offsetWidth) / 2;
+    centreTab();
     const tool = await feedback.run("Loading the tool", () => TOOLS[name]());
     if (name !== shared.tool.value) return;
     // A browser remembers a failed import, so only a reload can try it again.

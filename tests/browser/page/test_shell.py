@@ -91,6 +91,12 @@ def test_a_phone(screen):
     assert not axe_violations(screen)
 
 
+def test_the_open_tab_stays_in_view_when_a_phone_is_turned(screen):
+    follow_link(screen, tool="batch")
+    screen.set_viewport_size({"width": 360, "height": 640})
+    expect(screen.get_by_role("tab", name="Batch")).to_be_in_viewport(ratio=1)
+
+
 @pytest.fixture
 def custom(make_site, serve, tmp_path):
     """An author's site, with markup in every value that the config takes, and its mock hub."""
