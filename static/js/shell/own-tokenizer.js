@@ -1,7 +1,7 @@
 import { announce } from "../ui/announce.js";
 import { find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
-import { onDrop, onPick } from "../ui/files.js";
+import { onDrop, onPick, onTokenizerDrop } from "../ui/files.js";
 import { formatSize } from "../ui/format.js";
 import { entryOf } from "./picker.js";
 
@@ -9,14 +9,6 @@ import { entryOf } from "./picker.js";
  * @import { Engine } from "../engine/engine.js"
  * @import { Field } from "../ui/field.js"
  */
-
-/**
- * Whether a file dropped on the page is meant as a tokenizer, not as text.
- * @param {File} file
- */
-export function isTokenizerFile({ name }) {
-  return /tokenizer.*\.(json|model)$|\.(tiktoken|safetensors|gguf)$/i.test(name);
-}
 
 /**
  * The dialog that adds a visitor's tokenizer.
@@ -60,6 +52,7 @@ export function mountOwnTokenizer(engine, tokenizer) {
   });
   onPick(find("#own-files", HTMLInputElement), addFiles);
   onDrop(dialog, addFiles);
+  onTokenizerDrop(addFiles);
   onSubmit("#own-ranks", () => (pending.length ? addFiles(pending) : find("#own-files").click()));
   onSubmit("#own-hub", () => {
     const hubId = find("#own-hub-id", HTMLInputElement).value.trim();

@@ -5,8 +5,8 @@ import { bind } from "../ui/controls.js";
 import { find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
 import { Field } from "../ui/field.js";
-import { onDrop } from "../ui/files.js";
-import { isTokenizerFile, mountOwnTokenizer } from "./own-tokenizer.js";
+import { onTextDrop } from "../ui/files.js";
+import { mountOwnTokenizer } from "./own-tokenizer.js";
 import { mountPicker } from "./picker.js";
 import { mountProof } from "./proof.js";
 import { keepDraft, readOpening } from "./session.js";
@@ -44,8 +44,8 @@ export function mountShell(engine, manifest, opening) {
   mountOffline(find("#offline"), manifest, engine);
 
   const addTokenizer = mountOwnTokenizer(engine, shared.tokenizer);
-  onDrop(document.body, (files) => {
-    if (files.some(isTokenizerFile) || find("#input").hidden) addTokenizer(files);
+  onTextDrop(document.body, (files) => {
+    if (find("#input").hidden) addTokenizer(files);
     else shared.input.open(files[0]);
   });
 
@@ -53,7 +53,7 @@ export function mountShell(engine, manifest, opening) {
   const linked = () => ({
     tokenizer: shared.tokenizer.value,
     tool: shared.tool.value,
-    ...state.changes(),
+    ...forTool(state.changes(), shared.tool.value),
     text: shared.text.value,
   });
   mountShare(linked, (id) => manifest.tokenizers.some((entry) => entry.id === id), feedback);
@@ -88,6 +88,17 @@ function createShared(engine, manifest, state) {
     selected: new Field(-1),
     input: new TextInput(engine, text, manifest.examples),
   };
+}
+
+/**
+ * Less the other tabs' keys: a link must not give away a chat or a batch that is not on screen.
+ * @param {Opening["values"]} values
+ * @param {string} tool
+ */
+function forTool(values, tool) {
+  return Object.fromEntries(
+    Object.entries(values).filter(([key]) => !key.includes(".") || key.startsWith(`${tool}.`)),
+  );
 }
 
 /**

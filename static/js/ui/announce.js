@@ -1,5 +1,7 @@
 import { el } from "./dom.js";
 
+const PAUSE_MILLISECONDS = 800;
+
 const region = el("div", { class: "visually-hidden", id: "announcer", "aria-live": "polite" });
 document.querySelector("main")?.append(region);
 let timer = 0;
@@ -14,4 +16,12 @@ export function announce(message, delay = 0) {
   timer = setTimeout(() => {
     region.textContent = message;
   }, delay);
+}
+
+/**
+ * For a result that changes with each keystroke.
+ * @param {string} message
+ */
+export function announceAtPause(message) {
+  announce(message, PAUSE_MILLISECONDS);
 }

@@ -1,12 +1,10 @@
-import { announce } from "./announce.js";
+import { announceAtPause } from "./announce.js";
 import { Feedback } from "./feedback.js";
 
 /**
  * @import { Context } from "../shell/tools.js"
  * @import { Field } from "./field.js"
  */
-
-const ANNOUNCE_DELAY_MILLISECONDS = 800;
 
 /**
  * Keep a panel's result in step with some fields and the chosen tokenizer.
@@ -33,7 +31,7 @@ export function keepAnswered(panel, context, { label, fields, ask, show, summary
     if (request !== requests) return;
     panel.ariaBusy = "false";
     show(answer, tokenizer);
-    if (answer && request > 1) announce(summary(answer), ANNOUNCE_DELAY_MILLISECONDS);
+    if (answer && request > 1) announceAtPause(summary(answer));
   };
   context.watch([context.tokenizer, ...fields], update);
   return feedback.element;

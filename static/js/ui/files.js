@@ -7,6 +7,7 @@ import { formatSize } from "./format.js";
 
 // The core's limit on characters, at four bytes each: a larger file is refused unread.
 const MAX_TEXT_FILE_BYTES = 40_000_000;
+const TOKENIZER_DROP = "tokplay-tokenizer-drop";
 
 /**
  * @param {string} label
@@ -35,9 +36,8 @@ export function onPick(input, onFiles) {
  * Accept files dropped on `zone`. The innermost zone gets them.
  * @param {HTMLElement} zone
  * @param {(files: File[]) => unknown} onFiles
- * @param {(files: File[]) => boolean} [wants] false leaves them to an outer zone
  */
-export function onDrop(zone, onFiles, wants = () => true) {
+export function onDrop(zone, onFiles) {
   /** @param {DragEvent} event */
   const claim = (event) => {
     if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return false;
@@ -49,8 +49,36 @@ export function onDrop(zone, onFiles, wants = () => true) {
   zone.addEventListener("drop", (event) => {
     zone.classList.remove("dropping");
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (wants(files) && claim(event) && files.length) onFiles(files);
+    if (claim(event) && files.length) onFiles(files);
   });
+}
+
+/**
+ * Accept text files dropped on `zone`. A tokenizer goes to `onTokenizerDrop` wherever it lands.
+ * @param {HTMLElement} zone
+ * @param {(files: File[]) => unknown} onFiles
+ */
+export function onTextDrop(zone, onFiles) {
+  onDrop(zone, async (files) => {
+    const verdicts = await Promise.all(files.map(isTokenizerFile));
+    if (verdicts.includes(true)) dispatchEvent(new CustomEvent(TOKENIZER_DROP, { detail: files }));
+    else onFiles(files);
+  });
+}
+
+/** @param {(files: File[]) => unknown} onFiles */
+export function onTokenizerDrop(onFiles) {
+  addEventListener(TOKENIZER_DROP, (event) => onFiles(/** @type {CustomEvent} */ (event).detail));
+}
+
+/** @param {File} file */
+async function isTokenizerFile(file) {
+  if (/tokenizer.*\.(json|model)$|\.(tiktoken|safetensors|gguf)$/i.test(file.name)) return true;
+  if (!/\.json$/i.test(file.name)) return false;
+  const start = file.slice(0, 4000);
+  // A file that cannot be read gets its message from the zone. NULs are UTF-16's other bytes.
+  const text = await start.text().catch(() => "");
+  return /"added_tokens"\s*:\s*\[/.test(text.replaceAll("\0", ""));
 }
 
 /**

@@ -1,8 +1,7 @@
-import { isTokenizerFile } from "../shell/own-tokenizer.js";
 import { button } from "./controls.js";
 import { el } from "./dom.js";
 import { Feedback } from "./feedback.js";
-import { fileButton, onDrop } from "./files.js";
+import { fileButton, onTextDrop } from "./files.js";
 
 /**
  * @import { Engine } from "../engine/engine.js"
@@ -82,6 +81,6 @@ export function inputColumn(engine, input) {
     grows ? [choices, ...editor] : [...editor, choices],
     switches.length > 0 && el("div", { class: "row switches" }, switches),
   );
-  if (read) onDrop(column, open, (files) => !files.some(isTokenizerFile));
+  if (read) onTextDrop(column, open);
   return column;
 }

@@ -1,3 +1,4 @@
+import { entryOf } from "../shell/picker.js";
 import { button } from "./controls.js";
 import { el, fill, find } from "./dom.js";
 
@@ -9,7 +10,8 @@ import { el, fill, find } from "./dom.js";
 const MOST_OFFERED = 3;
 
 /**
- * Says what the chosen tokenizer lacks, and offers those that have it.
+ * Says what the chosen tokenizer lacks, and offers those that have it. One of them stands in for the
+ * site's default, which the visitor did not pick, so that the tab opens on a working example.
  * @param {HTMLElement} panel takes the focus from a button that is about to go
  * @param {Context} context
  * @param {object} need
@@ -17,8 +19,9 @@ const MOST_OFFERED = 3;
  * @param {(entry: Entry) => unknown} need.has
  * @param {string} need.otherwise what to do in a site where none has it
  */
-export function tokenizerOffer(panel, { engine, tokenizer }, { lack, has, otherwise }) {
-  const element = el("div", { class: "card stack offer", role: "status", hidden: true });
+export function tokenizerOffer(panel, context, { lack, has, otherwise }) {
+  const { engine, manifest, tokenizer } = context;
+  const element = el("div", { class: "card row offer", role: "status", hidden: true });
   /** @param {Entry} entry */
   const choice = ({ id, name }) => {
     const use = button(`Use ${name}`, () => {
@@ -31,18 +34,24 @@ export function tokenizerOffer(panel, { engine, tokenizer }, { lack, has, otherw
   };
   return {
     element,
-    /** @param {boolean} lacking */
+    /**
+     * @param {boolean} lacking
+     * @returns {string} the id of the tokenizer that the tab is to use
+     */
     show(lacking) {
       element.hidden = !lacking;
-      if (!lacking) return;
-      const chosen = engine.list().find(({ id }) => id === tokenizer.value);
-      const choices = engine.list().filter(has).slice(0, MOST_OFFERED).map(choice);
+      if (!lacking) return tokenizer.value;
+      const chosen = entryOf(engine, tokenizer.value);
+      const able = engine.list().filter(has).slice(0, MOST_OFFERED);
+      const standIn = chosen.id === manifest.default ? able[0] : undefined;
+      const instead = standIn && el("strong", {}, `This tab shows ${standIn.name} instead.`);
       const addOwn = button("Add your own…", () => find("#own-open").click());
       fill(
         element,
-        el("p", {}, `${chosen?.name} ${lack} ${choices.length ? "" : otherwise}`),
-        el("div", { class: "row" }, choices, addOwn),
+        el("p", {}, `${chosen.name} ${lack} `, able.length ? instead : otherwise),
+        el("div", { class: "row" }, able.map(choice), addOwn),
       );
+      return (standIn ?? chosen).id;
     },
   };
 }

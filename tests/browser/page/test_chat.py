@@ -43,11 +43,15 @@ def expect_prompt(panel, messages, **options):
 
 def test_a_tokenizer_with_a_template_is_one_click_away(screen, panel):
     smollm2 = reference("smollm2")
+    messages = json.loads(panel.get_by_label("Chat as JSON").input_value())
     screen.select_option("#tokenizer", "gpt2")
-    expect(panel).to_contain_text("GPT-2 has no chat template")
+    expect(panel).to_contain_text("GPT-2 has no chat template. This tab shows SmolLM2 instead.")
+    expect(panel.locator(".tokens")).to_be_visible()
+    screen.select_option("#tokenizer", "bert")
+    expect(panel).to_contain_text("BERT has no chat template")
+    expect(panel.locator(".tokens")).to_be_hidden()
     panel.get_by_role("button", name="Use SmolLM2").press("Enter")
     expect(panel).to_be_focused()
-    messages = json.loads(panel.get_by_label("Chat as JSON").input_value())
     text = expect_prompt(panel, messages)
     ids = smollm2.encode(text, add_special_tokens=False)
     content = [number for message in messages for number in smollm2.encode(message["content"])]

@@ -32,14 +32,16 @@ def share(page):
     return clipboard(page)
 
 
-def test_a_short_link_is_readable(screen):
-    follow_link(screen, text="a+b & #c=d%", view="ids")
+def test_a_short_link_is_readable_and_holds_no_other_tab(screen):
+    others = {"batch.text": "Typed in another tab"}
+    follow_link(screen, text="a+b & #c=d%", view="ids", **others, **{"tokenize.limit": 3})
     link = urlsplit(share(screen))
     assert not link.query
     assert dict(parse_qsl(link.fragment)) == {
         "tokenizer": "gpt2",
         "tool": "tokenize",
         "view": "ids",
+        "tokenize.limit": "3",
         "text": "a+b & #c=d%",
     }
 

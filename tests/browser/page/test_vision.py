@@ -3,17 +3,22 @@
 import json
 
 import pytest
+import tokenizers
 from playwright.sync_api import expect
 
+from tests.support.browser import open_site
 from tests.support.families import export_job, family_table
+from tests.support.samples import small_json
 from tests.support.screen import (
     axe_violations,
     clipboard,
     drawn_ids,
+    drop,
     facts,
     follow_link,
     overflows_sideways,
 )
+from tokplay_core.presets.florence import TAGS
 
 
 @pytest.fixture
@@ -29,7 +34,10 @@ def expect_decoded(panel, text):
 def test_a_qwen_vl_prompt_from_parts(screen, panel):
     qwen = export_job(**family_table("qwen-vl")).reference
     expect(panel).to_contain_text("GPT-2 has no tags for images")
+    expect(panel).to_contain_text("This tab shows Florence-2 instead.")
+    expect(panel.locator(".tokens")).to_contain_text("<od>car")
     panel.get_by_role("button", name="Use qwen-vl").click()
+    expect(panel.get_by_role("button", name="Add image")).to_be_visible()
     panel.get_by_role("button", name="Clear").click()
     for kind, typed in [("image", "a/ಮನೆ.png"), ("text", "Where? "), ("box", "roof")]:
         panel.get_by_role("button", name=f"Add {kind}").press("Enter")
@@ -91,3 +99,18 @@ def test_florence_tags_and_locations(screen, panel):
     screen.set_viewport_size({"width": 360, "height": 740})
     assert not overflows_sideways(screen)
     assert axe_violations(screen) == []
+
+
+def test_a_visitors_tagged_file_under_any_name_dropped_where_text_goes(page, site):
+    own = tokenizers.Tokenizer.from_str(small_json())
+    own.add_special_tokens(TAGS)
+    prompt = "<od>hi<loc_7></od>"
+    open_site(page, site.url)
+    follow_link(page, tool="languages", **{"vision.florence-2.text": prompt})
+    corpus_zone = "#panel-languages .counters"
+    drop(page, corpus_zone, "Mine.JSON", own.to_str(pretty=True))
+    expect(page.locator("#tokenizer :checked")).to_have_text("Mine.JSON")
+    page.get_by_role("tab", name="Vision").click()
+    ids = own.encode(prompt).ids
+    expect_decoded(page.locator("#panel-vision"), own.decode(ids, skip_special_tokens=False))
+    assert drawn_ids(page, "#panel-vision") == ids

@@ -2,10 +2,10 @@
 
 import { entryOf } from "../../shell/picker.js";
 import { keepAnswered } from "../../ui/answer.js";
-import { copyButton } from "../../ui/clipboard.js";
 import { checkbox, segmented } from "../../ui/controls.js";
 import { counters } from "../../ui/counters.js";
 import { el, fill } from "../../ui/dom.js";
+import { Field } from "../../ui/field.js";
 import { readTextFile } from "../../ui/files.js";
 import { plural } from "../../ui/format.js";
 import { inputColumn } from "../../ui/input-column.js";
@@ -81,19 +81,19 @@ export function mount(panel, context) {
     has: ({ info }) => info.hasChatTemplate,
     otherwise: "Add an instruction-tuned model's tokenizer.json with its tokenizer_config.json.",
   });
-  let prompt = "";
   const counts = counters("Tokens", "Content", "Template");
   const notices = noticeList();
-  const card = tokenCard(context, "The prompt's tokens");
-  const copies = [copyButton("Copy prompt", () => prompt), copyButton("Copy ids", card.idsAsJson)];
+  const card = tokenCard(context);
   /** @param {string} id */
   const hasTemplate = (id) => entryOf(engine, id).info.hasChatTemplate;
-  const feedback = keepAnswered(panel, context, {
+  const used = new Field("");
+  context.tokenizer.watch((id) => used.set(offer.show(!hasTemplate(id))));
+  const ownContext = { ...context, tokenizer: used };
+  const feedback = keepAnswered(panel, ownContext, {
     label: "Rendering the chat",
     fields: [messages, tools, generate],
     /** @returns {Promise<Prompt | null>} */
     ask: async (tokenizer) => {
-      offer.show(!hasTemplate(tokenizer));
       result.hidden = !hasTemplate(tokenizer);
       if (result.hidden || !messages.value.trim()) return null;
       const args = {
@@ -104,8 +104,6 @@ export function mount(panel, context) {
       return engine.tool("chat.render", [tokenizer], args, { latest: "chat" });
     },
     show: (answer, tokenizer) => {
-      prompt = answer?.tokens.text ?? "";
-      for (const copy of copies) copy.disabled = !answer;
       counts.show(answer && split(answer));
       notices.show(answer?.notes ?? []);
       const classify = answer ? templateMarker(answer) : undefined;
@@ -121,8 +119,7 @@ export function mount(panel, context) {
     { class: "stack answer" },
     counts.element,
     feedback,
-    el("div", { class: "row" }, card.viewSwitch, el("div", { class: "row push" }, copies)),
-    card.element,
+    card.elements,
     el(
       "p",
       { class: "muted hint" },

@@ -1,7 +1,8 @@
 /** The Compare tab: several tokenizers on one text. */
 
 import { entryOf } from "../../shell/picker.js";
-import { announce } from "../../ui/announce.js";
+import { announceAtPause } from "../../ui/announce.js";
+import { fillAroundInput } from "../../ui/around-input.js";
 import { bar } from "../../ui/bar.js";
 import { checkbox, segmented } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
@@ -19,7 +20,6 @@ import { PlaceStepper } from "./places.js";
 
 // After this long, the tokens are drawn with the marks that are known so far.
 const PATIENCE_MILLISECONDS = 100;
-const ANNOUNCE_DELAY_MILLISECONDS = 800;
 
 export const usesText = true;
 
@@ -101,7 +101,7 @@ export function mount(panel, context) {
     const told = lanes.map(
       ({ name }, at) => `${name} ${plural(results[at]?.ids.length ?? 0, "token")}`,
     );
-    if (request > 1) announce(told.join(", "), ANNOUNCE_DELAY_MILLISECONDS);
+    if (request > 1) announceAtPause(told.join(", "));
   };
 
   const heads = el(
@@ -119,19 +119,8 @@ export function mount(panel, context) {
     el("div", { class: "push" }, checkbox("Show whitespace", whitespace)),
   );
   const stepping = el("div", { class: "row" }, stepper.element, feedback.element);
-  panel.classList.add("around-input");
-  fill(
-    panel,
-    el(
-      "div",
-      { class: "stack" },
-      choice.element,
-      el("div", { class: "card" }, table),
-      views,
-      stepping,
-    ),
-    cards,
-  );
+  const beside = [choice.element, el("div", { class: "card" }, table), views, stepping];
+  fillAroundInput(panel, beside, cards);
   context.watch([choice.ids, text, addSpecialTokens, specialTokens], update);
   context.watch([view, whitespace], draw);
 }

@@ -1,6 +1,7 @@
 /** The Explain tab: a text's way through each stage, and how the model made the chosen token. */
 
 import { announce } from "../../ui/announce.js";
+import { fillAroundInput } from "../../ui/around-input.js";
 import { button, segmented } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
 import { Feedback } from "../../ui/feedback.js";
@@ -114,17 +115,8 @@ export function mount(panel, context) {
   const lead = el("h2", { class: "heading" }, "Choose a token");
   fill(choosing, el("div", { class: "card" }, view.element), excerpt, cuts);
   fill(results, model, el("div", { class: "stack" }, stagesHead, stages));
-  panel.classList.add("around-input");
-  fill(
-    panel,
-    el(
-      "div",
-      { class: "stack" },
-      el("div", { class: "row lead" }, lead, feedback.element),
-      choosing,
-    ),
-    results,
-  );
+  const head = el("div", { class: "row lead" }, lead, feedback.element);
+  fillAroundInput(panel, [head, choosing], results);
   watch([tokenizer, text, addSpecialTokens, specialTokens], update);
   watch([at], () => {
     const { start = 0, end = 0, length = 0 } = traced.value ?? {};

@@ -4,7 +4,7 @@ import { button, segmented } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
 import { Feedback } from "../../ui/feedback.js";
 import { Field } from "../../ui/field.js";
-import { fileButton, onDrop, readTextFile } from "../../ui/files.js";
+import { fileButton, onTextDrop, readTextFile } from "../../ui/files.js";
 import { formatCompression, formatNumber } from "../../ui/format.js";
 import { costCells, costHeads, formatLoss } from "./chart.js";
 
@@ -93,7 +93,7 @@ export function mountDetail(context, costs, language, counted) {
     ),
     words,
   );
-  onDrop(element, readCorpus);
+  onTextDrop(element, readCorpus);
   language.onChange(() => corpus.set(null));
   context.watch([language, corpus, counted], introduce);
   context.watch([language, corpus, tokenizer], update);

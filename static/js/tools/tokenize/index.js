@@ -1,6 +1,6 @@
 /** The Tokenize tab. Its markup is templates/tokenize.html, so that it shows before any script. */
 
-import { announce } from "../../ui/announce.js";
+import { announceAtPause } from "../../ui/announce.js";
 import { bind } from "../../ui/controls.js";
 import { embeddedJson, find } from "../../ui/dom.js";
 import { Feedback } from "../../ui/feedback.js";
@@ -23,8 +23,6 @@ import { mountReview } from "./review.js";
  * @property {EncodeOptions} options
  * @property {Layout} layout
  */
-
-const ANNOUNCE_DELAY_MILLISECONDS = 800;
 
 export const usesText = true;
 
@@ -75,7 +73,7 @@ export function mount(panel, context) {
     panel.ariaBusy = "false";
     answer.set(tokens && { ...asked, layout: new Layout(tokens, answer.value?.layout) });
     if (tokens && request > 1) {
-      announce(plural(tokens.ids.length, "token"), ANNOUNCE_DELAY_MILLISECONDS);
+      announceAtPause(plural(tokens.ids.length, "token"));
     }
   };
   context.watch([tokenizer, text, addSpecialTokens, specialTokens], update);

@@ -32,29 +32,40 @@ export function mount(panel, context) {
   /** Each builder follows only the tokenizers of its kind. */
   const built = new Map();
   /**
+   * @param {string} id
    * @param {keyof typeof BUILDERS} kind
    * @param {string[]} tags
    */
-  const builderFor = (kind, tags) => {
+  const builderFor = (id, kind, tags) => {
     if (!built.has(kind)) {
-      const own = new Field(tokenizer.value);
+      const own = new Field(id);
       /** @type {Context["field"]} */
       const field = (key, initial, choices) => context.field(`${kind}.${key}`, initial, choices);
       const element = BUILDERS[kind](panel, { ...context, tokenizer: own, field }, tags);
       built.set(kind, { own, element });
     }
-    built.get(kind).own.set(tokenizer.value);
+    built.get(kind).own.set(id);
     return built.get(kind).element;
   };
 
-  const update = async () => {
-    const id = tokenizer.value;
+  /** @param {string} id */
+  const describe = (id) => {
     /** @type {() => Promise<Description | null>} */
     const ask = () => engine.tool("vision.describe", [id], {}, { latest: "vision-kind" });
-    const description = await feedback.run("Loading the tags", ask, update);
-    if (id !== tokenizer.value) return;
-    offer.show(description?.kind === null);
-    fill(place, description?.kind && builderFor(description.kind, description.tags));
+    return feedback.run("Loading the tags", ask, update);
+  };
+  let requests = 0;
+  const update = async () => {
+    const [request, chosen] = [++requests, tokenizer.value];
+    const isStale = () => request !== requests || chosen !== tokenizer.value;
+    panel.ariaBusy = "true";
+    let description = await describe(chosen);
+    if (isStale()) return;
+    const used = offer.show(description?.kind === null);
+    if (used !== chosen) description = await describe(used);
+    if (isStale()) return;
+    panel.ariaBusy = "false";
+    fill(place, description?.kind && builderFor(used, description.kind, description.tags));
   };
   context.watch([tokenizer], update);
 }

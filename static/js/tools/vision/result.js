@@ -1,4 +1,3 @@
-import { copyButton } from "../../ui/clipboard.js";
 import { counters } from "../../ui/counters.js";
 import { el } from "../../ui/dom.js";
 import { noticeList } from "../../ui/notices.js";
@@ -18,10 +17,8 @@ import { tokenCard } from "../../ui/tokens/token-card.js";
  * @param {HTMLElement} decodingSwitch
  */
 export function promptResult(context, counted, decodingSwitch) {
-  let prompt = "";
   const counts = counters("Tokens", counted, "Characters");
-  const card = tokenCard(context, "The prompt's tokens");
-  const copies = [copyButton("Copy prompt", () => prompt), copyButton("Copy ids", card.idsAsJson)];
+  const card = tokenCard(context);
   const notices = noticeList();
   const decoded = plainTextCard("Decoded");
   decodingSwitch.classList.add("push");
@@ -35,8 +32,7 @@ export function promptResult(context, counted, decodingSwitch) {
         { class: "stack answer" },
         counts.element,
         feedback,
-        el("div", { class: "row" }, card.viewSwitch, el("div", { class: "row push" }, copies)),
-        card.element,
+        card.elements,
         notices.element,
         el("div", { class: "row" }, el("h2", { class: "heading" }, "Decoded"), decodingSwitch),
         decoded.element,
@@ -48,8 +44,6 @@ export function promptResult(context, counted, decodingSwitch) {
      * @param {Marks} [marks]
      */
     show(tokenizer, tokens, count, marks) {
-      prompt = tokens?.text ?? "";
-      for (const copy of copies) copy.disabled = !tokens;
       counts.show(tokens ? [tokens.ids.length, count, tokens.characters] : null);
       card.show(tokenizer, tokens, marks);
     },

@@ -1,4 +1,5 @@
 import { announce } from "../announce.js";
+import { copyButton } from "../clipboard.js";
 import { segmented } from "../controls.js";
 import { el } from "../dom.js";
 import { Inspector } from "./inspector.js";
@@ -20,13 +21,12 @@ const VIEWS = { text: "Text", pieces: "Pieces", ids: "Token IDs" };
 const NOTHING = { text: "", characters: 0, ids: [], starts: [], ends: [] };
 
 /**
- * A tool's tokens in any view, over the facts on the one that is pointed at.
+ * A prompt's tokens in any view, over the facts on the one that is pointed at.
  * @param {Context} context
- * @param {string} label for screen readers
  */
-export function tokenCard({ engine, field }, label) {
+export function tokenCard({ engine, field }) {
   const view = field("view", "text", Object.keys(VIEWS));
-  const tokenView = new TokenView(engine, label);
+  const tokenView = new TokenView(engine, "The prompt's tokens");
   const inspector = new Inspector(engine);
   let tokenizer = "";
   let layout = new Layout(NOTHING);
@@ -51,17 +51,24 @@ export function tokenCard({ engine, field }, label) {
     announce((await light(range)) || "");
   };
   view.onChange(draw);
+  const copies = [
+    copyButton("Copy prompt", () => layout.tokens.text),
+    copyButton("Copy ids", () => `[${layout.tokens.ids.join(", ")}]`),
+  ];
+  const viewSwitch = segmented("View", view, VIEWS);
 
   return {
-    element: el("div", { class: "card token-card" }, tokenView.element, inspector.element),
-    viewSwitch: segmented("View", view, VIEWS),
-    idsAsJson: () => `[${layout.tokens.ids.join(", ")}]`,
+    elements: [
+      el("div", { class: "row" }, viewSwitch, el("div", { class: "row push" }, copies)),
+      el("div", { class: "card token-card" }, tokenView.element, inspector.element),
+    ],
     /**
      * @param {string} id the tokenizer's
      * @param {Tokens | undefined} tokens
      * @param {Marks} [nextMarks]
      */
     show(id, tokens, nextMarks = {}) {
+      for (const copy of copies) copy.disabled = !tokens;
       tokenizer = id;
       layout = new Layout(tokens ?? NOTHING, layout);
       marks = nextMarks;
