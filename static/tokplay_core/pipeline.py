@@ -15,6 +15,7 @@ from tokplay_core.pre_tokenizers.steps import Piece, apply_steps
 from tokplay_core.presets import build_post_step
 from tokplay_core.processors import Body, Fixed, build_post_processor
 from tokplay_core.processors.trimming import trim_offsets
+from tokplay_core.records import after_gap
 from tokplay_core.segments import Segment, split_segments
 from tokplay_core.text import accept_text
 from tokplay_core.word_encoder import WordEncoder
@@ -55,21 +56,36 @@ class Pipeline:
         return split_segments(text, self.added, self.normalizer, policy)
 
     def encode_segments(self, segments: Iterable[Segment]) -> Columns:
+        words = self._words
         body = Columns()
+        # Records of neighbouring segments become columns together; `position` is where they end.
+        pending: list[bytes] = []
+        position = 0
         for segment in segments:
             text, token, stretch, start = segment
             if token:
-                body.append(token.id, *segment.span(0, len(text)), text)
+                start, end = segment.span(0, len(text))
+                pending.append(words.encode_added(token.id, end - position, end - start, text))
+                position = end
                 continue
             opening = segment.opening() > 0
-            if self.model.overruns or (opening and not self._words.handles_opening):
-                words = self.encode_stepwise(segment)
-            elif stretch.origins is None:
-                words = self._words.encode(text, stretch.start + start, opening=opening)
+            if self.model.overruns or (opening and not words.handles_opening):
+                columns = self.encode_stepwise(segment)
+            elif stretch.origins is not None:
+                columns = words.to_columns([words.encode(text, opening=opening)], start)
+                stretch.realign(columns)
             else:
-                words = self._words.encode(text, start, opening=opening)
-                stretch.realign(words)
-            body.extend(words)
+                start += stretch.start
+                pending.append(after_gap(words.encode(text, opening=opening), start - position))
+                position = start + len(text)
+                continue
+            if pending:
+                body.extend(words.to_columns(pending))
+            body.extend(columns)
+            pending, position = [], 0
+        if pending:
+            body.extend(words.to_columns(pending))
+        words.tidy()
         return body
 
     def encode_stepwise(self, segment: Segment) -> Columns:

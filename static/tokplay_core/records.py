@@ -92,8 +92,8 @@ def to_columns(records: bytes, base: int, spellings: list[str]) -> Columns:
     difference = _as_integer(ends) - _as_integer(_column(records, _LENGTH))
     starts = array("i", difference.to_bytes(len(ends) * ends.itemsize, sys.byteorder))
     fields = [_column(records, _ID), starts, ends]
-    if len(spellings) > 1:
-        fields.append(_column(records, _SPELLING))
+    if len(spellings) > 1 and _as_integer(numbers := _column(records, _SPELLING)):
+        fields.append(numbers)
 
     signs = records[_SIGN_BYTE :: _RECORD.size].rstrip(b"\xff")
     if b"\xff" in signs:

@@ -27,7 +27,6 @@ from tokplay_core.pre_tokenizers.steps import (
 Encoder = Callable[[str], bytes]
 
 _MOST_SPELLINGS = 100_000
-_TIDY_AFTER_CHARACTERS = 100_000
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
@@ -36,7 +35,6 @@ class WordEncoder:
         self._model = model
         self._caches: list[TextMemo[bytes]] = []
         self._spellings = [""]
-        self._untidy = 0
         first_cut = next(
             (at for at, step in enumerate(steps) if isinstance(step, Splitter | SpellBytes)),
             len(steps),
@@ -48,16 +46,18 @@ class WordEncoder:
         self.handles_opening = not any(isinstance(s, Prefix) and s.only_first for s in rest)
         """False if a word's tokens depend on its being at the input's start, so no cache helps."""
 
-    def encode(self, text: str, base: int, *, opening: bool) -> Columns:
-        self._untidy += len(text)
-        if self._untidy > _TIDY_AFTER_CHARACTERS:
-            self._tidy()
-        encode = self._encode_opening if opening else self._encode_later
-        return records.to_columns(encode(text), base, self._spellings)
+    def encode(self, text: str, *, opening: bool) -> bytes:
+        return (self._encode_opening if opening else self._encode_later)(text)
 
-    def _tidy(self) -> None:
-        self._untidy = 0
-        self._model.tidy()
+    def encode_added(self, token_id: int, advance: int, length: int, spelling: str) -> bytes:
+        self._spellings.append(spelling)
+        return records.pack_record(token_id, advance, length, len(self._spellings) - 1)
+
+    def to_columns(self, parts: list[bytes], base: int = 0) -> Columns:
+        return records.to_columns(b"".join(parts), base, self._spellings)
+
+    def tidy(self) -> None:
+        """Bound the spellings. Records that were made earlier may become void."""
         if len(self._spellings) > _MOST_SPELLINGS:
             del self._spellings[1:]
             for cache in self._caches:

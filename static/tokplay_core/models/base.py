@@ -59,9 +59,6 @@ class Model(ABC):
         """Further cuts that change no token, and let the word cache work on whole sentences."""
         return []
 
-    def tidy(self) -> None:  # noqa: B027 (most models keep nothing)
-        """Called now and then, to bound what the model remembers."""
-
     def require_unknown_id(self, text: str) -> int:
         if self.unknown_id is None:
             raise TokplayError(

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise, repeat
 from operator import add, mul
 
 from tokplay_core.models.base import BYTE_TOKENS, Token
-from tokplay_core.models.merging import NO_RANK, MergingModel
+from tokplay_core.models.merging import NO_RANK, SHORT_WORD, MergingModel
 from tokplay_core.pre_tokenizers.splitters import BeforeMarker
 from tokplay_core.pre_tokenizers.steps import Step
 from tokplay_core.registry import Spec, field
@@ -42,12 +42,27 @@ class BPE(MergingModel):
             entry = self.ids.get(word)
             if entry is not None and entry not in self._unreachable:
                 return [entry]
-        ids = self.ids
+        id_of = self.ids
         try:
-            symbols = [ids[symbol] for symbol in word]
+            ids = [id_of[symbol] for symbol in word]
         except KeyError:
             return None
-        return self.merged_ids(symbols)
+        if len(ids) > SHORT_WORD:
+            return self.merge_long(ids)
+
+        rank_of, stride, merged = self._ranks.get, self._stride, self._merged
+        ranks = [rank_of(left * stride + right, NO_RANK) for left, right in pairwise(ids)]
+        last = len(ranks)
+        while last and (rank := min(ranks)) != NO_RANK:
+            at = ranks.index(rank)
+            del ids[at], ranks[at]
+            new = ids[at] = merged[rank]
+            last -= 1
+            if at:
+                ranks[at - 1] = rank_of(ids[at - 1] * stride + new, NO_RANK)
+            if at < last:
+                ranks[at] = rank_of(new * stride + ids[at + 1], NO_RANK)
+        return ids
 
     def tokenize(self, word: str) -> list[Token]:
         if self.ignore_merges and word in self.ids:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import count, repeat
+from itertools import groupby, repeat
 from math import inf
 
 from tokplay_core.memo import TextMemo
@@ -10,6 +10,8 @@ from tokplay_core.models.base import Model, Token, longest_entries
 from tokplay_core.registry import Spec, field
 
 UNKNOWN_PENALTY = 10.0
+_NO_PIECE = -1
+"""Stands in a path for one character that is not in the vocabulary."""
 
 
 class Unigram(Model):
@@ -20,29 +22,58 @@ class Unigram(Model):
         self.scores: list[float] = field(spec, "scores", list)
         self.unknown_score = min(self.scores, default=0.0) - UNKNOWN_PENALTY
         self.unknown_id = spec.get("unk_id")
-        self._unknown = -1 if self.unknown_id is None else self.unknown_id
+        self._unknowns = {_NO_PIECE, self.unknown_id}
+        self._lengths = [len(token or "") for token in self.tokens] + [
+            1
+        ]  # The last is _NO_PIECE's.
         self._longest = longest_entries(filter(None, self.tokens))
         self._endings = {token[-2:] for token in self.tokens if token}
-        self._paths = TextMemo(self._search, capacity=40_000)
+        self._path = TextMemo(self._find_path).__getitem__
         self._score_of = dict(zip(self.tokens, self.scores, strict=True))
 
     @property
     def size(self) -> int:
         return len(self.tokens)
 
+    def tile(self, word: str) -> list[int] | None:
+        path = self._path(word)
+        return path if self._unknowns.isdisjoint(path) else None
+
+    def tokenize(self, word: str) -> list[Token]:
+        lengths = self._lengths
+        tokens: list[Token] = []
+        end = 0
+        for unknown, run in groupby(self._path(word), self._unknowns.__contains__):
+            if unknown:
+                start, end = end, end + sum(map(lengths.__getitem__, run))
+                tokens += self._fuse(word, start, end)
+                continue
+            for token_id in run:
+                start, end = end, end + lengths[token_id]
+                tokens.append((token_id, start, end))
+        return tokens
+
     def best_path(self, word: str) -> list[Token]:
-        """Viterbi's path, with a token for each unknown character."""
+        """Viterbi's path, before unknown characters are fused."""
+        tokens = []
+        end = 0
+        for token_id in self._path(word):
+            start, end = end, end + self._lengths[token_id]
+            known = token_id != _NO_PIECE
+            tokens.append((token_id if known else self.require_unknown_id(word), start, end))
+        return tokens
+
+    def _find_path(self, word: str) -> list[int]:
         # A last character that ends no longer piece stands alone, whatever comes before it. So
         # "word," and a run of unknowns reuse the search for what precedes them.
         end = len(word)
         while end > 1 and word[end - 2 : end] not in self._endings:
             end -= 1
         if end == len(word):
-            return self._paths[word]
-        alone = map(self.ids.get, word[end:], repeat(self._unknown))
-        return [*self._paths[word[:end]], *zip(alone, count(end), count(end + 1))]
+            return self._search(word)
+        return [*self._path(word[:end]), *map(self.ids.get, word[end:], repeat(_NO_PIECE))]
 
-    def _search(self, word: str) -> list[Token]:
+    def _search(self, word: str) -> list[int]:
         score_of, longest = self._score_of, self._longest
         size = len(word)
         totals = [0.0] + [-inf] * size
@@ -67,25 +98,10 @@ class Unigram(Model):
         path = []
         while size:
             start = came_from[size]
-            path.append((self.ids.get(word[start:size], self._unknown), start, size))
+            path.append(self.ids.get(word[start:size], _NO_PIECE))
             size = start
         path.reverse()
         return path
-
-    def tokenize(self, word: str) -> list[Token]:
-        tokens: list[Token] = []
-        unknown_from = None
-        for token in self.best_path(word):
-            if token[0] == self._unknown:
-                unknown_from = token[1] if unknown_from is None else unknown_from
-                continue
-            if unknown_from is not None:
-                tokens += self._fuse(word, unknown_from, token[1])
-                unknown_from = None
-            tokens.append(token)
-        if unknown_from is not None:
-            tokens += self._fuse(word, unknown_from, len(word))
-        return tokens
 
     def _fuse(self, word: str, start: int, end: int) -> list[Token]:
         run = word[start:end]

@@ -79,7 +79,7 @@ class BeforeMarker(Splitter):
         self._words = re.compile(word, re.DOTALL).findall
 
     def cut(self, text: str) -> tuple[list[str], None]:
-        return self._words(text), None
+        return self._words(text) if self._marker in text[1:] else [text], None
 
     def across(self, seam: Seam) -> Seam:
         return seam._replace(separated=seam.right == self._marker and seam.left not in self._sticky)
