@@ -39,7 +39,7 @@ class Policy(NamedTuple):
 class RefusedTokenError(TokplayError):
     def __init__(self, content: str, position: int) -> None:
         super().__init__(
-            f"The text has the special token {content} at character {position}, and it is "
+            f"The text has the special token {content} at offset {position}, and it is "
             'refused. Remove it, or set special tokens to "allow" or "split".'
         )
         self.content = content

@@ -11,7 +11,6 @@ from tokplay_core.byte_alphabet import spell
 from tokplay_core.decoders import build_decoder, clean_up_spaces
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Export
-from tokplay_core.memo import Memo
 from tokplay_core.vocabulary import Vocabulary
 
 _ERRORS = ("replace", "ignore", "strict")
@@ -41,8 +40,8 @@ class Detokenizer:
         if skip_special_tokens and self._skipped_prompt and numbers[:1] == self._skipped_prompt[:1]:
             until = self._skipped_prompt[1]
             numbers = numbers[numbers.index(until) :] if until in numbers else []
-        token_of = Memo(lambda number: self._token(number, skip_special_tokens)).__getitem__
-        tokens = [token for token in map(token_of, numbers) if token is not None]
+        token_of = {number: self._token(number, skip_special_tokens) for number in set(numbers)}
+        tokens = [token for number in numbers if (token := token_of[number]) is not None]
         try:
             text = "".join(self._decoder(tokens, errors))
         except UnicodeDecodeError as error:

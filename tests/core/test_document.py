@@ -98,5 +98,5 @@ def test_work_that_is_overtaken_leaves_no_trace():
 def test_a_refusal_counts_from_the_start_of_the_text():
     core = core_of(tokenizer_json("bert").read_text("utf-8"))
     screen = Screen(core, block_size=20, special_tokens="refuse")
-    with pytest.raises(TokplayError, match=r"\[SEP\] at character 500,"):
+    with pytest.raises(TokplayError, match=r"\[SEP\] at offset 500,"):
         screen.show("word " * 100 + "[SEP]")

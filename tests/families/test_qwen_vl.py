@@ -65,7 +65,7 @@ def test_a_path_becomes_its_byte_values_padded_to_256(qwen, path):
     "text", ["ab <img>" + "é" * 129 + "</img>", "ab <img>open", "ab <img>x<ref>y</img>"]
 )
 def test_a_bad_image_is_refused_with_its_place(qwen, text):
-    with pytest.raises(TokplayError, match="at character 3"):
+    with pytest.raises(TokplayError, match="at offset 3"):
         qwen.encode(text)
 
 

@@ -12,7 +12,7 @@ from tokplay.runtime.prepare import Runtime
 from tokplay.site.files import SiteFiles, short_hash
 from tokplay.site.languages import add_languages
 from tokplay.site.offline import SERVICE_WORKER, add_offline_files
-from tokplay.site.pages import render_pages, site_examples
+from tokplay.site.pages import page_stylesheet, render_pages, site_examples
 from tokplay.site.single_file import bundle
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.files import decode_text
@@ -30,7 +30,7 @@ def assemble(
         "tools": list(config.tools),
         "hub": config.hub,
         "examples": site_examples(config),
-        "assets": _add_assets(files),
+        "assets": _add_assets(files, config),
         "extraCss": _add_extra_css(files, config),
         "singleFile": single_file,
         "runtime": _add_runtime(files, runtime),
@@ -55,11 +55,12 @@ def _shown_first(config: Config, exports: Sequence[Exported]) -> Exported:
     return next((each for each in exports if each.source.id == config.default), exports[0])
 
 
-def _add_assets(files: SiteFiles) -> str:
+def _add_assets(files: SiteFiles, config: Config) -> str:
     scripts = read_tree(asset_dir("js"), "*.js")
     del scripts[SERVICE_WORKER]
     assets = {f"js/{path}": data for path, data in scripts.items()}
-    assets |= {f"css/{path}": data for path, data in read_tree(asset_dir("css")).items()}
+    assets["css/page.css"] = page_stylesheet(config).encode()
+    assets["css/embed-page.css"] = (asset_dir("css") / "embed-page.css").read_bytes()
     return files.add_hashed_folder("assets", assets)
 
 

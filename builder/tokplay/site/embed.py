@@ -35,7 +35,9 @@ def render_embeds(
 
 def _for_figures(manifest: dict[str, Any]) -> dict[str, Any]:
     """The manifest less what only the playground shows."""
-    tokenizers = [{**entry, "proof": None, "licences": []} for entry in manifest["tokenizers"]]
+    tokenizers: list[dict[str, Any]] = [
+        {**entry, "proof": None, "licences": []} for entry in manifest["tokenizers"]
+    ]
     return {**manifest, "tokenizers": tokenizers, "examples": [], "data": {}, "hub": False}
 
 

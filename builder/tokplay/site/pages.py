@@ -30,13 +30,6 @@ def render_pages(config: Config, manifest: dict[str, Any], first: Exported) -> d
     """The text of each generated file, by its path in the site."""
     pages = {}
     assets = manifest["assets"]
-    stylesheets = [f"{assets}css/{name}" for name in _stylesheets(manifest["tools"])]
-    if config.accent:
-        # A file, because the policy allows no inline style.
-        accent_path = f"assets/accent-{config.accent.removeprefix('#')}.css"
-        pages[accent_path] = f":root {{ --brand: {config.accent}; }}\n"
-        stylesheets.append(accent_path)
-
     template = environment().get_template("index.html")
     pages["index.html"] = template.render(
         site=manifest,
@@ -44,7 +37,7 @@ def render_pages(config: Config, manifest: dict[str, Any], first: Exported) -> d
         first=Prerendered(first.source.id, first.tokenizer(), manifest["examples"][0]["text"]),
         policy=content_security_policy(manifest["hub"]),
         hub_host=urlsplit(manifest["hub"] or "").netloc,
-        stylesheets=[*stylesheets, *manifest["extraCss"]],
+        stylesheets=[f"{assets}css/page.css", *manifest["extraCss"]],
         modules=[f"{assets}js/{path}" for path in static_imports(*_FIRST_MODULES)],
         blocks=author_blocks(config),
     )
@@ -93,7 +86,11 @@ def static_imports(*entries: str) -> list[str]:
     return found
 
 
-def _stylesheets(tools: list[str]) -> list[str]:
+def page_stylesheet(config: Config) -> str:
+    """One file, since each that blocks rendering also holds up Python's download."""
     names = ["base.css", "controls.css", "page.css", "input.css", "tokens.css", "workbench.css"]
-    names += [f"tools/{tool}.css" for tool in tools]
-    return [name for name in names if (asset_dir("css") / name).is_file()]
+    names += [f"tools/{tool}.css" for tool in config.tools]
+    paths = [asset_dir("css") / name for name in names]
+    sheets = [path.read_text(encoding="utf-8") for path in paths if path.is_file()]
+    accent = f":root {{ --brand: {config.accent}; }}\n" if config.accent else ""
+    return "".join(sheets) + accent

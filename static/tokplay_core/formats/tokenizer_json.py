@@ -93,7 +93,7 @@ def _require_tokenizer(document: Any, name: str) -> None:
 
 def _copy(spec: Spec, **kinds: type) -> Spec:
     """The type, and those of the named fields that are set."""
-    present = {
+    present: Spec = {
         key: field(spec, key, kind) for key, kind in kinds.items() if spec.get(key) is not None
     }
     return {"type": spec["type"], **present}

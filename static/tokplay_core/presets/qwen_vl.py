@@ -64,14 +64,14 @@ class ImageSpans:
         for opening in specials:
             if body.ids[opening] != self.open_id:
                 continue
-            where = f"The {self.tags['<img>']} at character {body.starts[opening]}"
+            where = f"The {self.tags['<img>']} at offset {body.starts[opening]}"
             closing = next(specials, None)
             if closing is None or self.close_id not in body.ids[closing:]:
                 raise TokplayError(f"{where} is never closed. Add {self.tags['</img>']}.")
             if body.ids[closing] != self.close_id:
                 raise TokplayError(
                     f"{where} has the special token {body.spellings[closing]} inside, at "
-                    f"character {body.starts[closing]}. Only a path can stand between the tags."
+                    f"offset {body.starts[closing]}. Only a path can stand between the tags."
                 )
             result.extend(body.slice(done, opening + 1))
             result.extend(self._span(text, body.ends[opening], body.starts[closing], where))

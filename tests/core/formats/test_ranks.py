@@ -57,7 +57,7 @@ def test_special_tokens_are_allowed_split_or_refused():
     assert core.encode(text, special_tokens={"<é>": "split"})["ids"] == reference.encode(
         text, allowed_special={"<b>"}, disallowed_special=()
     )
-    with pytest.raises(TokplayError, match="<b> at character 5"):
+    with pytest.raises(TokplayError, match="<b> at offset 5"):
         core.encode(text, special_tokens={"<b>": "refuse"})
     with pytest.raises(TokplayError, match="301"):
         core.decode([301])

@@ -174,5 +174,5 @@ def test_no_excerpt_cuts_an_image_in_two():
 
 
 def test_a_refusal_counts_in_the_whole_text():
-    with pytest.raises(TokplayError, match="at character 2000,"):
+    with pytest.raises(TokplayError, match="at offset 2000,"):
         trace(load("gpt2"), "word " * 400 + "<|endoftext|>", at=2000, special_tokens="refuse")
