@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -206,3 +207,10 @@ def test_copying_and_exporting(screen):
     cells = [cell for row in rows for cell in row.values()]
     assert "'=" in cells
     assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
+
+
+@pytest.mark.parametrize(("text", "inset"), [("one two three", ""), ("مرحبا بالعالم", " inset")])
+def test_the_limit_is_marked_on_the_side_where_reading_starts(screen, text, inset):
+    follow_link(screen, text=text, **{"tokenize.limit": 1})
+    shadow = re.compile(f" -3px 0px 0px 0px{inset}$")  # outside on the left, or inside on the right
+    expect(screen.locator(".first-over-limit")).to_have_css("box-shadow", shadow)

@@ -12,6 +12,7 @@ import { cutAt } from "./limit.js";
  * @import { Answer } from "./index.js"
  */
 
+const RIGHT_TO_LEFT = /^[^\p{L}\p{N}]*[\p{sc=Arab}\p{sc=Hebr}\p{sc=Syrc}\p{sc=Thaa}\p{sc=Nkoo}]/u;
 const NOTHING = new Layout({ text: "", characters: 0, ids: [], starts: [], ends: [] });
 
 /**
@@ -36,7 +37,10 @@ export function mountPanes(context, describer, answer, limit) {
     /** @type {Look["classify"]} */
     const classify = ({ first, count }) => {
       if (!cut || first + count <= cut.from || first >= cut.to) return "";
-      return first <= cut.from ? "over-limit first-over-limit" : "over-limit";
+      if (first > cut.from) return "over-limit";
+      const start = layout.offsets.toUnit(layout.tokens.starts[first]);
+      const leftwards = RIGHT_TO_LEFT.test(layout.tokens.text.slice(start, start + 20));
+      return `over-limit first-over-limit${leftwards ? " right-to-left" : ""}`;
     };
     const mainView = /** @type {Look["view"] | "hide"} */ (view.value.replace("both", "pieces"));
     find("#panes").hidden = mainView === "hide";
