@@ -8,6 +8,9 @@ import { readFragment } from "./link.js";
  * @typedef {{values: Values, problem?: string}} Opening
  */
 
+// Batch has its own box, which takes a link's `text` unless the link has this key.
+export const BATCH_TEXT = "batch.text";
+
 // Several sites can share one origin.
 const KEY = `tokplay:${location.pathname.replace(/index\.html$/, "")}`;
 
@@ -15,7 +18,9 @@ const KEY = `tokplay:${location.pathname.replace(/index\.html$/, "")}`;
 export async function readOpening() {
   if (!location.hash.includes("=")) return readDraft();
   try {
-    return { values: await readFragment(location.hash) };
+    const values = await readFragment(location.hash);
+    if (values.tool === "batch" && "text" in values) values[BATCH_TEXT] ??= values.text;
+    return { values };
   } catch (error) {
     return { values: {}, problem: messageOf(error) };
   }

@@ -9,7 +9,7 @@ import { onTextDrop } from "../ui/files.js";
 import { mountOwnTokenizer } from "./own-tokenizer.js";
 import { mountPicker } from "./picker.js";
 import { mountProof } from "./proof.js";
-import { keepDraft, readOpening } from "./session.js";
+import { BATCH_TEXT, keepDraft, readOpening } from "./session.js";
 import { mountShare } from "./share.js";
 import { State } from "./state.js";
 import { mountTabs } from "./tabs.js";
@@ -41,6 +41,8 @@ export function mountShell(engine, manifest, opening) {
   mountPicker(engine, shared.tokenizer);
   mountProof(engine, shared.tokenizer);
   mountTheme();
+  // The note on a missing tokenizer holds only while the default is shown in its place.
+  shared.tokenizer.onChange((id) => id === manifest.default || feedback.clear());
   mountOffline(find("#offline"), manifest, engine);
 
   const addTokenizer = mountOwnTokenizer(engine, shared.tokenizer);
@@ -53,7 +55,7 @@ export function mountShell(engine, manifest, opening) {
   const linked = () => ({
     tokenizer: shared.tokenizer.value,
     tool: shared.tool.value,
-    ...forTool(state.changes(), shared.tool.value),
+    ...forTool(state.changes(BATCH_TEXT), shared.tool.value),
     text: shared.text.value,
   });
   mountShare(linked, (id) => manifest.tokenizers.some((entry) => entry.id === id), feedback);

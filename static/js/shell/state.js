@@ -45,13 +45,14 @@ export class State {
 
   /**
    * What differs from a fresh page.
+   * @param {string} [always] a key to give even so
    * @returns {Values}
    */
-  changes() {
+  changes(always) {
     const values = new Map(this.#loaded);
     for (const [key, { field, initial }] of this.#fields) {
       const { value } = field;
-      if (value === initial) values.delete(key);
+      if (value === initial && key !== always) values.delete(key);
       else values.set(key, String(typeof value === "boolean" ? Number(value) : value));
     }
     return Object.fromEntries(values);

@@ -96,6 +96,19 @@ def test_values_that_do_not_fit_give_way_to_the_defaults(screen):
     expect(screen.locator("#page-feedback")).to_contain_text("no tokenizer “<i>x”")
     expect(screen.get_by_role("radio", name="Text")).to_be_checked()
     assert drawn_ids(screen) == reference("gpt2").encode("Hello")
+    screen.select_option("#tokenizer", "bert")
+    expect(screen.locator("#page-feedback")).to_be_empty()
+
+
+def test_a_links_text_fills_the_batch_unless_it_was_shared_with_its_own(screen):
+    box = screen.locator("#panel-batch").get_by_role("textbox")
+    screen.get_by_role("tab", name="Batch").click()
+    example = box.input_value()
+    shared = urlsplit(share(screen)).fragment
+    follow_link(screen, tool="batch", text="one\ntwo")
+    expect(box).to_have_value("one\ntwo")
+    follow_link(screen, **dict(parse_qsl(shared)))
+    expect(box).to_have_value(example)
 
 
 @pytest.mark.parametrize(
