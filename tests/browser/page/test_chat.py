@@ -143,5 +143,6 @@ def test_a_visitors_own_template(page, site):
     expect(page.locator("#panel-batch [role=grid]")).to_have_attribute("aria-rowcount", "1")
     assert drawn_ids(page, "#panel-batch")[:8] == ids[:8]
     page.get_by_role("tab", name="Decode").click()
+    expect(page.get_by_label("Decoded text")).to_contain_text("Hello")  # the example has arrived
     page.get_by_role("textbox", name="Ids").fill(str(ids))
     expect(page.get_by_label("Decoded text")).to_have_text(small_bpe().decode(ids, False))

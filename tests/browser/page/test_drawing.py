@@ -91,6 +91,8 @@ def test_neighbours_differ_and_an_edit_keeps_the_other_colours(screen):
     before = tints(screen)
     screen.click("#text")
     screen.keyboard.type(" i j")
+    # Edits in two places that are answered together count as one, with all that lies between.
+    expect(screen.locator("#tokens")).to_contain_text("h i j")
     for _ in " g h i j":
         screen.keyboard.press("ArrowLeft")
     screen.keyboard.type(" x y z")
