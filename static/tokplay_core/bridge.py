@@ -22,15 +22,15 @@ class Bridge:
         self._tokenizers: dict[str, Tokenizer] = {}
         self._documents: dict[int, tuple[str, dict[str, Any], Document]] = {}
 
-    def answer(self, operation: str, arguments: str, text: str | None, files: Any) -> object:
+    def answer(self, operation: str, arguments: str, text: Any, files: Any) -> object:
         """Run one operation. Failures are answered too: a traceback is of no use to a visitor.
 
-        `text` and `files` (JavaScript's pairs of name and buffer) are too large to go as JSON.
+        `text` (a buffer of UTF-8) and `files` (pairs of name and buffer) are too large for JSON.
         """
         try:
             keywords = json.loads(arguments)
             if text is not None:
-                keywords["text"] = text
+                keywords["text"] = text.to_bytes().decode()
             if files:
                 keywords["files"] = {name: buffer.to_bytes() for name, buffer in files}
             value = getattr(self, operation)(**keywords)

@@ -15,7 +15,7 @@ from tokplay_core.text import accept_text
 from tokplay_core.tokenizer import Tokenizer
 
 BLOCK_SIZE = 8000
-BLOCKS_PER_STEP = 4
+BLOCKS_PER_STEP = 2
 
 
 class Block(NamedTuple):

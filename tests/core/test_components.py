@@ -1,6 +1,7 @@
 """Every component that the library serializes, and the places where it surprises."""
 
 import json
+from random import Random
 
 import pytest
 import tokenizers
@@ -178,3 +179,19 @@ def test_surrogates_are_read_as_tiktoken_reads_them():
 def test_wrong_arguments_are_named(call, message):
     with pytest.raises(TokplayError, match=message):
         call(both(letters())[1])
+
+
+@pytest.mark.parametrize("window", [8, 24, 200])
+def test_long_words_merge_in_windows_as_they_do_whole(window, monkeypatch):
+    monkeypatch.setattr("tokplay_core.models.merging.WINDOW", window)
+    for seed in range(60):
+        random = Random(seed)
+        tokens, merges = [*"abc"], []
+        for _ in range(random.randint(1, 25)):
+            merges.append((random.choice(tokens), random.choice(tokens)))
+            tokens.append("".join(merges[-1]))
+        if seed % 2:
+            random.shuffle(merges)
+        reference, core = both(Tokenizer(models.BPE(numbered(*dict.fromkeys(tokens)), merges)))
+        for parts in (tokens, [*tokens, "?"], ["a"]):
+            assert_same(reference, core, "".join(random.choices(parts, k=300))[:900])

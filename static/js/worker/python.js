@@ -63,7 +63,9 @@ export async function bootPython(loader, runtime, wasm, files) {
    * @returns {Reply}
    */
   function answer(operation, json, text, attached) {
-    const value = bridge(operation, json, text, attached?.length ? attached : undefined);
+    // Pyodide converts a string one character at a time, which is far slower.
+    const utf8 = text === undefined ? undefined : new TextEncoder().encode(text);
+    const value = bridge(operation, json, utf8, attached?.length ? attached : undefined);
     if (typeof value === "string") return { json: value };
     const buffer = value.getBuffer("u8");
     try {

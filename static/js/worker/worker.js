@@ -6,6 +6,10 @@ import { bootPython } from "./python.js";
 /** @import { Reply, Request } from "../engine/types.js" */
 /** @import { Loader, Python, Runtime } from "./python.js" */
 
+/** How long a newer keystroke may have to wait for work on an older text. */
+const SLICE_MS = 50;
+const UNFINISHED = JSON.stringify({ value: null });
+
 /**
  * @param {Loader} loader pyodide.mjs
  * @param {Runtime} runtime pyodide.asm.mjs
@@ -32,18 +36,25 @@ export function serve(loader, runtime) {
         return python.answer(operation, json);
       case "edit":
       case "work":
-        return joined(JSON.parse(json).key, python.answer(operation, json, text));
+        return encodeSlice(operation, json, text);
       default:
         return python.answer(operation, json, text, files);
     }
   }
 
   /**
-   * @param {number} key
-   * @param {Reply} reply
-   * @returns {Reply}
+   * @param {string} operation
+   * @param {string} json
+   * @param {string} [text]
+   * @returns {Reply} the tokens, if the text was finished in this slice
    */
-  function joined(key, reply) {
+  function encodeSlice(operation, json, text) {
+    const { key } = JSON.parse(json);
+    const until = performance.now() + SLICE_MS;
+    let reply = python.answer(operation, json, text);
+    while (reply.json === UNFINISHED && performance.now() < until) {
+      reply = python.answer("work", JSON.stringify({ key }));
+    }
     if (!reply.bytes) return reply;
     const columns = documents.get(key) ?? new Columns();
     documents.set(key, columns);

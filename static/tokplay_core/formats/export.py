@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any, TypedDict
 
 from tokplay_core.errors import TokplayError
@@ -60,8 +61,11 @@ def new_export(model: Spec, added_tokens: list[Spec], stages: Spec) -> Export:
 
 
 def dump_export(export: Export) -> bytes:
+    text = json.dumps(export, ensure_ascii=False, separators=(",", ":"))
+    # A single character above U+FFFF would double the size of the whole text in memory.
+    text = re.sub("[\U00010000-\U0010ffff]", lambda found: json.dumps(found[0])[1:-1], text)
     try:
-        return json.dumps(export, ensure_ascii=False, separators=(",", ":")).encode()
+        return text.encode()
     except UnicodeEncodeError as error:
         raise TokplayError(
             f"The tokenizer holds {error.object[error.start]!r}, which is half of a surrogate "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from itertools import accumulate, pairwise, repeat
 from operator import add, mul
 
@@ -20,7 +21,7 @@ class BPE(MergingModel):
         merges = field(spec, "merges", dict)
         self._stride = len(self.tokens)
         pairs = map(add, map(mul, merges["left"], repeat(self._stride)), merges["right"])
-        self._merged = merges["merged"]
+        self._merged = array("i", merges["merged"])
         self._ranks: dict[int, int] = dict(zip(pairs, range(len(self._merged)), strict=True))
         self._fuse_unknowns = field(spec, "fuse_unk", bool, False)
         self.ignore_merges = field(spec, "ignore_merges", bool, False)
@@ -48,7 +49,7 @@ class BPE(MergingModel):
         except KeyError:
             return None
         if len(ids) > SHORT_WORD:
-            return self.merge_long(ids)
+            return self.merge_long(ids)[0]
 
         rank_of, stride, merged = self._ranks.get, self._stride, self._merged
         ranks = [rank_of(left * stride + right, NO_RANK) for left, right in pairwise(ids)]
@@ -70,17 +71,17 @@ class BPE(MergingModel):
         if (tiles := self.tile(word)) is not None:
             return self.span_tiles(tiles)
         ids, sizes = self.symbols(word)
-        survivors = self.merge(ids)
+        merged, firsts = self.merge_long(ids)
         # The library sums the symbols' sizes in bytes, so a dropped character shifts later spans.
         bounds = list(accumulate(sizes, initial=0))
         owners = [index for index, character in enumerate(word) for _ in character.encode()]
         tokens = []
-        for first, following in pairwise([*survivors, len(ids)]):
+        for token_id, (first, following) in zip(merged, pairwise([*firsts, len(ids)]), strict=True):
             start, end = bounds[first], bounds[following]
             if end <= len(owners):
-                tokens.append((ids[first], owners[start], owners[end - 1] + 1))
+                tokens.append((token_id, owners[start], owners[end - 1] + 1))
             else:
-                tokens.append((ids[first], ~start, ~end))
+                tokens.append((token_id, ~start, ~end))
         return tokens
 
     def rank_of(self, left: int, right: int) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
@@ -14,6 +15,7 @@ NO_RANK = 0x3FFFFFFF
 SHORT_WORD = 80
 """Up to this many symbols, rescanning after each merge beats the bookkeeping of a queue. Each
 model has that loop to itself, since a call for each rank would cost as much as the rest."""
+WINDOW = 4096
 
 
 class Merge(NamedTuple):
@@ -38,8 +40,32 @@ class MergingModel(Model):
     def symbols(self, word: str) -> tuple[list[int], list[int]]:
         """The ids that merging starts from, and how many bytes each one stands for."""
 
-    def merge_long(self, ids: list[int]) -> list[int]:
-        return [ids[position] for position in self.merge(ids)]
+    def merge_long(self, ids: list[int]) -> tuple[list[int], list[int]]:
+        """The merged ids and where each began, a window at a time, so that time stays linear.
+
+        A row of tokens is BPE's result exactly when each two neighbours are the result for their
+        own text. So windows may be joined where one starts with a token that the last one gave.
+        """
+        merged: list[int] = []
+        starts: list[int] = []
+        start = 0
+        while True:
+            window = ids[start : start + WINDOW]
+            places = self.merge(window)
+            if merged and merged.pop() != window[0]:
+                break
+            last = start + WINDOW >= len(ids)
+            # Tokens near the end may be wrong, since they lack their right neighbours.
+            kept = places if last else places[: bisect_left(places, WINDOW * 7 // 8)]
+            merged += [window[place] for place in kept]
+            starts[-1:] = [start + place for place in kept]
+            if last:
+                return merged, starts
+            if starts[-1] == start:
+                break
+            start = starts[-1]
+        starts = self.merge(ids)
+        return [ids[place] for place in starts], starts
 
     def merge(self, ids: list[int], history: list[Merge] | None = None) -> list[int]:
         """Merge in place, in near-linear time. Return where the survivors stand."""

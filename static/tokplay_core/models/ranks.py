@@ -28,7 +28,7 @@ class Ranks(MergingModel):
         if (entry := rank_of(word)) is not None:
             return [entry]
         if len(word) > SHORT_WORD:
-            return self.merge_long(self._ids_of(word))
+            return self.merge_long(self._ids_of(word))[0]
 
         parts = list(word)
         ranks = list(map(rank_of, map(add, parts, parts[1:]), repeat(NO_RANK)))
