@@ -49,9 +49,12 @@ class MergingModel(Model):
         merged: list[int] = []
         starts: list[int] = []
         start = 0
+        symbols = None
         while True:
-            window = ids[start : start + WINDOW]
-            places = self.merge(window)
+            # In a run of one character, each window is the last one over again.
+            if symbols != (symbols := ids[start : start + WINDOW]):
+                window = symbols.copy()
+                places = self.merge(window)
             if merged and merged.pop() != window[0]:
                 break
             last = start + WINDOW >= len(ids)
