@@ -67,7 +67,7 @@ def without_prefix(records: bytes) -> bytes:
         previous, moved_end = moved_end, end - 1 or 1
         numbers[at + _ADVANCE] = moved_end - previous
         numbers[at + _LENGTH] = moved_end - (start and start - 1)
-        if start:  # The rest only moves along with this one.
+        if start and end > 1:  # Clear of the prefix: the rest only moves along.
             break
     return numbers.tobytes()
 

@@ -195,3 +195,9 @@ def test_long_words_merge_in_windows_as_they_do_whole(window, monkeypatch):
         reference, core = both(Tokenizer(models.BPE(numbered(*dict.fromkeys(tokens)), merges)))
         for parts in (tokens, [*tokens, "?"], ["a"]):
             assert_same(reference, core, "".join(random.choices(parts, k=300))[:900])
+
+
+@pytest.mark.parametrize("text", ["a-b", "-a-b", "--a--b-", "-"])
+def test_offsets_when_a_later_step_drops_the_prepended_character(text):
+    steps = [pre_tokenizers.Metaspace(split=False), *map(pre_tokenizers.CharDelimiterSplit, "-▁")]
+    assert_same(*both(letters(pre_tokenizer=pre_tokenizers.Sequence(steps))), text)
