@@ -46,6 +46,6 @@ def test_little_is_needed_until_tokens_show_and_a_hub_that_is_off_is_not_offered
     page = (site / "index.html").read_text("utf-8")
     blocking = re.findall(r'<(?:link rel="stylesheet" href|script src)="([^"]+)"', page)
     sizes = [len(gzip.compress((site / path).read_bytes())) for path in ["index.html", *blocking]]
-    assert len(sizes) > 5
+    assert [path.rpartition("/")[2] for path in blocking] == ["page.css", "early.js"]
     assert sum(sizes) < 60_000
     assert "own-hub" not in page
