@@ -23,6 +23,7 @@ from tokplay.ids import id_problem
 from tokplay.inputs import read_text
 from tokplay.spelling import did_you_mean, not_one_of
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats.roles import ROLES
 from tokplay_core.limits import MAX_TOKEN_ID
 
 if TYPE_CHECKING:
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
 CONFIG_NAME = "tokplay.toml"
 DEFAULT_HUB = "https://huggingface.co"
 PRESETS = ("florence-2", "qwen-vl")
-ROLES = ("pad", "unk", "bos", "eos", "sep", "cls", "mask")
 TOOLS = (
     "tokenize",
     "compare",

@@ -18,6 +18,7 @@ from tokplay_core.processors.trimming import trim_offsets
 from tokplay_core.records import after_gap
 from tokplay_core.segments import Segment, split_segments
 from tokplay_core.text import accept_text
+from tokplay_core.utf8 import byte_owners
 from tokplay_core.word_encoder import WordEncoder
 
 
@@ -129,7 +130,7 @@ class Pipeline:
 
 def _place_overruns(body: Columns, text: str) -> None:
     """The library reads a span that left its word as byte offsets into the whole input."""
-    owners = [index for index, character in enumerate(text) for _ in character.encode()]
+    owners = byte_owners(text)
     for index, marked in enumerate(body.starts):
         if marked >= 0:
             continue

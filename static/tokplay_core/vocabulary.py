@@ -6,6 +6,7 @@ from typing import Literal
 
 from tokplay_core.byte_alphabet import unspell
 from tokplay_core.decoders import byte_of
+from tokplay_core.models.bpe import SPACE_MARKER
 from tokplay_core.pipeline import Pipeline
 from tokplay_core.pre_tokenizers.steps import MarkSpaces, SpellBytes
 
@@ -27,7 +28,7 @@ class Vocabulary:
             normalizer.name == "ByteLevel" for normalizer in normalizers
         )
         markers = [step.marker for step in pipeline.steps if isinstance(step, MarkSpaces)]
-        self._space_marker = markers[0] if markers else "▁"
+        self._space_marker = markers[0] if markers else SPACE_MARKER
 
     def token(self, token_id: int) -> str | None:
         if token_id in self._added:

@@ -23,11 +23,11 @@ from tokplay_core.pre_tokenizers.steps import (
     Splitter,
     Step,
 )
+from tokplay_core.utf8 import CONTINUATION_BYTES
 
 Encoder = Callable[[str], bytes]
 
 _MOST_SPELLINGS = 100_000
-_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 
 
 class WordEncoder:
@@ -112,8 +112,8 @@ class WordEncoder:
 
         def record_of(token_id: int) -> bytes:
             data = unspell(model.tokens[token_id] or "") or b""
-            begun = len(data.translate(None, _CONTINUATION_BYTES))
-            return pack(token_id, begun, begun + (data[0] in _CONTINUATION_BYTES), 0)
+            begun = len(data.translate(None, CONTINUATION_BYTES))
+            return pack(token_id, begun, begun + (data[0] in CONTINUATION_BYTES), 0)
 
         by_id = Memo(record_of)
 

@@ -3,11 +3,11 @@
 import os
 from typing import Any
 
-from tokplay.config import ROLES
 from tokplay.references.base import Encoding, LibraryError, Reference, library_errors
 from tokplay.references.tokenizer_json import make_repeatable
 from tokplay_core.errors import TokplayError, UnsupportedError
 from tokplay_core.formats.export import Export, Settings
+from tokplay_core.formats.roles import ROLES
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 
 

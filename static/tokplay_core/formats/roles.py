@@ -3,8 +3,8 @@
 from tokplay_core.formats.export import Export
 
 _CONVENTIONAL_NAMES = {
-    "unk": ("[UNK]", "<unk>", "<UNK>", "<|unk|>"),
     "pad": ("[PAD]", "<pad>", "<PAD>", "<|pad|>", "<|padding|>"),
+    "unk": ("[UNK]", "<unk>", "<UNK>", "<|unk|>"),
     "bos": ("[BOS]", "<bos>", "<BOS>", "<s>", "<|begin_of_text|>", "<|startoftext|>"),
     "eos": ("[EOS]", "<eos>", "<EOS>", "</s>", "<|end_of_text|>", "<|endoftext|>"),
     "sep": ("[SEP]",),

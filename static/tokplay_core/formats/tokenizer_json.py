@@ -11,7 +11,7 @@ from tokplay_core.formats.export import Export, new_export
 from tokplay_core.formats.files import parse_json
 from tokplay_core.formats.numbering import list_by_id, number_added_tokens
 from tokplay_core.formats.roles import conventional_roles
-from tokplay_core.models.bpe import BPE
+from tokplay_core.models.bpe import BPE, SPACE_MARKER
 from tokplay_core.registry import MALFORMED, Spec, build_component, field, malformed, with_type
 
 _NOT_A_TOKENIZER = {
@@ -131,7 +131,7 @@ def _bpe(spec: Spec) -> Spec:
                 "from the vocabulary. Use the vocabulary and merges of one and the same tokenizer."
             ) from None
     model["merges"] = {"left": lefts, "right": rights, "merged": merged}
-    model["sticky"] = BPE(model).find_sticky() if "▁" in vocabulary else None
+    model["sticky"] = BPE(model).find_sticky() if SPACE_MARKER in vocabulary else None
     return model
 
 

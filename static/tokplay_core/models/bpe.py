@@ -11,6 +11,7 @@ from tokplay_core.models.merging import NO_RANK, SHORT_WORD, MergingModel
 from tokplay_core.pre_tokenizers.splitters import BeforeMarker
 from tokplay_core.pre_tokenizers.steps import Step
 from tokplay_core.registry import Spec, field
+from tokplay_core.utf8 import byte_owners
 
 SPACE_MARKER = "▁"
 
@@ -74,7 +75,7 @@ class BPE(MergingModel):
         merged, firsts = self.merge_long(ids)
         # The library sums the symbols' sizes in bytes, so a dropped character shifts later spans.
         bounds = list(accumulate(sizes, initial=0))
-        owners = [index for index, character in enumerate(word) for _ in character.encode()]
+        owners = byte_owners(word)
         tokens = []
         for token_id, (first, following) in zip(merged, pairwise([*firsts, len(ids)]), strict=True):
             start, end = bounds[first], bounds[following]

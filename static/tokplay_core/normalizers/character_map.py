@@ -7,6 +7,7 @@ from itertools import accumulate, compress, islice
 from tokplay_core.memo import TextMemo
 from tokplay_core.normalizers.base import Normalized
 from tokplay_core.normalizers.edits import Edit, occurrences, positions, splice
+from tokplay_core.utf8 import CONTINUATION_BYTES
 
 # Up to this many characters, a pass of `str.replace` for each beats one look-up per character.
 _FEW = 48
@@ -15,7 +16,6 @@ _EDIT_COST = 32
 
 # In bulk, a text's shape is read off its UTF-8. These two encode as bytes that no text holds.
 _ADDED, _DROPPED = "\udcfe", "\udcff"
-_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _ADVANCES = b"\1" * 0xFE + b"\0\1"
 _IS_OUTPUT = b"\1" * 0xFF + b"\0"
 _ASCII_UNCHANGED = {point: chr(point) for point in range(128)}
@@ -82,11 +82,11 @@ def _origins_in_bulk(text: str, survey: dict[str, str]) -> list[int]:
         for old, new in _resized(survey).items()
     }
     data = _mark(text, survey, marks).encode(errors="surrogateescape")
-    advances = data.translate(_ADVANCES, _CONTINUATION_BYTES)
+    advances = data.translate(_ADVANCES, CONTINUATION_BYTES)
     sources: Iterable[int] = positions(len(text))
     if 0 in advances:
         sources = islice(accumulate(advances, initial=-1), 1, None)
-    return list(compress(sources, data.translate(_IS_OUTPUT, _CONTINUATION_BYTES)))
+    return list(compress(sources, data.translate(_IS_OUTPUT, CONTINUATION_BYTES)))
 
 
 def _resized(survey: dict[str, str]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tokplay_core.byte_alphabet import spell
 from tokplay_core.unicode.tables import members
+from tokplay_core.utf8 import byte_owners
 
 
 class Piece(NamedTuple):
@@ -102,11 +103,7 @@ class MarkSpaces(Step):
 
 class SpellBytes(Step):
     def apply(self, piece: Piece, opening: int) -> list[Piece]:
-        origins = [
-            origin
-            for character, origin in zip(piece.text, piece.origins, strict=True)
-            for _ in character.encode()
-        ]
+        origins = [piece.origins[owner] for owner in byte_owners(piece.text)]
         return [Piece(spell(piece.text.encode()), origins)]
 
     def across(self, seam: Seam) -> Seam:
