@@ -73,7 +73,7 @@ class ExportJob:
         self.source = source
         self.origin = Origin(source, refresh=refresh)
         options = source.options.model_dump_json(include=_OPTIONS_THAT_MATTER)
-        self.key = fingerprint([_toolchain(), options, *self.origin.identity()])
+        self.key = fingerprint([toolchain(), options, *self.origin.identity()])
 
     @cached_property
     def reference(self) -> Reference:
@@ -123,10 +123,10 @@ class ExportJob:
 
 
 @cache
-def _toolchain() -> str:
+def toolchain() -> str:
     """A sum of all the code that makes or proves an export, so that an upgrade starts afresh."""
     builder = asset_dir("data").parent
-    code = read_tree(asset_dir("core"), "*.py")
+    code = read_tree(asset_dir("core"), "*.py") | read_tree(asset_dir("core"), "*.wasm")
     parts: list[str | bytes] = [
         data for name, data in code.items() if not name.startswith("tools/")
     ]

@@ -37,6 +37,7 @@ const METHODS = {
   tokenToId: [{ token: STRING }],
   idToToken: [{ tokenId: INTEGER }],
   encode: [{ text: STRING }, { addSpecialTokens: BOOLEAN, specialTokens: MODES }],
+  count: [{ text: STRING }, { addSpecialTokens: BOOLEAN, specialTokens: MODES }],
   decode: [{ ids: IDS }, DECODING],
   decodeBatch: [{ rows: listOf("an array of arrays of whole numbers", IDS) }, DECODING],
   batch: [

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tokplay_core import limits
-from tokplay_core.document import Document
+from tokplay_core.editing.document import Document
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import dump_export, load_export
 from tokplay_core.pipeline import Options

@@ -3,10 +3,10 @@
 import json
 from time import perf_counter
 
-from tokplay_core.document import BLOCK_SIZE
+from tokplay_core.editing.document import BLOCK_SIZE
 from tokplay_core.formats.export import load_export
 from tokplay_core.pipeline import Options, Pipeline
-from tokplay_core.pre_tokenizers.steps import MarkSpaces, Splitter
+from tokplay_core.pipeline.pre_tokenizers.steps import MarkSpaces, Splitter
 
 
 def time_stages(buffer, text, repeats):

@@ -9,11 +9,11 @@ from tokenizers import AddedToken, Tokenizer, decoders, models, normalizers, pre
 
 from tests.support.pipelines import assert_same, assert_same_decoding, both, core_of
 from tests.support.vocabularies import tokenizer_json
-from tokplay_core.decoders import DECODERS
+from tokplay_core.decoding.decoders import DECODERS
 from tokplay_core.errors import TokplayError, UnsupportedError
-from tokplay_core.models import MODELS
-from tokplay_core.pre_tokenizers import PRE_TOKENIZERS
-from tokplay_core.processors import POST_PROCESSORS
+from tokplay_core.pipeline.models import MODELS
+from tokplay_core.pipeline.pre_tokenizers import PRE_TOKENIZERS
+from tokplay_core.pipeline.processors import POST_PROCESSORS
 
 BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 
@@ -183,7 +183,7 @@ def test_wrong_arguments_are_named(call, message):
 
 @pytest.mark.parametrize("window", [8, 24, 200])
 def test_long_words_merge_in_windows_as_they_do_whole(window, monkeypatch):
-    monkeypatch.setattr("tokplay_core.models.merging.WINDOW", window)
+    monkeypatch.setattr("tokplay_core.pipeline.models.merging.WINDOW", window)
     for seed in range(60):
         random = Random(seed)
         tokens, merges = [*"abc"], []

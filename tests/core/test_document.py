@@ -7,7 +7,7 @@ import tokenizers
 
 from tests.support.pipelines import both, core_of, outcome, random_text, random_tokenizer
 from tests.support.vocabularies import tokenizer_json, udhr
-from tokplay_core.document import Document
+from tokplay_core.editing.document import Document
 from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline import Options
 

@@ -10,9 +10,9 @@ from itertools import accumulate, pairwise
 import tiktoken
 
 from tokplay.references.base import Encoding, Reference, Span, library_errors
-from tokplay_core.byte_alphabet import spell
 from tokplay_core.formats.export import Export
 from tokplay_core.formats.ranks import ranks_export
+from tokplay_core.unicode.byte_alphabet import spell
 
 
 def character_spans(text: str, pieces: list[bytes]) -> list[Span] | None:

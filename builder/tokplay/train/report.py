@@ -8,7 +8,7 @@ from itertools import pairwise
 from tokenizers import Encoding, Tokenizer
 
 from tokplay.train.recipe import SPECIAL_TOKENS, UNKNOWN, WORD_START, Recipe
-from tokplay_core.byte_alphabet import unspell
+from tokplay_core.unicode.byte_alphabet import unspell
 from tokplay_core.unicode.graphemes import is_boundary
 
 _VIRAMA_CLASS = 9

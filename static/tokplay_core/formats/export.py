@@ -7,7 +7,7 @@ import re
 from typing import Any, TypedDict
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.registry import Spec
+from tokplay_core.formats.registry import Spec
 
 FORMAT = "tokplay"
 VERSION = 1

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from tokplay_core.added_tokens import FLAGS
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats.registry import Spec, field
 from tokplay_core.limits import MAX_TOKEN_ID
-from tokplay_core.registry import Spec, field
+from tokplay_core.pipeline.added_tokens import FLAGS
 
 
 def check_id(token: str, token_id: object) -> int:

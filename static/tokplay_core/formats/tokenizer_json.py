@@ -10,9 +10,16 @@ from tokplay_core.errors import TokplayError, UnsupportedError
 from tokplay_core.formats.export import Export, new_export
 from tokplay_core.formats.files import parse_json
 from tokplay_core.formats.numbering import list_by_id, number_added_tokens
+from tokplay_core.formats.registry import (
+    MALFORMED,
+    Spec,
+    build_component,
+    field,
+    malformed,
+    with_type,
+)
 from tokplay_core.formats.roles import conventional_roles
-from tokplay_core.models.bpe import BPE, SPACE_MARKER
-from tokplay_core.registry import MALFORMED, Spec, build_component, field, malformed, with_type
+from tokplay_core.pipeline.models.bpe import BPE, SPACE_MARKER
 
 _NOT_A_TOKENIZER = {
     "tokenizer_class": "a tokenizer_config.json, which holds settings but no vocabulary",

@@ -1,8 +1,8 @@
 """Presets: data for a known model, and at most one small step after the pipeline."""
 
-from tokplay_core.normalizers import Normalizer
+from tokplay_core.formats.registry import Spec
+from tokplay_core.pipeline.normalizers import Normalizer
 from tokplay_core.presets.qwen_vl import ImageSpans
-from tokplay_core.registry import Spec
 
 
 def build_post_step(preset: Spec | None, normalizer: Normalizer | None) -> ImageSpans | None:

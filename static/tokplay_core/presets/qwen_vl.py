@@ -7,12 +7,12 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tokplay_core.columns import Columns
+from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Export
-from tokplay_core.normalizers import Normalizer
-from tokplay_core.segments import Stretch
-from tokplay_core.text import accept_text
+from tokplay_core.pipeline.normalizers import Normalizer
+from tokplay_core.pipeline.segments import Stretch
+from tokplay_core.unicode.text import accept_text
 
 PATTERN = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*"
@@ -56,8 +56,8 @@ class ImageSpans:
     def concerns(self, text: str) -> bool:
         return self.tags["<img>"] in unicodedata.normalize("NFC", text)
 
-    def apply(self, body: Columns, text: str) -> Columns:
-        result = Columns()
+    def apply(self, body: Encoding, text: str) -> Encoding:
+        result = Encoding()
         done = 0
         # Every special token, and nothing else, has its spelling noted.
         specials = iter(sorted(body.spellings))
@@ -79,14 +79,14 @@ class ImageSpans:
         result.extend(body.slice(done, len(body)))
         return result
 
-    def _span(self, text: str, start: int, end: int, where: str) -> Columns:
+    def _span(self, text: str, start: int, end: int, where: str) -> Encoding:
         path, origins = self._normalizer.normalize(text[start:end])
         if (size := len(path.encode())) > IMAGE_SPAN:
             raise TokplayError(
                 f"{where} holds a path of {size} bytes, and the most is {IMAGE_SPAN}. Shorten it."
             )
         stretch = Stretch(text[start:end], start, origins)
-        span = Columns()
+        span = Encoding()
         for index, character in enumerate(path):
             for byte in character.encode():
                 span.append(byte, *stretch.span(index, index + 1))

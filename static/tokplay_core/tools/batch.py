@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from tokplay_core.batch import pad_rows
+from tokplay_core.batching.rows import pad_rows
 from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline import Options
 from tokplay_core.tokenizer import Tokenizer

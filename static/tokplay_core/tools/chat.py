@@ -8,10 +8,10 @@ from typing import Any
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.files import parse_json
 from tokplay_core.pipeline import Options
-from tokplay_core.text import accept_text
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.tools.chat_content import Message, content_spans, token_ranges
 from tokplay_core.tools.drawable import drawable
+from tokplay_core.unicode.text import accept_text
 
 _FORM = 'a list such as [{"role": "user", "content": "Hi"}], or {"messages": [...], "tools": [...]}'
 
@@ -41,7 +41,9 @@ def render(
     prompt = accept_text(rendered["text"])
 
     def attempt(messages: list[Message], schemas: Any = schemas) -> str | None:
-        from tokplay_core.chat import render_chat  # In the browser, jinja2 is fetched on first use.
+        from tokplay_core.chat.render import (
+            render_chat,  # In the browser, jinja2 is fetched on first use.
+        )
 
         try:
             text = render_chat(tokenizer.settings, messages, schemas, add_generation_prompt)

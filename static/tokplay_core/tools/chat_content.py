@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from tokplay_core.columns import Columns
+from tokplay_core.encoding import Encoding
 
 Message = dict[str, Any]
 Span = tuple[int, int]
@@ -33,7 +33,7 @@ def content_spans(
     return _search(prompt, texts), False
 
 
-def token_ranges(columns: Columns, spans: list[Span]) -> list[list[int]]:
+def token_ranges(columns: Encoding, spans: list[Span]) -> list[list[int]]:
     """From and to, for each run of tokens that hold any character of the spans."""
     ranges: list[list[int]] = []
     remaining = iter(spans)

@@ -1,9 +1,9 @@
 """Tokens in the shape that the page's token views draw."""
 
-from tokplay_core.columns import Columns
+from tokplay_core.encoding import Encoding
 
 
-def drawable(text: str, columns: Columns) -> dict[str, object]:
+def drawable(text: str, columns: Encoding) -> dict[str, object]:
     return {
         "text": text,
         "characters": len(text),

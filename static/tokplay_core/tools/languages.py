@@ -7,12 +7,12 @@ from heapq import nlargest
 from itertools import compress, repeat
 from operator import eq
 
-from tokplay_core.columns import Columns
+from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline import Options
 from tokplay_core.regex import class_pattern, word_characters
-from tokplay_core.text import accept_text
 from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.unicode.text import accept_text
 
 # A corpus is text: nothing is put around it, and nothing in it is a special token.
 _AS_TEXT = Options(add_special_tokens=False, special_tokens="split")
@@ -67,7 +67,7 @@ def report(tokenizer: Tokenizer, text: str) -> dict[str, object]:
     }
 
 
-def _cost(tokenizer: Tokenizer, columns: Columns) -> dict[str, int]:
+def _cost(tokenizer: Tokenizer, columns: Encoding) -> dict[str, int]:
     unknown = list(map(eq, columns.ids, repeat(tokenizer.pipeline.model.unknown_id)))
     lost = sum(compress(columns.ends, unknown)) - sum(compress(columns.starts, unknown))
     return {"tokens": len(columns), "unknown": lost}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_JSON_DEPTH
-from tokplay_core.text import accept_text
+from tokplay_core.unicode.text import accept_text
 
 _NUMBER = r"-?(?:0|[1-9][0-9]{0,14}+)(?:\.0?|[nL])?+(?![\w.:-])"
 _STRING = r""" "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'? """

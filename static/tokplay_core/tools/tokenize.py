@@ -2,12 +2,12 @@
 
 from itertools import product
 
-from tokplay_core.added_tokens import SpecialTokens
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.files import decode_text
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
 from tokplay_core.pipeline import Options
-from tokplay_core.processors import Fixed
+from tokplay_core.pipeline.added_tokens import SpecialTokens
+from tokplay_core.pipeline.processors import Fixed
 from tokplay_core.tokenizer import Tokenizer
 
 _EXCERPT = 16

@@ -9,9 +9,9 @@ from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline import Options
 from tokplay_core.presets import florence
 from tokplay_core.presets.qwen_vl import IMAGE_SPAN
-from tokplay_core.text import accept_text
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.tools.drawable import drawable
+from tokplay_core.unicode.text import accept_text
 
 _LOCATION = "<loc_"
 _MOST_NAMED = 5

@@ -7,10 +7,10 @@ from operator import contains, eq
 from typing import get_args
 from weakref import WeakKeyDictionary
 
+from tokplay_core.decoding.vocabulary import Kind, Vocabulary
 from tokplay_core.memo import Memo
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.scripts import script_of
-from tokplay_core.vocabulary import Kind, Vocabulary
 
 _NO_SCRIPT = "None"
 _IDS_PER_STINT = 10_000

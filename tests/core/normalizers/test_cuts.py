@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.normalizer_cases import LAST_ONLY, SPECS, random_sequences, tricky_texts
 from tests.support.normalizers import sequence, t5, traced
-from tokplay_core.normalizers import build_normalizer
+from tokplay_core.pipeline.normalizers import build_normalizer
 
 
 def check_cuts(normalizer, texts):

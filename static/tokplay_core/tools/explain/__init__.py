@@ -1,11 +1,11 @@
 """The Explain tab: a text's way through each stage, by the code that encodes it."""
 
-from tokplay_core.added_tokens import RefusedTokenError, SpecialTokens
 from tokplay_core.pipeline import Options
-from tokplay_core.text import accept_text
+from tokplay_core.pipeline.added_tokens import RefusedTokenError, SpecialTokens
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.tools.explain.excerpts import excerpt_around
 from tokplay_core.tools.explain.stages import Trace
+from tokplay_core.unicode.text import accept_text
 
 
 def trace(

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tokplay_core.normalizers import Normalizer
-from tokplay_core.pre_tokenizers.steps import Piece
+from tokplay_core.pipeline.normalizers import Normalizer
+from tokplay_core.pipeline.pre_tokenizers.steps import Piece
 
 
 class Edit(NamedTuple):

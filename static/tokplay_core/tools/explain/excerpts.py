@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tokplay_core.cuts import Cutter
+from tokplay_core.editing.cuts import Cutter
 from tokplay_core.pipeline import Pipeline
 
 SIZE = 500

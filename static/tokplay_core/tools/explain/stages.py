@@ -4,9 +4,9 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from tokplay_core.pipeline import Options
-from tokplay_core.pre_tokenizers.steps import Piece, Step, apply_steps
-from tokplay_core.processors import Body, Fixed, PostProcessor, Sequence
-from tokplay_core.segments import Segment
+from tokplay_core.pipeline.pre_tokenizers.steps import Piece, Step, apply_steps
+from tokplay_core.pipeline.processors import Body, Fixed, PostProcessor, Sequence
+from tokplay_core.pipeline.segments import Segment
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.tools.explain.edits import Edit, find_edits, join_fusions, normalize
 from tokplay_core.tools.explain.words import dropped_by, explain_word

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
+from tokplay_core.decoding.vocabulary import Vocabulary
 from tokplay_core.errors import TokplayError
-from tokplay_core.models import Model
-from tokplay_core.models.bpe import BPE
-from tokplay_core.models.merging import Merge
-from tokplay_core.models.ranks import Ranks
-from tokplay_core.models.unigram import Unigram
-from tokplay_core.models.wordpiece import WordPiece
-from tokplay_core.vocabulary import Vocabulary
+from tokplay_core.pipeline.models import Model
+from tokplay_core.pipeline.models.bpe import BPE
+from tokplay_core.pipeline.models.merging import Merge
+from tokplay_core.pipeline.models.ranks import Ranks
+from tokplay_core.pipeline.models.unigram import Unigram
+from tokplay_core.pipeline.models.wordpiece import WordPiece
 
 _LONGEST_RIVAL = 32
 

@@ -1,0 +1,1 @@
+"""Chats, as a model is fed them."""

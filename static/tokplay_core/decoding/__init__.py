@@ -1,0 +1,1 @@
+"""Ids back to text: the vocabulary, the decoders, and what transformers does around them."""

@@ -1,0 +1,1 @@
+"""A text under edit, of which only the changed blocks are tokenized again."""

@@ -1,0 +1,161 @@
+"""A text under edit. It is held as blocks, and only those that an edit touches are redone."""
+
+from __future__ import annotations
+
+from array import array
+from operator import is_
+from typing import NamedTuple
+
+from tokplay_core.editing.cuts import Cutter
+from tokplay_core.encoding import Encoding
+from tokplay_core.pipeline import Options
+from tokplay_core.pipeline.added_tokens import RefusedTokenError
+from tokplay_core.pipeline.processors import Body, Fixed
+from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.unicode.text import accept_text
+
+BLOCK_SIZE = 8000
+BLOCKS_PER_STEP = 2
+
+
+class Block(NamedTuple):
+    """Offsets count from the sum of the earlier blocks' lengths."""
+
+    length: int
+    ids: array[int]
+    starts: array[int]
+    ends: array[int]
+
+
+class Changes(NamedTuple):
+    """Keep `head` first and `tail` last blocks of the previous report; put `blocks` between."""
+
+    head: int
+    tail: int
+    blocks: list[Block]
+
+
+class _Done(NamedTuple):
+    """A block with the characters on either side (none at an end), on which its cuts rest."""
+
+    before: str
+    text: str
+    after: str
+    block: Block
+
+    def stands_at(self, text: str, start: int) -> bool:
+        end = start + len(self.text)
+        return (
+            start >= 0
+            and text[max(start - 1, 0) : start] == self.before
+            and text[end : end + 1] == self.after
+            and text.startswith(self.text, start)
+        )
+
+
+class Document:
+    def __init__(
+        self, tokenizer: Tokenizer, options: Options, *, block_size: int = BLOCK_SIZE
+    ) -> None:
+        self._pipeline = tokenizer.pipeline
+        self._options = options
+        self._block_size = block_size
+        self._cutter = Cutter(self._pipeline)
+        layout = self._pipeline.post_processor.layout(options.add_special_tokens)
+        bodies = [(at, item) for at, item in enumerate(layout) if isinstance(item, Body)]
+        # A template that repeats or omits the text is left to the pipeline, in one block.
+        at, body = bodies[0] if len(bodies) == 1 else (0, None)
+        self._body: Body | None = body
+        around = layout if self._body else []
+        self.prefix_ids = [item.id for item in around[:at] if isinstance(item, Fixed)]
+        self.suffix_ids = [item.id for item in around[at:] if isinstance(item, Fixed)]
+        self._head: list[_Done] = []
+        self._tail: list[_Done] = []
+        self._reported: list[Block] = []
+        self.set_text("")
+
+    def set_text(self, text: str) -> None:
+        self._text = text = accept_text(text)
+        post_step = self._pipeline.post_step
+        self._in_one_block = (
+            self._body is None
+            or self._pipeline.model.overruns
+            or (post_step is not None and post_step.concerns(text))
+        )
+        known = [] if self._in_one_block else self._head + self._tail
+        self._head, self._tail = [], []
+        self._start, self._end = 0, len(text)
+        for done in known:
+            if not done.stands_at(text, self._start):
+                break
+            self._head.append(done)
+            self._start += len(done.text)
+        for done in reversed(known[len(self._head) :]):
+            start = self._end - len(done.text)
+            if start < self._start or not done.stands_at(text, start):
+                break
+            self._tail.append(done)
+            self._end = start
+        self._tail.reverse()
+
+    def work(self) -> bool:
+        """Do a short stint, and say whether the text is finished."""
+        for _ in range(BLOCKS_PER_STEP):
+            if self._in_one_block:
+                self._encode_whole()
+            elif self._start < self._end:
+                self._encode_next_block()
+            if self._start == self._end:
+                return True
+        return False
+
+    def changes(self) -> Changes:
+        old, new = self._reported, [done.block for done in self._head + self._tail]
+        head = _count_same(old, new)
+        tail = _count_same(old[head:][::-1], new[head:][::-1])
+        self._reported = new
+        return Changes(head, tail, new[head : len(new) - tail])
+
+    def _encode_whole(self) -> None:
+        pipeline, text = self._pipeline, self._text
+        if self._body is None:
+            columns = pipeline.encode(text, self._options)
+        else:
+            columns = pipeline.trim(pipeline.encode_body(text, self._options), self._body)
+        self._head, self._tail = [_done("", text, "", columns)], []
+        self._start = self._end = len(text)
+
+    def _encode_next_block(self) -> None:
+        pipeline, start = self._pipeline, self._start
+        end = self._end
+        if end - start > self._block_size * 3 // 2:
+            end = self._cutter.next_cut(self._text, start + self._block_size, end)
+        before, text = self._text[max(start - 1, 0) : start], self._text[start:end]
+        try:
+            segments = list(pipeline.segments(before + text, self._options))
+        except RefusedTokenError as error:
+            raise RefusedTokenError(error.content, error.position + start - len(before)) from None
+        normalizer = pipeline.normalizer
+        if self._body is None or (
+            normalizer and segments and normalizer.drifts(segments[-1].stretch.source)
+        ):
+            # Its offsets would shift those of the following blocks too.
+            self._encode_whole()
+            return
+        columns = pipeline.encode_segments(segments)
+        context = len(pipeline.encode_body(before, self._options))
+        columns = pipeline.trim(
+            columns.slice(context, len(columns)), self._body, continued=start > 0
+        )
+        self._head.append(_done(before, text, self._text[end : end + 1], columns))
+        self._start = end
+
+
+def _done(before: str, text: str, after: str, columns: Encoding) -> _Done:
+    # Its offsets count from the character before it, as the next block's do from its last.
+    length = len(before) + len(text) - len(after)
+    return _Done(before, text, after, Block(length, columns.ids, columns.starts, columns.ends))
+
+
+def _count_same(old: list[Block], new: list[Block]) -> int:
+    return [*map(is_, old, new), False].index(False)

@@ -1,0 +1,145 @@
+"""Added tokens: cut out of the text before the model sees it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.formats.registry import Spec, field
+from tokplay_core.pipeline.normalizers import Normalizer
+from tokplay_core.regex import word_characters
+from tokplay_core.unicode.tables import table
+
+SpecialTokens = str | Mapping[str, str] | None
+FLAGS = ("special", "normalized", "single_word", "lstrip", "rstrip")
+_MODES = ("allow", "split", "refuse")
+
+
+class AddedToken(NamedTuple):
+    id: int
+    content: str
+    form: str
+    """What it matches and decodes as: its content, normalized if the flag says so."""
+    special: bool
+    normalized: bool
+    single_word: bool
+    lstrip: bool
+    rstrip: bool
+
+
+class Policy(NamedTuple):
+    """The special tokens, by content, that a text may not use as such."""
+
+    split: frozenset[str]
+    refused: frozenset[str]
+
+
+class RefusedTokenError(TokplayError):
+    def __init__(self, content: str, position: int) -> None:
+        super().__init__(
+            f"The text has the special token {content} at offset {position}, and it is "
+            'refused. Remove it, or set special tokens to "allow" or "split".'
+        )
+        self.content = content
+        self.position = position
+
+
+class Matcher:
+    """Finds tokens leftmost-longest, without a regex of thousands of branches to compile."""
+
+    def __init__(self, tokens: list[AddedToken]) -> None:
+        self._tokens = {token.form: token for token in tokens if token.form}
+        lengths: dict[str, set[int]] = {}
+        for form in self._tokens:
+            lengths.setdefault(form[0], set()).add(len(form))
+        self._lengths = {first: sorted(found, reverse=True) for first, found in lengths.items()}
+        openings = sorted({form[:2] for form in self._tokens})
+        self._search = re.compile("|".join(map(re.escape, openings)) or "(?!)").search
+        self._forms = "\0".join(self._tokens) + "\0"
+
+    def split(
+        self, text: str, plain: frozenset[str]
+    ) -> Iterator[tuple[int, int, AddedToken | None]]:
+        """Yield the non-empty spans of tokens and of the text between them."""
+        done = 0
+        for start, end, token in self._find(text) if self._tokens else ():
+            if token.content in plain or (token.single_word and _touches_word(text, start, end)):
+                continue
+            if token.lstrip:
+                while start > done and text[start - 1] in table("whitespace"):
+                    start -= 1
+                start = max(start, done)
+            if token.rstrip:
+                while end < len(text) and text[end] in table("whitespace"):
+                    end += 1
+            if done < start:
+                yield done, start, None
+            if start < end:
+                yield start, end, token
+            done = end
+        if done < len(text):
+            yield done, len(text), None
+
+    def separable(self, left: str, right: str) -> bool:
+        """Whether no token can end at, lie across, or strip its way over this cut."""
+        return (
+            left + right not in self._forms
+            and left + "\0" not in self._forms
+            and left not in table("whitespace")
+        )
+
+    def _find(self, text: str) -> Iterator[tuple[int, int, AddedToken]]:
+        position = 0
+        while opening := self._search(text, position):
+            start = opening.start()
+            position = start + 1
+            for length in self._lengths[text[start]]:
+                if token := self._tokens.get(text[start : start + length]):
+                    position = start + len(token.form)
+                    yield start, position, token
+                    break
+
+
+def _touches_word(text: str, start: int, end: int) -> bool:
+    neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
+    return any(character in word_characters() for character in neighbours)
+
+
+class AddedTokens:
+    def __init__(self, specs: list[Spec], normalizer: Normalizer | None) -> None:
+        self.tokens = [_read(spec, normalizer) for spec in specs]
+        self.special = frozenset(token.content for token in self.tokens if token.special)
+        self.before_normalizer = Matcher([token for token in self.tokens if not token.normalized])
+        self.after_normalizer = Matcher([token for token in self.tokens if token.normalized])
+
+    def policy(self, choice: SpecialTokens, default: str) -> Policy:
+        named: Mapping[str, str] = {}
+        if isinstance(choice, Mapping):
+            named = choice
+        elif choice is not None:
+            default = choice
+        for mode in (default, *named.values()):
+            if mode not in _MODES:
+                raise TokplayError(
+                    f'Special tokens can be "allow", "split" or "refuse", not {mode!r}.'
+                )
+        for content in named:
+            if content not in self.special:
+                raise TokplayError(
+                    f"{content!r} is not a special token of this tokenizer. info() lists them."
+                )
+
+        def having(mode: str) -> frozenset[str]:
+            rest = self.special.difference(named) if default == mode else frozenset()
+            return rest.union(content for content in named if named[content] == mode)
+
+        return Policy(having("split"), having("refuse"))
+
+
+def _read(spec: Spec, normalizer: Normalizer | None) -> AddedToken:
+    content = field(spec, "content", str)
+    flags = {flag: field(spec, flag, bool, False) for flag in FLAGS}
+    form = normalizer.normalize(content)[0] if normalizer and flags["normalized"] else content
+    return AddedToken(field(spec, "id", int), content, form, **flags)

@@ -1,0 +1,49 @@
+"""The normalizers that look at one character at a time."""
+
+from collections.abc import Callable
+
+from tokplay_core.formats.registry import Spec
+from tokplay_core.pipeline.normalizers.base import Normalized, Normalizer
+from tokplay_core.pipeline.normalizers.character_map import CharacterMap
+from tokplay_core.unicode.byte_alphabet import spell
+from tokplay_core.unicode.tables import lowercase, table
+
+_NMT_REMOVED = {*range(0x01, 0x09), 0x0B, *range(0x0E, 0x20), 0x7F, 0x8F, 0x9F}
+_NMT_SPACES = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd"
+
+
+class PerCharacter(Normalizer):
+    def __init__(self, convert: Callable[[str], str]) -> None:
+        self.characters = CharacterMap(convert)
+
+    def normalize(self, text: str) -> Normalized:
+        return self.characters.apply(text, self.characters.survey(text))
+
+    def across(self, left: str, right: str) -> tuple[str, str] | None:
+        return self.characters.across(left, right)
+
+
+class Lowercase(PerCharacter):
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(lowercase)
+
+
+class StripAccents(PerCharacter):
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(lambda character: "" if character in table("mark") else character)
+
+
+class ByteLevel(PerCharacter):
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(lambda character: spell(character.encode()))
+
+
+class Nmt(PerCharacter):
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(_clean_for_nmt)
+
+
+def _clean_for_nmt(character: str) -> str:
+    if ord(character) in _NMT_REMOVED:
+        return ""
+    return " " if character in _NMT_SPACES else character

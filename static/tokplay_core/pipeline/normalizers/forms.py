@@ -1,0 +1,74 @@
+"""The four Unicode normal forms."""
+
+from functools import cache, partial
+from unicodedata import combining, is_normalized
+
+from tokplay_core.formats.registry import Spec
+from tokplay_core.pipeline.normalizers.base import Normalized
+from tokplay_core.pipeline.normalizers.character_map import resizing_edits
+from tokplay_core.pipeline.normalizers.characters import PerCharacter
+from tokplay_core.pipeline.normalizers.edits import ABOVE_BMP, MarkedRuns, splice
+from tokplay_core.unicode.charset import CharSet
+from tokplay_core.unicode.forms import DECOMPOSED, Form, normal_form
+from tokplay_core.unicode.tables import table
+
+
+class _NormalForm(PerCharacter):
+    form: Form
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(self._convert)
+        # Our own option, for presets whose original calls Python's `unicodedata`.
+        self._as_host = spec.get("unicode") == "python"
+        self._attaching = _attaching_on_host if self._as_host else partial(table, "attaching")
+        self._clusters = MarkedRuns(self._attaching, self._changed_cluster)
+
+    def normalize(self, text: str) -> Normalized:
+        # What is normal in the host's newer Unicode is normal in the library's too.
+        if is_normalized(self.form, text):
+            return text, None
+        survey = self.characters.survey(text)
+        clusters = [(start, end, *change) for start, end, change in self._clusters.find(text)]
+        if not clusters:
+            return self.characters.apply(text, survey)
+        return splice(self.characters.swap(text, survey), resizing_edits(text, survey, clusters))
+
+    def across(self, left: str, right: str) -> tuple[str, str] | None:
+        if left in self._attaching() or right in self._attaching():
+            return None
+        first_part = normal_form(DECOMPOSED[self.form], right)[0][0]
+        if self.form.endswith("C") and first_part in table("composes_forward"):
+            return None
+        return super().across(left, right)
+
+    def _convert(self, character: str) -> str:
+        if not self._as_host and character not in table("decomposable"):
+            return character
+        return normal_form(self.form, character, as_host=self._as_host)[0]
+
+    def _changed_cluster(self, cluster: str) -> tuple[str, tuple[int, ...]] | None:
+        change = normal_form(self.form, cluster, as_host=self._as_host)
+        return None if change[0] == cluster else change
+
+
+@cache
+def _attaching_on_host() -> CharSet:
+    """Since Unicode 9, new characters that compose have all been placed above U+FFFF."""
+    marks = CharSet.of(filter(combining, map(chr, range(0x10000))))
+    return table("attaching") | marks | ABOVE_BMP
+
+
+class NFC(_NormalForm):
+    form = "NFC"
+
+
+class NFD(_NormalForm):
+    form = "NFD"
+
+
+class NFKC(_NormalForm):
+    form = "NFKC"
+
+
+class NFKD(_NormalForm):
+    form = "NFKD"

@@ -1,0 +1,114 @@
+"""Pre-tokenizers, named as in `tokenizer.json`. Each is a short list of steps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tokplay_core.formats.registry import Spec, build_component, field
+from tokplay_core.pipeline.fields import read_character, read_pattern, read_prepend_scheme
+from tokplay_core.pipeline.pre_tokenizers.splitters import (
+    BeforeMarker,
+    ByLength,
+    ByPattern,
+    ByScript,
+)
+from tokplay_core.pipeline.pre_tokenizers.steps import (
+    DropLeadingSpace,
+    MarkSpaces,
+    Prefix,
+    SpellBytes,
+    Step,
+)
+from tokplay_core.regex import class_pattern, compile_pattern, literal_pattern
+from tokplay_core.unicode.charset import CharSet
+from tokplay_core.unicode.tables import table
+
+GPT2_PATTERN = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
+
+
+class PreTokenizer(NamedTuple):
+    name: str
+    steps: list[Step]
+
+
+def build_pre_tokenizers(spec: Spec | None) -> list[PreTokenizer]:
+    """The pre-tokenizers in the order in which they run, with sequences flattened."""
+    return [] if spec is None else build_component("pre-tokenizer", PRE_TOKENIZERS, spec)
+
+
+def _words(word: str) -> list[Step]:
+    """Keep the matches of a pattern that takes every character but white space."""
+    pattern = compile_pattern(rf"\s*+(?:{word})|\s+", "fancy")
+    return [ByPattern(pattern, "Isolated"), DropLeadingSpace()]
+
+
+def _class_items(characters: CharSet) -> str:
+    return "".join(rf"\x{{{start:x}}}-\x{{{end - 1:x}}}" for start, end in characters.ranges())
+
+
+def _bert(spec: Spec) -> list[Step]:
+    # One pass where the library makes two: on white space, then around punctuation.
+    return _words(rf"[^\s{_class_items(table('punctuation'))}]+|\S")
+
+
+def _byte_level(spec: Spec) -> list[Step]:
+    steps: list[Step] = [Prefix(" ")] if field(spec, "add_prefix_space", bool) else []
+    if field(spec, "use_regex", bool, True):
+        steps.append(ByPattern(compile_pattern(GPT2_PATTERN, "oniguruma"), "Isolated"))
+    return [*steps, SpellBytes()]
+
+
+def _char_delimiter_split(spec: Spec) -> list[Step]:
+    return [ByPattern(literal_pattern(read_character(spec, "delimiter")), "Removed")]
+
+
+def _digits(spec: Spec) -> list[Step]:
+    runs = not field(spec, "individual_digits", bool)
+    return [ByPattern(class_pattern(table("numeric"), runs=runs), "Isolated")]
+
+
+def _metaspace(spec: Spec) -> list[Step]:
+    marker = read_character(spec, "replacement")
+    steps: list[Step] = [MarkSpaces(marker)]
+    if (scheme := read_prepend_scheme(spec)) != "never":
+        steps.append(Prefix(marker, only_first=scheme == "first"))
+    if field(spec, "split", bool, True):
+        steps.append(BeforeMarker(marker))
+    return steps
+
+
+def _punctuation(spec: Spec) -> list[Step]:
+    return [
+        ByPattern(class_pattern(table("punctuation")), field(spec, "behavior", str, "Isolated"))
+    ]
+
+
+def _split(spec: Spec) -> list[Step]:
+    invert = field(spec, "invert", bool)
+    return [ByPattern(read_pattern(spec), field(spec, "behavior", str), invert=invert)]
+
+
+def _single(make_steps: Callable[[Spec], list[Step]]) -> Callable[[Spec], list[PreTokenizer]]:
+    return lambda spec: [PreTokenizer(spec["type"], make_steps(spec))]
+
+
+def _sequence(spec: Spec) -> list[PreTokenizer]:
+    parts = field(spec, "pretokenizers", list)
+    return [pre_tokenizer for part in parts for pre_tokenizer in build_pre_tokenizers(part)]
+
+
+PRE_TOKENIZERS: dict[str, Callable[[Spec], list[PreTokenizer]]] = {
+    "BertPreTokenizer": _single(_bert),
+    "ByteLevel": _single(_byte_level),
+    "CharDelimiterSplit": _single(_char_delimiter_split),
+    "Digits": _single(_digits),
+    "FixedLength": _single(lambda spec: [ByLength(field(spec, "length", int, 5))]),
+    "Metaspace": _single(_metaspace),
+    "Punctuation": _single(_punctuation),
+    "Sequence": _sequence,
+    "Split": _single(_split),
+    "UnicodeScripts": _single(lambda spec: [ByScript()]),
+    "Whitespace": _single(lambda spec: _words(r"\w+|[^\w\s]+")),
+    "WhitespaceSplit": _single(lambda spec: _words(r"\S+")),
+}

@@ -1,0 +1,74 @@
+"""The first two stages: cut out the added tokens, and normalize the text between them."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import repeat
+from typing import NamedTuple
+
+from tokplay_core.encoding import Encoding
+from tokplay_core.pipeline.added_tokens import AddedToken, AddedTokens, Policy, RefusedTokenError
+from tokplay_core.pipeline.normalizers import Normalizer
+
+
+class Stretch(NamedTuple):
+    """Input that was normalized in one go, and the way back from its normalized offsets."""
+
+    source: str
+    start: int
+    origins: list[int] | None
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        if self.origins is not None:
+            start, end = max(self.origins[start], 0), self.origins[end - 1] + 1
+        return self.start + start, self.start + end
+
+    def realign(self, columns: Encoding) -> None:
+        """What `span` does, for whole columns in place."""
+        origins, shift = self.origins or [], self.start
+        starts = [origins[start] + shift for start in columns.starts]
+        columns.starts = array("i", starts if origins[0] >= 0 else map(max, starts, repeat(shift)))
+        shift += 1
+        columns.ends = array("i", [origins[end - 1] + shift for end in columns.ends])
+
+
+class Segment(NamedTuple):
+    """An added token, or normalized text for the pre-tokenizer. `start` counts in the stretch."""
+
+    text: str
+    token: AddedToken | None
+    stretch: Stretch
+    start: int
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where some of its characters stand in the input."""
+        return self.stretch.span(self.start + start, self.start + end)
+
+    def opening(self) -> int:
+        """How many of its characters come from offset 0 of the input."""
+        _, stretch_start, origins = self.stretch
+        if stretch_start:
+            return 0
+        return max((1 if origins is None else bisect_right(origins, 0)) - self.start, 0)
+
+
+def split_segments(
+    text: str, added: AddedTokens, normalizer: Normalizer | None, policy: Policy
+) -> Iterator[Segment]:
+    for start, end, token in added.before_normalizer.split(text, policy.split):
+        source = text[start:end]
+        if token:
+            yield _allowed(Segment(source, token, Stretch(source, start, None), 0), policy)
+            continue
+        normalized, origins = normalizer.normalize(source) if normalizer else (source, None)
+        stretch = Stretch(source, start, origins)
+        for start, end, token in added.after_normalizer.split(normalized, policy.split):
+            yield _allowed(Segment(normalized[start:end], token, stretch, start), policy)
+
+
+def _allowed(segment: Segment, policy: Policy) -> Segment:
+    if segment.token and segment.token.content in policy.refused:
+        raise RefusedTokenError(segment.token.content, segment.span(0, 1)[0])
+    return segment

@@ -1,0 +1,145 @@
+"""The methods of a tokenizer that work on one text, on which all the others build."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, TypedDict
+
+from tokplay_core.decoding.detokenizer import Detokenizer
+from tokplay_core.decoding.vocabulary import Vocabulary
+from tokplay_core.encoding import Encoding
+from tokplay_core.errors import TokplayError
+from tokplay_core.formats.export import Export
+from tokplay_core.formats.registry import MALFORMED, malformed
+from tokplay_core.pipeline import Options, Pipeline
+from tokplay_core.pipeline.added_tokens import SpecialTokens
+
+
+class Encoded(TypedDict):
+    ids: list[int]
+    tokens: list[str]
+    offsets: list[tuple[int, int]]
+
+
+class TextMethods:
+    def __init__(self, export: Export) -> None:
+        try:
+            self.pipeline = Pipeline(export)
+            self.vocabulary = Vocabulary(self.pipeline)
+            self._detokenizer = Detokenizer(export, self.vocabulary, self.pipeline.added.special)
+        except MALFORMED as error:
+            raise malformed("The tokenizer", error) from error
+        self.settings = export["settings"]
+        self._preset = export["preset"]
+        self._reference = export["reference"]
+        self._notes = export["notes"]
+
+    @property
+    def unknown_id(self) -> int | None:
+        return self.pipeline.model.unknown_id
+
+    def info(self) -> dict[str, Any]:
+        vocabulary = self.vocabulary
+        special = sorted(
+            (token.id, token.content) for token in self.pipeline.added.tokens if token.special
+        )
+        roles = self._roles()
+        stand_in = self.pad_token()[1] if "eos" in roles else None
+        return {
+            "model": self.pipeline.model.name,
+            "vocabSize": vocabulary.base_size + vocabulary.added_size,
+            "baseVocabSize": vocabulary.base_size,
+            "addedTokens": vocabulary.added_size,
+            "specialTokens": [{"token": token, "id": token_id} for token_id, token in special],
+            "roles": {role: {"token": token, "id": n} for role, (token, n) in roles.items()},
+            "reference": dict(self._reference),
+            "preset": self._preset and self._preset["name"],
+            "hasChatTemplate": bool(self.settings.get("chat_template")),
+            "notes": [*self._notes, *filter(None, [stand_in])],
+        }
+
+    def token_to_id(self, token: str) -> int | None:
+        if not isinstance(token, str):
+            raise TokplayError(f"A token must be a string, not {token!r}.")
+        return self.vocabulary.id_of(token)
+
+    def id_to_token(self, token_id: int) -> str | None:
+        if not hasattr(token_id, "__index__"):
+            raise TokplayError(f"An id must be a whole number, not {token_id!r}.")
+        return self.vocabulary.token(token_id)
+
+    def encode(
+        self, text: str, *, add_special_tokens: bool = True, special_tokens: SpecialTokens = None
+    ) -> Encoded:
+        encoding = self.encoding(
+            text, add_special_tokens=add_special_tokens, special_tokens=special_tokens
+        )
+        return {
+            "ids": encoding.ids.tolist(),
+            "tokens": self.spell(encoding),
+            "offsets": list(zip(encoding.starts, encoding.ends, strict=True)),
+        }
+
+    def encoding(
+        self, text: str, *, add_special_tokens: bool = True, special_tokens: SpecialTokens = None
+    ) -> Encoding:
+        """What `encode` gives, as compact columns and without token strings."""
+        return self.pipeline.encode(text, Options(add_special_tokens, special_tokens))
+
+    def spell(self, encoding: Encoding) -> list[str]:
+        """The strings of an encoding's tokens."""
+        return self.pipeline.spell(encoding)
+
+    def count(
+        self, text: str, *, add_special_tokens: bool = True, special_tokens: SpecialTokens = None
+    ) -> int:
+        return len(self.pipeline.encode(text, Options(add_special_tokens, special_tokens)))
+
+    def count_each(
+        self,
+        texts: Iterable[str],
+        *,
+        add_special_tokens: bool = True,
+        special_tokens: SpecialTokens = None,
+    ) -> list[int]:
+        options = Options(add_special_tokens, special_tokens)
+        return [len(self.pipeline.encode(text, options)) for text in texts]
+
+    def decode(
+        self, ids: Iterable[int], *, skip_special_tokens: bool = False, errors: str = "replace"
+    ) -> str:
+        return self._detokenizer.decode(ids, skip_special_tokens, errors)
+
+    def decode_batch(
+        self,
+        rows: Iterable[Iterable[int]],
+        *,
+        skip_special_tokens: bool = False,
+        errors: str = "replace",
+    ) -> list[str]:
+        if not isinstance(rows, Iterable):
+            raise TokplayError("Rows must be lists of ids, such as [[1, 2], [3]].")
+        return [self._detokenizer.decode(row, skip_special_tokens, errors) for row in rows]
+
+    def pad_token(self) -> tuple[int, str | None]:
+        """The id that pads, and a note if the end token has to stand in."""
+        roles = self._roles()
+        if "pad" in roles:
+            return roles["pad"][1], None
+        if "eos" in roles:
+            token, token_id = roles["eos"]
+            return (
+                token_id,
+                f"It has no pad token, so batches are padded with the end token {token}.",
+            )
+        raise TokplayError(
+            "This tokenizer has neither a pad token nor an end token. Turn padding off, or name "
+            'one in tokplay.toml: roles = { pad = "..." }.'
+        )
+
+    def _roles(self) -> dict[str, tuple[str, int]]:
+        return {
+            role: (token, token_id)
+            for role, token in self.settings.get("roles", {}).items()
+            if (token_id := self.vocabulary.id_of(token)) is not None
+        }
