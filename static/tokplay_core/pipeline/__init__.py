@@ -10,6 +10,7 @@ from tokplay_core.formats.export import Export
 from tokplay_core.pipeline.added_tokens import AddedTokens, SpecialTokens
 from tokplay_core.pipeline.models import build_model
 from tokplay_core.pipeline.normalizers import build_normalizer
+from tokplay_core.pipeline.post_step import PostStep
 from tokplay_core.pipeline.pre_tokenizers import build_pre_tokenizers
 from tokplay_core.pipeline.pre_tokenizers.steps import Piece, apply_steps
 from tokplay_core.pipeline.processors import Body, Fixed, build_post_processor
@@ -17,7 +18,6 @@ from tokplay_core.pipeline.processors.trimming import trim_offsets
 from tokplay_core.pipeline.records import after_gap
 from tokplay_core.pipeline.segments import Segment, split_segments
 from tokplay_core.pipeline.word_encoder import WordEncoder
-from tokplay_core.presets import build_post_step
 from tokplay_core.unicode.text import accept_text
 from tokplay_core.unicode.utf8 import byte_owners
 
@@ -28,14 +28,14 @@ class Options(NamedTuple):
 
 
 class Pipeline:
-    def __init__(self, export: Export) -> None:
+    def __init__(self, export: Export, post_step: PostStep | None = None) -> None:
         normalizer = export["normalizer"]
         self.normalizer = None if normalizer is None else build_normalizer(normalizer)
         self.added = AddedTokens(export["added_tokens"], self.normalizer)
         self.pre_tokenizers = build_pre_tokenizers(export["pre_tokenizer"])
         self.model = build_model(export["model"])
         self.post_processor = build_post_processor(export["post_processor"])
-        self.post_step = build_post_step(export["preset"], self.normalizer)
+        self.post_step = post_step
         self.steps = [step for part in self.pre_tokenizers for step in part.steps]
         self.steps += self.model.safe_cuts()
         self._words = WordEncoder(self.steps, self.model)

@@ -10,7 +10,7 @@ from typing import Any
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Export
-from tokplay_core.pipeline.normalizers import Normalizer
+from tokplay_core.pipeline.normalizers import build_normalizer
 from tokplay_core.pipeline.segments import Stretch
 from tokplay_core.unicode.text import accept_text
 
@@ -20,6 +20,7 @@ PATTERN = (
 )
 TAGS = ["<ref>", "</ref>", "<box>", "</box>", "<quad>", "</quad>", "<img>", "</img>", "<imgpad>"]
 IMAGE_SPAN = 256
+_NORMALIZER = {"type": "NFC", "unicode": "python"}
 _END = "<|endoftext|>"
 _PART_FORMS = '{"image": PATH}, {"text": TEXT} or {"box": [[x1, y1, x2, y2]], "ref": LABEL}'
 
@@ -36,7 +37,7 @@ def build(ranks: dict[bytes, int], tags: Sequence[str] = TAGS) -> Export:
 
     specials = special_tokens(len(ranks), tags)
     export = ranks_export(ranks, pattern=PATTERN, special_tokens=specials)
-    export["normalizer"] = {"type": "NFC", "unicode": "python"}
+    export["normalizer"] = dict(_NORMALIZER)
     for token in export["added_tokens"]:
         token["normalized"] = True
     export["settings"]["roles"] = {"pad": _END, "eos": _END}
@@ -47,14 +48,18 @@ def build(ranks: dict[bytes, int], tags: Sequence[str] = TAGS) -> Export:
 class ImageSpans:
     """Turns the path between the image tags into a fixed number of ids, and back."""
 
-    def __init__(self, tags: list[tuple[str, int]], normalizer: Normalizer) -> None:
+    def __init__(self, tags: list[tuple[str, int]]) -> None:
         self.tags = dict(zip(TAGS, (text for text, _ in tags), strict=True))
         """Each tag as this tokenizer spells it, by its usual name."""
         self.open_id, self.close_id, self.pad_id = (token_id for _, token_id in tags[-3:])
-        self._normalizer = normalizer
+        self._normalizer = build_normalizer(_NORMALIZER)
 
     def concerns(self, text: str) -> bool:
         return self.tags["<img>"] in unicodedata.normalize("NFC", text)
+
+    def encloses(self, text: str, position: int) -> bool:
+        opening, closing = self.tags["<img>"], self.tags["</img>"]
+        return text.rfind(opening, 0, position) > text.rfind(closing, 0, position)
 
     def apply(self, body: Encoding, text: str) -> Encoding:
         result = Encoding()

@@ -19,6 +19,6 @@ class Tokenizer(BatchMethods, ChatMethods):
         return self._image_spans().restore_images(text, parts)
 
     def _image_spans(self) -> ImageSpans:
-        if self.pipeline.post_step is None:
+        if not isinstance(self.pipeline.post_step, ImageSpans):
             raise TokplayError("Image prompts need the preset qwen-vl. Choose such a tokenizer.")
         return self.pipeline.post_step

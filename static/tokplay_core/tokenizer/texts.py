@@ -13,6 +13,7 @@ from tokplay_core.formats.export import Export
 from tokplay_core.formats.registry import MALFORMED, malformed
 from tokplay_core.pipeline import Options, Pipeline
 from tokplay_core.pipeline.added_tokens import SpecialTokens
+from tokplay_core.presets import build_post_step
 
 
 class Encoded(TypedDict):
@@ -24,7 +25,7 @@ class Encoded(TypedDict):
 class TextMethods:
     def __init__(self, export: Export) -> None:
         try:
-            self.pipeline = Pipeline(export)
+            self.pipeline = Pipeline(export, build_post_step(export))
             self.vocabulary = Vocabulary(self.pipeline)
             self._detokenizer = Detokenizer(export, self.vocabulary, self.pipeline.added.special)
         except MALFORMED as error:
