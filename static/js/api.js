@@ -12,20 +12,28 @@ const oneOf = (...choices) =>
 /** @type {(expected: string, item: Type) => Type} */
 const listOf = (expected, item) =>
   type(expected, (value) => Array.isArray(value) && value.every(item.accepts));
+/** @type {(first: Type, second: Type) => Type} */
+const either = (first, second) =>
+  type(`${first.expected}, or ${second.expected}`, (v) => first.accepts(v) || second.accepts(v));
 
 const STRING = type("a string", (value) => typeof value === "string");
 const BOOLEAN = type("true or false", (value) => typeof value === "boolean");
 const INTEGER = type("a whole number", Number.isSafeInteger);
 const OBJECT = type("an object", (value) => ({}).toString.call(value) === "[object Object]");
 const OBJECTS = listOf("an array of objects", OBJECT);
+const STRINGS = listOf("an array of strings", STRING);
+const TEXT_OR_WORDS = either(STRING, listOf("an array of words", STRING));
 const IDS = listOf("an array of whole numbers", INTEGER);
 const SIDE = oneOf("left", "right");
 const MODE = oneOf("allow", "split", "refuse");
-const MODES = type(
-  `${MODE.expected}, or a map from token to one of these`,
-  (value) =>
-    MODE.accepts(value) || (OBJECT.accepts(value) && Object.values(value).every(MODE.accepts)),
+const MODES = either(
+  MODE,
+  type(
+    "a map from token to one of these",
+    (value) => OBJECT.accepts(value) && Object.values(value).every(MODE.accepts),
+  ),
 );
+const ENCODING = { addSpecialTokens: BOOLEAN, specialTokens: MODES };
 const DECODING = { skipSpecialTokens: BOOLEAN, errors: oneOf("replace", "ignore", "strict") };
 
 /**
@@ -36,22 +44,41 @@ const METHODS = {
   info: [{}],
   tokenToId: [{ token: STRING }],
   idToToken: [{ tokenId: INTEGER }],
-  encode: [{ text: STRING }, { addSpecialTokens: BOOLEAN, specialTokens: MODES }],
-  count: [{ text: STRING }, { addSpecialTokens: BOOLEAN, specialTokens: MODES }],
+  encode: [
+    { text: TEXT_OR_WORDS },
+    { ...ENCODING, textPair: TEXT_OR_WORDS, isSplitIntoWords: BOOLEAN, details: BOOLEAN },
+  ],
+  count: [{ text: STRING }, ENCODING],
   decode: [{ ids: IDS }, DECODING],
   decodeBatch: [{ rows: listOf("an array of arrays of whole numbers", IDS) }, DECODING],
   batch: [
-    { texts: listOf("an array of strings", STRING) },
+    { texts: STRINGS },
     {
       padding: oneOf(true, false, "longest", "max_length"),
-      truncation: BOOLEAN,
+      truncation: oneOf(true, false, "longest_first", "only_first", "only_second"),
       maxLength: INTEGER,
       paddingSide: SIDE,
       truncationSide: SIDE,
       addSpecialTokens: BOOLEAN,
+      textPairs: STRINGS,
+      stride: INTEGER,
+      returnOverflowingTokens: BOOLEAN,
+      details: BOOLEAN,
     },
   ],
-  chat: [{ messages: OBJECTS }, { tools: OBJECTS, addGenerationPrompt: BOOLEAN }],
+  chunks: [{ text: STRING, maxTokens: INTEGER }, { overlap: INTEGER }],
+  chat: [
+    { messages: OBJECTS },
+    {
+      tools: OBJECTS,
+      documents: OBJECTS,
+      chatTemplate: STRING,
+      addGenerationPrompt: BOOLEAN,
+      continueFinalMessage: BOOLEAN,
+      returnAssistantTokensMask: BOOLEAN,
+      variables: OBJECT,
+    },
+  ],
   fromParts: [{ parts: OBJECTS }],
   restoreImages: [{ text: STRING, parts: OBJECTS }],
 };
@@ -62,7 +89,10 @@ export function installApi(engine) {
     method,
     async (/** @type {any} */ id, /** @type {unknown[]} */ ...values) => {
       checked(method, "the first argument, a tokenizer's id,", STRING, id);
-      return engine.call(id, method, named(method, values));
+      const args = named(method, values);
+      // Python takes a template's variables as keywords, whose names must not be put in snake case.
+      if (method === "chat") return engine.tool("chat.with_variables", [id], args);
+      return engine.call(id, method, args);
     },
   ]);
   const api = {
@@ -90,7 +120,10 @@ function named(method, values) {
   for (const [name, value] of Object.entries(given)) {
     if (!Object.hasOwn(options, name)) {
       const known = Object.keys(options).join(", ") || "none";
-      throw new TypeError(`tokplay.${method} has no option "${name}". Its options: ${known}.`);
+      const hint = "variables" in options ? " A template's own variables go under variables." : "";
+      throw new TypeError(
+        `tokplay.${method} has no option "${name}". Its options: ${known}.${hint}`,
+      );
     }
     if (value !== undefined && value !== null) {
       args.push([name, checked(method, name, options[name], value)]);

@@ -16,6 +16,13 @@ from tokplay_core.unicode.text import accept_text
 _FORM = 'a list such as [{"role": "user", "content": "Hi"}], or {"messages": [...], "tools": [...]}'
 
 
+def with_variables(
+    tokenizer: Tokenizer, variables: dict[str, Any] | None = None, **arguments: Any
+) -> object:
+    """`window.tokplay.chat`."""
+    return tokenizer.chat(**arguments, **(variables or {}))
+
+
 def outline(text: str, name: str = "The chat") -> dict[str, Any]:
     """A chat for the editor. Each value stays JSON text, so that an edit disturbs no other."""
     messages, tools, others = _read_chat(text, name)

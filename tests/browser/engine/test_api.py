@@ -102,7 +102,7 @@ def test_results_are_plain_arrays_and_typed_arrays_are_accepted(live_page):
     ("script", "message"),
     [
         ("encode('gpt-2', 'a')", 'no tokenizer "gpt-2". Choose one of: gpt2, bert'),
-        ("encode('Hello')", "text must be a string, not undefined"),
+        ("encode('Hello')", "text must be a string, or an array of words, not undefined"),
         ("encode(7, 'a')", "a tokenizer's id, must be a string, not 7"),
         ("encode('gpt2', 'a', true)", "the options must be an object"),
         ("encode('gpt2', 'a', {add_special_tokens: false})", "Its options: addSpecialTokens"),
