@@ -40,13 +40,13 @@ from tokplay_core.limits import MAX_TOKEN_ID
 )
 def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
     """Train a tokenizer on text files, or on the .txt and .md files in folders."""
-    from tokenizers import Tokenizer
-
     from tokplay.cache import write_atomically
     from tokplay.console import console, say, step, warn
     from tokplay.train.corpus import find_files, read_corpus
-    from tokplay.train.report import measure
     from tokplay.train.training import train_tokenizer
+    from tokplay_core.formats.tokenizer_json import read_tokenizer_json
+    from tokplay_core.quality import describe, measure
+    from tokplay_core.tokenizer import Tokenizer
 
     recipe = Recipe(**choices)
     files = find_files(corpora)
@@ -58,8 +58,8 @@ def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
     say(f"Training {recipe.model} on {len(corpus.training):,} lines...")
     trained = train_tokenizer(corpus.training, recipe, show_progress=console.is_terminal)
     write_atomically(output, trained.encode())
-    tokenizer = Tokenizer.from_str(trained)
-    size = tokenizer.get_vocab_size()
+    tokenizer = Tokenizer(read_tokenizer_json(trained, str(output)))
+    size = tokenizer.info()["vocabSize"]
     click.echo(f"Wrote {output}: {size:,} entries.")
     if size < recipe.vocab_size:
         warn(f"The corpus yields only {size:,} of {recipe.vocab_size:,} entries. Add more text.")
@@ -68,6 +68,7 @@ def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
         warn("The corpus is too small to hold a part out, so nothing was measured.")
         return
     with step("Measuring"):
-        report = measure(tokenizer, corpus.held_out, recipe)
-    click.echo(f"On {len(corpus.held_out):,} held-out lines ({report.words:,} words):")
-    click.echo("\n".join(report.lines()))
+        quality = measure(tokenizer, corpus.held_out)
+    click.echo(f"On {len(corpus.held_out):,} held-out lines ({quality.words:,} words):")
+    for label, figure in describe(quality.figures(tokenizer)).items():
+        click.echo(f"  {label:<24}{figure:>7}")

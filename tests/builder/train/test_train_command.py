@@ -49,7 +49,8 @@ def test_the_report_is_on_lines_left_out_of_training(text):
     words = len(" ".join(corpus.held_out).split())
     report = " ".join(result.stdout.split())
     assert f"600 entries. On {len(corpus.held_out)} held-out lines ({words} words)" in report
-    assert f"Tokens per word {tokens / words:.2f} Unknown tokens 0.00% Byte tokens" in report
+    assert f"Tokens per word {tokens / words:.2f} Characters per token" in report
+    assert "Unknown tokens 0.00% Byte tokens" in report
     assert "Cuts inside a syllable" in report
 
 

@@ -1,13 +1,12 @@
-"""Every recipe, and the report."""
+"""Every recipe."""
 
 from itertools import product
 
 import pytest
-from tokenizers import Tokenizer, models, pre_tokenizers
+from tokenizers import Tokenizer
 
 from tests.support.vocabularies import udhr
-from tokplay.train.recipe import BYTE_TOKENS, MODELS, NORMALIZERS, PRE_TOKENIZERS, Recipe
-from tokplay.train.report import Report, measure
+from tokplay.train.recipe import MODELS, NORMALIZERS, PRE_TOKENIZERS, Recipe
 from tokplay.train.training import train_tokenizer
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
@@ -76,28 +75,3 @@ def test_no_size_gives_more_entries_than_asked_for(model):
         else:
             outcomes.add(Tokenizer.from_str(trained).get_vocab_size() <= size and "trained")
     assert outcomes == {"refused", "trained"}
-
-
-def tokenizer_of(pieces, pre_tokenizer, **options):
-    vocabulary = {piece: number for number, piece in enumerate(["[UNK]", *pieces])}
-    tokenizer = Tokenizer(models.BPE(vocabulary, [], unk_token="[UNK]", **options))
-    tokenizer.pre_tokenizer = pre_tokenizer
-    return tokenizer
-
-
-def test_report_counts_cuts_in_syllables_and_unknowns():
-    tokenizer = tokenizer_of("▁ಕನ್ಡ", pre_tokenizers.Metaspace())
-    # ▁ ಕ ನ ್ ನ ಡ ▁ [UNK]: the cuts before and after the virama are inside ನ್ನ.
-    assert measure(tokenizer, ["ಕನ್ನಡ x"], Recipe()) == Report(
-        words=2, tokens=8, unknown_tokens=1, cuts_inside_syllables=2
-    )
-
-
-def test_report_counts_byte_tokens():
-    fallback = tokenizer_of(
-        ["▁", "a", *BYTE_TOKENS], pre_tokenizers.Metaspace(), byte_fallback=True
-    )
-    assert measure(fallback, ["aಕ"], Recipe()) == Report(1, 5, 0, 3, 2)
-    byte_level = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    spelt = tokenizer_of(byte_level.alphabet(), byte_level)
-    assert measure(spelt, ["aಕ"], Recipe(pre_tokenizer="byte-level")) == Report(1, 4, 0, 3, 2)

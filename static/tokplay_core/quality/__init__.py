@@ -1,0 +1,109 @@
+"""How well a tokenizer suits a text, measured one way for every tab and command."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import TypedDict
+
+from tokplay_core.encoding import Encoding
+from tokplay_core.quality.lost import encode_as_text, lost_characters
+from tokplay_core.quality.syllables import cuts_inside_syllables
+from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.unicode.text import accept_text
+
+
+class Figures(TypedDict):
+    """A ratio or share with nothing to divide by is 0."""
+
+    tokens_per_word: float
+    characters_per_token: float
+    unknown_share: float
+    byte_share: float
+    lost_share: float
+    syllable_cut_share: float
+    vocabulary_used: int
+    vocabulary_share: float
+
+
+class Quality:
+    """Sums over any number of texts. It holds no tokenizer, so it can come from another process."""
+
+    def __init__(self) -> None:
+        self.ids: Counter[int] = Counter()
+        self.characters = 0
+        self.visible_characters = 0
+        """Those that are not white space."""
+        self.lost_characters = 0
+        self.words = 0
+        self.syllable_cuts = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.ids.total()
+
+    def add(self, tokenizer: Tokenizer, text: str) -> Encoding:
+        """Measure one more text, and give the tokens that were measured."""
+        text = accept_text(text)
+        encoding = encode_as_text(tokenizer, text)
+        words = text.split()
+        self.ids.update(encoding.ids)
+        self.characters += len(text)
+        self.visible_characters += len("".join(words))
+        self.lost_characters += sum(lost_characters(tokenizer, text, encoding))
+        self.words += len(words)
+        self.syllable_cuts += cuts_inside_syllables(tokenizer.vocabulary, text, encoding)
+        return encoding
+
+    def merge(self, other: Quality) -> None:
+        self.ids.update(other.ids)
+        self.characters += other.characters
+        self.visible_characters += other.visible_characters
+        self.lost_characters += other.lost_characters
+        self.words += other.words
+        self.syllable_cuts += other.syllable_cuts
+
+    def figures(self, tokenizer: Tokenizer) -> Figures:
+        vocabulary, tokens = tokenizer.vocabulary, self.tokens
+        kinds: Counter[str] = Counter()
+        for token_id, times in self.ids.items():
+            kinds[vocabulary.kind(token_id)] += times
+        return {
+            "tokens_per_word": ratio(tokens, self.words),
+            "characters_per_token": ratio(self.characters, tokens),
+            "unknown_share": ratio(kinds["unknown"], tokens),
+            "byte_share": ratio(kinds["byte"], tokens),
+            "lost_share": ratio(self.lost_characters, self.visible_characters),
+            "syllable_cut_share": ratio(self.syllable_cuts, tokens),
+            "vocabulary_used": len(self.ids),
+            "vocabulary_share": ratio(len(self.ids), vocabulary.base_size + vocabulary.added_size),
+        }
+
+
+def measure(tokenizer: Tokenizer, texts: Iterable[str]) -> Quality:
+    quality = Quality()
+    for text in texts:
+        quality.add(tokenizer, text)
+    return quality
+
+
+def ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
+
+
+def describe(figures: Figures) -> dict[str, str]:
+    """The figures as people read them, by label."""
+    return {
+        "Tokens per word": f"{figures['tokens_per_word']:,.2f}",
+        "Characters per token": f"{figures['characters_per_token']:,.2f}",
+        "Unknown tokens": percent(figures["unknown_share"]),
+        "Byte tokens": percent(figures["byte_share"]),
+        "Lost text": percent(figures["lost_share"]),
+        "Cuts inside a syllable": percent(figures["syllable_cut_share"]),
+        "Vocabulary used": percent(figures["vocabulary_share"]),
+    }
+
+
+def percent(share: float) -> str:
+    """Only nothing at all is written as 0.00%."""
+    return "<0.01%" if 0 < share < 0.0001 else f"{share:.2%}"

@@ -1,0 +1,103 @@
+"""Text that never reaches the model: it became the unknown token, or no token at all.
+
+White space is never counted as lost, and neither is a change such as lower-casing. Offsets cannot
+show what was dropped, since BPE shifts the later ones over the gap. So each distinct character is
+tried on its own.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from unicodedata import normalize
+from weakref import WeakKeyDictionary
+
+from tokplay_core.encoding import Encoding
+from tokplay_core.errors import TokplayError
+from tokplay_core.tokenizer import Tokenizer
+
+Span = tuple[int, int]
+
+
+class Lost(NamedTuple):
+    """Counts of characters. One that is both counts as unknown."""
+
+    unknown: int
+    dropped: int
+
+
+def encode_as_text(tokenizer: Tokenizer, text: str) -> Encoding:
+    """A corpus is text: nothing is put around it, and nothing in it is a special token."""
+    return tokenizer.encoding(text, add_special_tokens=False, special_tokens="split")
+
+
+def lost_characters(tokenizer: Tokenizer, text: str, encoding: Encoding) -> Lost:
+    unknown = " ".join(text[start:end] for start, end in unknown_spans(tokenizer, text, encoding))
+    dropped = _length(dropped_spans(tokenizer, text)) - _length(dropped_spans(tokenizer, unknown))
+    return Lost(len("".join(unknown.split())), max(dropped, 0))
+
+
+def _length(spans: Iterator[Span]) -> int:
+    return sum(end - start for start, end in spans)
+
+
+def unknown_spans(tokenizer: Tokenizer, text: str, encoding: Encoding) -> Iterator[Span]:
+    """What the unknown tokens stand for, in order and without overlaps."""
+    unknown_id = tokenizer.unknown_id
+    if unknown_id is None:
+        return
+    spelt = tokenizer.vocabulary.token(unknown_id)
+    index = position = 0
+    for _ in range(encoding.ids.count(unknown_id)):
+        index = encoding.ids.index(unknown_id, index) + 1
+        start, end = max(encoding.starts[index - 1], position), encoding.ends[index - 1]
+        if start < end and text[start:end] != spelt:
+            yield start, end
+            position = end
+
+
+def dropped_spans(tokenizer: Tokenizer, text: str) -> Iterator[Span]:
+    """The runs of characters that give no token, or only some of their bytes."""
+    if not (dropped := _dropped_among(tokenizer, text)):
+        return
+    for run in re.finditer(f"[{re.escape(''.join(sorted(dropped)))}]+", text):
+        start, end = run.span()
+        if start and _is_composed(tokenizer, text[start - 1 : start + 1]):
+            start += 1
+        if start < end:
+            yield start, end
+
+
+_KEPT_AND_DROPPED: WeakKeyDictionary[Tokenizer, tuple[set[str], set[str]]] = WeakKeyDictionary()
+
+
+def _dropped_among(tokenizer: Tokenizer, text: str) -> set[str]:
+    kept, dropped = _KEPT_AND_DROPPED.setdefault(tokenizer, (set(), set()))
+    if kept.issuperset(text):
+        return set()
+    others = set(text) - kept
+    for character in others - dropped:
+        (dropped if _is_dropped(tokenizer, character) else kept).add(character)
+    return others & dropped
+
+
+def _is_dropped(tokenizer: Tokenizer, character: str) -> bool:
+    if character.isspace():
+        return False
+    try:
+        # Some vocabularies spell a character differently at a word's start, middle and end.
+        ids = encode_as_text(tokenizer, character * 3).ids
+        return not b"".join(map(tokenizer.vocabulary.bytes_of, ids)).decode().strip()
+    except UnicodeDecodeError:
+        return True
+    except TokplayError:  # A tokenizer that refuses what it cannot spell drops nothing.
+        return False
+
+
+def _is_composed(tokenizer: Tokenizer, pair: str) -> bool:
+    """Whether a mark that has no token of its own lives on in the letter before it, as in é."""
+    letter = normalize("NFC", pair)
+    if len(letter) > 1 or _dropped_among(tokenizer, letter):
+        return False
+    return encode_as_text(tokenizer, pair).ids != encode_as_text(tokenizer, pair[0]).ids

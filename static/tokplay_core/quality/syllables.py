@@ -1,0 +1,36 @@
+"""Cuts that a reader would not make: inside a character, a grapheme cluster or a conjunct."""
+
+from __future__ import annotations
+
+from unicodedata import combining
+
+from tokplay_core.decoding.vocabulary import Vocabulary
+from tokplay_core.encoding import Encoding
+from tokplay_core.unicode.graphemes import is_boundary
+
+_VIRAMA_CLASS = 9
+# Tamil's pulli, Sinhala's al-lakuna and Burmese asat close a syllable, and form no conjunct.
+_CLOSING_VIRAMAS = "\u0bcd\u0dca\u103a"
+
+
+def cuts_inside_syllables(vocabulary: Vocabulary, text: str, encoding: Encoding) -> int:
+    """How many tokens start inside a syllable."""
+    if text.isascii():
+        return 0
+    cuts = previous_end = previous_id = 0
+    for token_id, start, end in zip(encoding.ids, encoding.starts, encoding.ends, strict=True):
+        if start < previous_end:
+            # A lone word mark can borrow the span of the letter after it, which is no cut in it.
+            cuts += not vocabulary.bytes_of(previous_id).isspace()
+        elif text[start : start + 1] > "\x7f":
+            cuts += _is_inside_syllable(text, start)
+        previous_id, previous_end = token_id, end
+    return cuts
+
+
+def _is_inside_syllable(text: str, index: int) -> bool:
+    """Unicode's clusters end at the virama in some scripts, Kannada among them; syllables go on."""
+    if not index or (before := text[index - 1]).isspace():
+        return False
+    joins = combining(before) == _VIRAMA_CLASS and before not in _CLOSING_VIRAMAS
+    return (joins and text[index].isalpha()) or not is_boundary(text, index)
