@@ -100,3 +100,21 @@ def axe_violations(page):
 
 def overflows_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
+
+
+def pick_tokenizer(page, tokenizer_id):
+    page.select_option("#tokenizer", tokenizer_id)
+
+
+def expect_tokenizer(page, name):
+    """The picker shows this name as the chosen one."""
+    expect(page.locator("#tokenizer :checked")).to_have_text(name)
+
+
+def open_own_dialog(page):
+    page.click("#own-open")
+
+
+def open_options(page):
+    """Unfold the options under the main text box, such as "Add special tokens"."""
+    page.locator("#input details").evaluate_all("all => all.forEach((fold) => fold.open = true)")

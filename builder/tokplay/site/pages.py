@@ -89,6 +89,7 @@ def static_imports(*entries: str) -> list[str]:
 def page_stylesheet(config: Config) -> str:
     """One file, since each that blocks rendering also holds up Python's download."""
     names = ["base.css", "controls.css", "page.css", "input.css", "tokens.css", "workbench.css"]
+    names += ["picker.css", "health.css"]
     names += [f"tools/{tool}.css" for tool in config.tools]
     paths = [asset_dir("css") / name for name in names]
     sheets = [path.read_text(encoding="utf-8") for path in paths if path.is_file()]

@@ -10,7 +10,7 @@ import { Layout } from "../../ui/tokens/layout.js";
 import { withPrerendered } from "../../ui/tokens/prerendered.js";
 import { mountExports } from "./exports.js";
 import { mountLimit } from "./limit.js";
-import { mountPanes } from "./panes.js";
+import { mountPane } from "./pane.js";
 import { mountReview } from "./review.js";
 
 /**
@@ -51,8 +51,8 @@ export function mount(panel, context) {
   bind(find("#whitespace", HTMLInputElement), context.whitespace);
   answer.watch(showCounts);
   const limit = context.field("limit", 0);
-  const panes = mountPanes(context, withPrerendered(engine, first), answer, limit);
-  mountLimit(answer, limit, panes.reveal);
+  const pane = mountPane(context, withPrerendered(engine, first), answer, limit);
+  mountLimit(answer, limit, (index) => pane.reveal(index));
   mountReview(context, answer);
   mountExports(engine, answer);
 

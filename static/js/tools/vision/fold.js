@@ -2,7 +2,7 @@ import { firstIndex } from "../../ui/tokens/offsets.js";
 
 /**
  * @import { Tokens } from "../../ui/tokens/layout.js"
- * @import { Marks } from "../../ui/tokens/token-card.js"
+ * @import { Marks } from "../../ui/tokens/token-pane.js"
  * @import { TokenRange } from "../../ui/tokens/token-view.js"
  */
 

@@ -7,7 +7,7 @@ import { tokenCard } from "../../ui/tokens/token-card.js";
 /**
  * @import { Context } from "../../shell/tools.js"
  * @import { Tokens } from "../../ui/tokens/layout.js"
- * @import { Marks } from "../../ui/tokens/token-card.js"
+ * @import { Marks } from "../../ui/tokens/token-pane.js"
  */
 
 /**

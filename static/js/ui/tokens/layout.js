@@ -131,3 +131,5 @@ export class Layout {
     return firstIndex(this.#anchors.length, (index) => this.#anchors[index] >= point);
   }
 }
+
+export const NO_TOKENS = new Layout({ text: "", characters: 0, ids: [], starts: [], ends: [] });
