@@ -69,13 +69,16 @@ export function saveImageButton({ engine, tokenizer }, getPicture) {
  */
 function placeBy(menu, opener) {
   const { left, right, bottom } = opener.getBoundingClientRect();
-  const width = document.documentElement.clientWidth;
-  const onLeft = left + right < width;
+  const onLeft = left + right < innerWidth;
   Object.assign(menu.style, {
     position: "absolute",
     inset: "auto",
     top: `${scrollY + bottom + GAP}px`,
-    [onLeft ? "left" : "right"]: `${onLeft ? left : width - right}px`,
+    left: `${scrollX + (onLeft ? left : right)}px`,
+    translate: onLeft ? "none" : "-100%",
+    width: "max-content",
+    maxWidth: "min(280px, 50vw)",
+    boxShadow: "0 4px 14px #0004",
     margin: "0",
     padding: "6px",
     color: "inherit",

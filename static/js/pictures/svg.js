@@ -171,5 +171,5 @@ function tag(name, attributes, markup) {
 
 /** @param {string} text */
 function escapeText(text) {
-  return text.replace(NOT_XML, "").replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return text.replace(NOT_XML, "▯").replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }

@@ -1,5 +1,6 @@
 /** The Compare tab: several tokenizers on one text. */
 
+import { saveImageButton } from "../../pictures/button.js";
 import { entryOf } from "../../shell/picker.js";
 import { announceAtPause } from "../../ui/announce.js";
 import { fillAroundInput } from "../../ui/around-input.js";
@@ -35,6 +36,11 @@ export function mount(panel, context) {
   const finder = new PlaceFinder(engine);
   const counts = el("tbody");
   const cards = el("div", { class: "lanes" });
+  const save = saveImageButton(context, () => ({
+    element: cards,
+    name: "comparison",
+    caption: "Tokens in colour are cut differently",
+  }));
   /** @type {Lane[]} */
   let lanes = [];
   /** @type {Places | null} */
@@ -117,6 +123,7 @@ export function mount(panel, context) {
     { class: "row" },
     segmented("View", view, { text: "Text", pieces: "Pieces", ids: "Token IDs" }),
     el("div", { class: "push" }, checkbox("Show whitespace", whitespace)),
+    save.element,
   );
   const stepping = el("div", { class: "row" }, stepper.element, feedback.element);
   const beside = [choice.element, el("div", { class: "card" }, table), views, stepping];
