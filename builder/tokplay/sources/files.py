@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tokplay.inputs import read_error
 from tokplay.sources.source import Source, SourceUnavailableError
-from tokplay_core.formats.files import check_tokenizer_file
+from tokplay_core.formats.identify import OPENING_BYTES, check_tokenizer_file
 from tokplay_core.limits import MAX_TOKENIZER_BYTES
 
 TEMPLATE_FOLDER = "additional_chat_templates"
@@ -18,7 +18,7 @@ _VOCABULARY = re.compile(
 )
 _COMPANION = re.compile(
     r"(tokenizer_)?config\.json|added_tokens\.json|special_tokens_map\.json|normalizer\.json"
-    rf"|merges\.txt|\w*vocab\w*\.(json|txt)|chat_template\.jinja|{TEMPLATE_FOLDER}/[^/]+\.jinja",
+    rf"|merges\.txt|\w*vocab\w*\.(json|txt)|chat_template\.(jinja|json)|{TEMPLATE_FOLDER}/[^/]+\.jinja",
     re.IGNORECASE,
 )
 _LICENCE = re.compile(
@@ -66,7 +66,7 @@ def read_local(path: Path, source: Source) -> dict[str, bytes]:
 def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            opening = file.read(16)
+            opening = file.read(OPENING_BYTES)
             check_tokenizer_file(str(path), path.stat().st_size, opening)
             return opening + file.read(MAX_TOKENIZER_BYTES)
     except (FileNotFoundError, NotADirectoryError) as error:

@@ -24,7 +24,7 @@ class Detokenizer:
         self._follows_tiktoken = export["model"]["type"] == "Ranks"
         settings = export["settings"]
         self._cleans_up = settings.get("clean_up_spaces", False)
-        self._skipped_ids = frozenset(settings.get("skipped_ids", ()))
+        self._word_end = settings.get("decode_word_end")
         self._skipped_prompt = settings.get("skipped_prompt")
         self._removes = settings.get("decode_removes")
 
@@ -49,6 +49,8 @@ class Detokenizer:
                 f"These ids hold the bytes {error.object[error.start : error.end].hex(' ')}, "
                 'which are not UTF-8. Decode with errors set to "replace" or "ignore".'
             ) from None
+        if self._word_end:
+            text = text.replace(self._word_end, " ").strip()
         if self._cleans_up:
             text = clean_up_spaces(text)
         return re.sub(self._removes, "", text) if self._removes else text
@@ -64,8 +66,7 @@ class Detokenizer:
         if token is None:
             return None
         if not self._follows_tiktoken:
-            special = token in self._special or token_id in self._skipped_ids
-            return None if special and skip_special_tokens else token
+            return None if skip_special_tokens and token in self._special else token
         if self._vocabulary.is_added(token_id):
             return None if skip_special_tokens else spell(token.encode())
         return token

@@ -2,118 +2,143 @@
 
 from __future__ import annotations
 
-from binascii import crc32
-from typing import Any
-
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats import companions
 from tokplay_core.formats.export import Export, Settings
-from tokplay_core.formats.files import check_tokenizer_file, decode_text, parse_json
+from tokplay_core.formats.files import decode_text, parse_json
+from tokplay_core.formats.identify import check_tokenizer_file, identify
 from tokplay_core.formats.ranks import parse_ranks, ranks_export
-from tokplay_core.formats.roles import ROLES
-from tokplay_core.formats.tiktoken_encodings import ENCODINGS, QWEN_CHECKSUM
+from tokplay_core.formats.sentencepiece import sentencepiece_export
+from tokplay_core.formats.tekken import parse_tekken, tekken_export
 from tokplay_core.formats.tokenizer_json import export_of, rust_float
-from tokplay_core.presets import qwen_vl
+from tokplay_core.formats.vocab_files import byte_level_export, wordpiece_export
+from tokplay_core.formats.well_known_ranks import QWEN_VL, qwen_vl_export, recognize
 
-_CONFIG = "tokenizer_config"
-_COMPANIONS = (
-    _CONFIG,
-    "chat_template",
-    "special_tokens_map",
-    "added_tokens",
-    "config",
-    "generation_config",
-    "merges",
-    "vocab",
-)
+# A model's folder often has its vocabulary in several forms. The earlier ones say more.
+_LIBRARY_BY_KIND = {
+    "tokenizer.json": "tokenizers",
+    "tekken": "tiktoken",
+    "ranks": "tiktoken",
+    "sentencepiece": "transformers",
+    "vocab.txt": "tokenizers",
+    "vocab.json": "tokenizers",
+}
+
+
+class _Files:
+    def __init__(self, files: dict[str, bytes]) -> None:
+        self.data = files
+        self.identities = {name: identify(name, data) for name, data in files.items()}
+
+    def named(self, *kinds: str) -> list[str]:
+        """The names of the files of these kinds, in the order of the kinds."""
+        found = sorted(self.identities.items())
+        return [name for kind in kinds for name, identity in found if identity.kind == kind]
+
+    def text(self, name: str) -> str:
+        return decode_text(self.data[name], name)
 
 
 def read_dropped(files: dict[str, bytes], *, pattern: str | None = None) -> Export:
-    """One tokenizer.json or ranks file, under any name, and the settings that came with it."""
-    name = _main_file(list(files))
-    data = files[name]
-    check_tokenizer_file(name, len(data), data[:16])
-    if name.lower().endswith(".model") and data.startswith(b"\n"):
-        raise TokplayError(
-            f"{name} is a SentencePiece model, which the page cannot convert. Use the model's "
-            "tokenizer.json, or give its folder to `tokplay build`."
-        )
-    text = decode_text(data, name)
-    if name.lower().endswith(".json") or text.lstrip().startswith("{"):
-        export = export_of(parse_json(text, name, rust_float), name)
-        export["reference"] = {"library": "tokenizers"}
-    else:
-        export = _read_ranks(text, name, pattern)
-        export["reference"] = {"library": "tiktoken"}
-    for other in sorted(files, key=lambda other: not other.lower().startswith(_CONFIG)):
-        if other.lower().endswith(".jinja"):
-            export["settings"]["chat_template"] = decode_text(files[other], other)
-        elif other.lower().startswith((_CONFIG, "chat_template")):
-            _read_config(
-                export["settings"], parse_json(decode_text(files[other], other), other), other
-            )
+    """One vocabulary, under any name, and the settings that came with it."""
+    given = _Files(files)
+    name = main_file(files)
+    check_tokenizer_file(name, len(files[name]), files[name])
+    kind = given.identities[name].kind
+    export = _read_vocabulary(given, name, pattern)
+    export["reference"] = {"library": _LIBRARY_BY_KIND[kind]}
+    _read_companions(given, export["settings"])
+    if kind == "tekken" and "chat_template" in export["settings"]:
+        # A template writes its control tokens as text.
+        export["settings"]["split_special_tokens"] = False
+        export["notes"].clear()
     return export
 
 
-def _main_file(names: list[str]) -> str:
-    if not names:
+def main_file(files: dict[str, bytes]) -> str:
+    """The name of the file that holds the vocabulary."""
+    given = _Files(files)
+    for name in given.named("stand-in"):
+        if given.identities[name].use == "tokenizer" and name.lower().startswith("tokenizer.json"):
+            raise given.identities[name].refusal(name)
+    for kind in _LIBRARY_BY_KIND:
+        names = given.named(kind)
+        names = [name for name in names if name.lower() == "tokenizer.json"] or names
+        if len(names) > 1:
+            raise TokplayError(f"Both {names[0]} and {names[1]} were given. Add one at a time.")
+        if names:
+            return names[0]
+    if not files:
         raise TokplayError("No file was given. Pick a tokenizer.json or a .tiktoken file.")
-    others = [name for name in names if not name.lower().startswith(_COMPANIONS)]
-    for preferred in (
-        [name for name in others if name.lower() == "tokenizer.json"],
-        [name for name in others if name.lower().endswith((".json", ".tiktoken"))],
-        [name for name in others if not name.lower().endswith(".jinja")],
-    ):
-        if len(preferred) > 1:
-            raise TokplayError(
-                f"Both {preferred[0]} and {preferred[1]} were given. Add one at a time."
-            )
-        if preferred:
-            return preferred[0]
-    # Reading it either works after all, or says what it is instead.
-    return max(names, key=lambda name: name.lower().endswith(".json"))
+    name = max(files, key=lambda name: given.identities[name].use == "tokenizer")
+    if given.identities[name].kind == "json":
+        parse_json(given.text(name), name)  # It may be a tokenizer that is broken at its start.
+    raise given.identities[name].refusal(name)
+
+
+def _read_vocabulary(given: _Files, name: str, pattern: str | None) -> Export:
+    match given.identities[name].kind:
+        case "tokenizer.json":
+            return export_of(parse_json(given.text(name), name, rust_float), name)
+        case "tekken":
+            return tekken_export(parse_tekken(parse_json(given.text(name), name), name))
+        case "ranks":
+            return _read_ranks(given.text(name), name, pattern)
+        case "sentencepiece":
+            return sentencepiece_export(given.data[name], name)
+        case "vocab.txt":
+            return wordpiece_export(given.text(name), name, lowercase=_lowercase(given))
+    if not (merges := given.named("merges")):
+        raise given.identities[name].refusal(name)
+    vocabulary = companions.read_object(given.data[name], name)
+    return byte_level_export(vocabulary, given.text(merges[0]), name)
+
+
+def _lowercase(given: _Files) -> bool | None:
+    for name in given.named("tokenizer_config"):
+        stated = companions.read_object(given.data[name], name).get("do_lower_case")
+        if isinstance(stated, bool):
+            return stated
+    return None
 
 
 def _read_ranks(text: str, name: str, pattern: str | None) -> Export:
     ranks = parse_ranks(text, name)
-    checksum = crc32(b"\n".join(sorted(ranks, key=ranks.__getitem__)))
-    if checksum == QWEN_CHECKSUM and not pattern:
-        return qwen_vl.build(ranks)
-    known_pattern, special_tokens = ENCODINGS.get(checksum, (None, {}))
-    if not (pattern := pattern or known_pattern):
+    known = recognize(ranks)
+    if pattern:
+        special_tokens = known.special_tokens if known else {}
+        return ranks_export(ranks, pattern=pattern, special_tokens=special_tokens)
+    if not known:
         raise TokplayError(
             f"{name} is not one of tiktoken's own encodings, and a ranks file does not hold the "
             "pattern that splits text into words. Enter its pattern (pat_str in the model's code)."
         )
-    return ranks_export(ranks, pattern=pattern, special_tokens=special_tokens)
+    if known.name == QWEN_VL:
+        export = qwen_vl_export(ranks)
+    else:
+        export = ranks_export(ranks, pattern=known.pattern, special_tokens=known.special_tokens)
+    export["notes"].append(known.note)
+    return export
 
 
-def _read_config(settings: Settings, config: Any, name: str) -> None:
-    """Take the template and the roles. The rest would make it differ from `tokenizers`."""
-    if not isinstance(config, dict):
-        raise TokplayError(f"{name} is not a JSON object. Use the model's own file.")
-    variables = settings.setdefault("chat_variables", {})
-    for key, value in config.items():
-        token = value.get("content") if isinstance(value, dict) else value
-        if key.endswith("_token") and isinstance(token, str):
-            variables[key] = token
-            if (role := key.removesuffix("_token")) in ROLES:
-                settings.setdefault("roles", {})[role] = token
-    if config.get("padding_side") == "left":
-        settings["padding_side"] = "left"
-    if config.get("truncation_side") == "left":
-        settings["truncation_side"] = "left"
-    match config.get("chat_template"):
-        case None:
-            pass
-        case str(source):
-            settings["chat_template"] = source
-        case [*named] if all(_is_named_template(entry) for entry in named):
-            settings["chat_template"] = {entry["name"]: entry["template"] for entry in named}
-        case _:
-            raise TokplayError(f"The chat_template in {name} is not text. Mend or remove it.")
-
-
-def _is_named_template(entry: Any) -> bool:
-    return isinstance(entry, dict) and all(
-        isinstance(entry.get(key), str) for key in ("name", "template")
-    )
+def _read_companions(given: _Files, settings: Settings) -> None:
+    for name in given.named("stand-in"):
+        if name.lower().startswith(("tokenizer_config", "chat_template")):
+            raise given.identities[name].refusal(name)
+    for name in given.named("model_config"):
+        settings.update(companions.model_settings(companions.read_object(given.data[name], name)))
+    for name in given.named("special_tokens", "tokenizer_config"):
+        config = companions.read_object(given.data[name], name)
+        companions.apply_tokenizer_config(settings, config, name)
+    templates = given.named("chat_template")
+    sources = [name for name in templates if name.lower().endswith(".jinja")]
+    if len(sources) == 1:
+        settings["chat_template"] = given.text(sources[0])
+    elif sources:
+        stems = (name[: -len(".jinja")] for name in sources)
+        names = ("default" if stem.lower() == "chat_template" else stem for stem in stems)
+        settings["chat_template"] = dict(zip(names, map(given.text, sources), strict=True))
+    elif templates and "chat_template" not in settings:
+        config = companions.read_object(given.data[templates[0]], templates[0])
+        if template := companions.template_of(config, templates[0]):
+            settings["chat_template"] = template

@@ -23,9 +23,13 @@ class Settings(TypedDict, total=False):
     clean_up_spaces: bool
     padding_side: str
     truncation_side: str
-    skipped_ids: list[int]
+    model_max_length: int
+    model_input_names: list[str]
+    model_vocab_size: int
+    pad_type_id: int
     skipped_prompt: list[int]
     decode_removes: str
+    decode_word_end: str
 
 
 class Export(TypedDict):

@@ -2,79 +2,72 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.limits import MAX_JSON_DEPTH, MAX_TOKENIZER_BYTES
+from tokplay_core.limits import MAX_JSON_DEPTH
 
-_ENCODING_BY_MARK = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_ARCHIVE_MARKS = (b"PK\x03\x04", b"\x1f\x8b")
-_WEIGHT_MARKS = (b"GGUF", b"\x80\x02", b"\x89HDF")
-_WEIGHT_ENDINGS = (".safetensors", ".gguf", ".bin", ".pt", ".pth", ".ckpt", ".onnx", ".h5")
+_SAMPLED_MEMBERS = 200
+_BEFORE_KEY = re.compile(r'\s*[{,]\s*(?=")')
+_BEFORE_VALUE = re.compile(r"\s*:\s*")
+_NEXT_DOCUMENT = re.compile(r"\s*}\s*\n\s*{")
 
 
 def decode_text(data: bytes, name: str) -> str:
-    """UTF-8, or what a byte order mark says. Line ends stay as they are."""
-    marked = (encoding for mark, encoding in _ENCODING_BY_MARK.items() if data.startswith(mark))
+    """UTF-8, UTF-16 or UTF-32. Line ends stay as they are."""
     try:
-        return data.decode(next(marked, "utf-8-sig"))
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        if error.reason in ("unexpected end of data", "truncated data"):
-            raise TokplayError(
-                f"{name} ends in the middle of a character, so it was cut off. Get it again."
-            ) from None
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise TokplayError(
-            f"{name} is not UTF-8 text: line {line} has the byte "
+            f"{name} is not {error.encoding.upper()} text: line {line} has the byte "
             f"0x{error.object[error.start]:02X}. If it is text, save it as UTF-8."
         ) from None
 
 
-def check_tokenizer_file(name: str, size: int, opening: bytes) -> None:
-    """Refuse what cannot be a tokenizer, from its size and first bytes alone."""
-    is_safetensors = opening[4:10] == b'\0\0\0\0{"'
-    if (
-        name.lower().endswith(_WEIGHT_ENDINGS)
-        or opening.startswith(_WEIGHT_MARKS)
-        or is_safetensors
-    ):
-        raise TokplayError(
-            f"{name} holds a model's weights, not its tokenizer. Use the model's tokenizer.json."
+def stand_in(text: str) -> tuple[str, str] | None:
+    """What people often get in place of the file that they meant to download, and the fix."""
+    opening = text[:1000].lstrip().lower()
+    if not text or text.isspace():
+        return "empty", "Save or download it again."
+    if opening.startswith("version https://git-lfs"):
+        return "a Git LFS pointer, not the file itself", "Run `git lfs pull` where it came from."
+    if opening.startswith(("<!doctype", "<html", "<head", "<?xml", "<!--")):
+        return "an HTML page, not the file itself", (
+            "Download the raw file: on huggingface.co, the address with /resolve/ in place of "
+            "/blob/."
         )
-    if opening.startswith(_ARCHIVE_MARKS):
-        raise TokplayError(f"{name} is an archive. Unpack it, and use the tokenizer.json inside.")
-    if size > MAX_TOKENIZER_BYTES:
-        raise TokplayError(
-            f"{name} has {size / 1e6:,.0f} MB, and the limit for a tokenizer is "
-            f"{MAX_TOKENIZER_BYTES // 1_000_000} MB. Check that it is the tokenizer's file."
-        )
+    return None
 
 
 def refuse_stand_ins(text: str, name: str) -> None:
-    """Name what people often get in place of the file that they meant to download."""
-    opening = text[:1000].lstrip().lower()
-    if not text or text.isspace():
-        raise TokplayError(f"{name} is empty. Save or download it again.")
-    if opening.startswith("version https://git-lfs"):
-        raise TokplayError(
-            f"{name} is a Git LFS pointer, not the file itself. "
-            "Run `git lfs pull` where it came from."
-        )
-    if opening.startswith(("<!doctype", "<html", "<head", "<?xml", "<!--")):
-        raise TokplayError(
-            f"{name} is an HTML page, not the file itself. Download the raw file: on "
-            "huggingface.co, the address with /resolve/ in place of /blob/."
-        )
+    if found := stand_in(text):
+        raise TokplayError(f"{name} is {found[0]}. {found[1]}")
+
+
+def opening_members(text: str) -> tuple[dict[str, Any], bool]:
+    """The first members of a JSON object that may be cut off, and whether another object follows.
+
+    A member that is cut off has an empty value of its type, or None.
+    """
+    members: dict[str, Any] = {}
+    if not text.lstrip().startswith("{") or _depth(text) > MAX_JSON_DEPTH:
+        return members, False
+    read, at = json.JSONDecoder().raw_decode, 0
+    with suppress(ValueError):
+        while len(members) < _SAMPLED_MEMBERS and (gap := _BEFORE_KEY.match(text, at)):
+            key, at = read(text, gap.end())
+            if not (gap := _BEFORE_VALUE.match(text, at)):
+                break
+            at = gap.end()
+            members[key] = {"{": {}, "[": [], '"': ""}.get(text[at : at + 1])
+            members[key], at = read(text, at)
+    return members, bool(_NEXT_DOCUMENT.match(text, at))
 
 
 def parse_json(text: str, name: str, parse_float: Callable[[str], float] | None = None) -> Any:
@@ -93,11 +86,11 @@ def parse_json(text: str, name: str, parse_float: Callable[[str], float] | None 
                 "Finish it, or download it again."
             ) from None
         raise TokplayError(
-            f"{name} is not valid JSON: {error.msg.lower()} at line {error.lineno}, "
-            f"column {error.colno}. Mend it there."
+            f"{name} is not valid JSON ({error.msg.lower()}). "
+            f"Fix the JSON on line {error.lineno}, column {error.colno}."
         ) from None
     except (OverflowError, ValueError):
-        raise TokplayError(f"{name} has a number that is too large to read. Mend it.") from None
+        raise TokplayError(f"{name} has a number that is too large to read. Remove it.") from None
 
 
 def _depth(text: str) -> int:

@@ -11,6 +11,24 @@ from tokplay_core.formats.numbering import check_id, list_by_id
 from tokplay_core.formats.roles import conventional_roles
 from tokplay_core.unicode.byte_alphabet import spell
 
+_UTF8_BYTES = [*range(0xC0), *range(0xC2, 0xF5)]
+
+
+def is_ranks(lines: list[str]) -> bool:
+    """A line such as "Year 2020" parses too, but only ranks have single bytes among them."""
+    try:
+        return any(len(token) == 1 for token in parse_ranks("\n".join(lines[:1000]), ""))
+    except TokplayError:
+        return False
+
+
+def require_all_bytes(ranks: dict[bytes, int], name: str) -> None:
+    if missing := [byte for byte in _UTF8_BYTES if bytes([byte]) not in ranks]:
+        raise TokplayError(
+            f"{name} has no rank for the byte 0x{missing[0]:02X}, and tiktoken crashes on text "
+            "that has it. If the file was cut off, download it again."
+        )
+
 
 def parse_ranks(text: str, name: str) -> dict[bytes, int]:
     refuse_stand_ins(text, name)

@@ -21,20 +21,20 @@ from tokplay_core.formats.registry import (
 from tokplay_core.formats.roles import conventional_roles
 from tokplay_core.pipeline.models.bpe import BPE, SPACE_MARKER
 
-_NOT_A_TOKENIZER = {
-    "tokenizer_class": "a tokenizer_config.json, which holds settings but no vocabulary",
-    "model_max_length": "a tokenizer_config.json, which holds settings but no vocabulary",
-    "chat_template": "a tokenizer_config.json, which holds settings but no vocabulary",
-    "model_type": "a model's config.json",
-    "weight_map": "an index of a model's weights",
-    "eos_token": "a special_tokens_map.json",
-}
+_TELLING_KEYS = {"model": dict, "added_tokens": list, "normalizer": dict, "pre_tokenizer": dict}
 _TYPE_BY_OLD_FIELD = {
     "merges": "BPE",
     "max_input_chars_per_word": "WordPiece",
     "unk_token": "WordLevel",
     "vocab": "Unigram",
 }
+
+
+def is_tokenizer_json(members: Spec) -> bool:
+    model = members.get("model")
+    if isinstance(model, dict) and model:  # Other JSON has a "model" too.
+        return "vocab" in model or "type" in model
+    return any(isinstance(members.get(key), kind) for key, kind in _TELLING_KEYS.items())
 
 
 def read_tokenizer_json(text: str, name: str, *, live: bool = False) -> Export:
@@ -82,20 +82,16 @@ def rust_float(literal: str) -> float:
 
 
 def _require_tokenizer(document: Any, name: str) -> None:
-    if isinstance(document, dict) and isinstance(document.get("model"), dict):
-        if (version := document.get("version", "1.0")) != "1.0":
-            raise UnsupportedError(
-                f"{name} has the format version {version!r}, and only 1.0 is known. "
-                "Save it again with the tokenizers library."
-            )
-        return
-    keys = document if isinstance(document, dict) else {}
-    if keys and all(type(value) is int for value in keys.values()):
-        found = "a bare vocabulary, without the rules for using it"
-    else:
-        guesses = (what for key, what in _NOT_A_TOKENIZER.items() if key in keys)
-        found = next(guesses, 'JSON without a "model", so not a tokenizer')
-    raise TokplayError(f"{name} is {found}. Use the model's tokenizer.json.")
+    if not isinstance(document, dict) or not isinstance(document.get("model"), dict):
+        raise TokplayError(
+            f'{name} is JSON without a "model", so not a tokenizer. '
+            "Use the model's tokenizer.json."
+        )
+    if (version := document.get("version", "1.0")) != "1.0":
+        raise UnsupportedError(
+            f"{name} has the format version {version!r}, and only 1.0 is known. "
+            "Save it again with the tokenizers library."
+        )
 
 
 def _copy(spec: Spec, **kinds: type) -> Spec:

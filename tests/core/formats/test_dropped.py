@@ -32,7 +32,8 @@ def test_a_file_as_people_save_it(encoding):
     ],
 )
 def test_a_whole_model_folder(template):
-    config = json.dumps({"eos_token": {"content": "b"}, "chat_template": "older"}).encode()
+    older = {"chat_template": "older"} if "chat_template.jinja" in template else {}
+    config = json.dumps({"eos_token": {"content": "b"}, **older}).encode()
     others = {
         "config.json": b"{}",
         "vocab.json": b"{}",
@@ -60,7 +61,14 @@ def test_tiktokens_own_files_need_no_pattern(name):
         ({"own.tiktoken": b"YQ== 0\n"}, "Enter its pattern"),
         ({"tokenizer_config.json": b'{"tokenizer_class": "X"}'}, "Use the model's tokenizer.json"),
         ({"model.safetensors": b"\x10\0\0\0\0\0\0\0{}"}, "weights"),
-        ({"tokenizer.model": b"\n\x0e\n\x05<unk>"}, "SentencePiece"),
+        ({"tokenizer.model": b"\n\x03\n\x01a" * 4 + b"\n\x0e"}, "cut off"),
+        ({"vocab.json": b'{"a": 0}'}, "Add its merges.txt"),
+        ({"merges.txt": b"a b"}, "Add its vocab.json"),
+        ({"vocab.json": b'{"a</w>": 0}', "merges.txt": b"a b"}, "not a byte-level"),
+        ({"vocab.txt": b"[UNK]\na\n"}, r"no line \[SEP\]"),
+        ({"tekken.json": b'{"config": {}}'}, "'default_vocab_size' is missing"),
+        ({"tokenizer.json": b"<html>", "vocab.txt": b"[UNK]\n[SEP]\n[CLS]"}, "HTML page"),
+        ({"a.json": b'{"version" 1}'}, "line 1, column 12"),
         ({"a.json": FILE, "b.json": FILE}, "one at a time"),
         ({"a.json": FILE.decode().encode("latin-1")}, "save it as UTF-8"),
         ({"a.json": FILE, "tokenizer_config.json": b'{"chat_template": 1}'}, "not text"),
@@ -69,3 +77,27 @@ def test_tiktokens_own_files_need_no_pattern(name):
 def test_the_wrong_files_are_named(files, message):
     with pytest.raises(TokplayError, match=message):
         read_dropped(files)
+
+
+@pytest.mark.parametrize(
+    ("length", "expected"), [(512, 512), (8192.0, 8192), (int(1e30), None), (None, None)]
+)
+def test_the_models_length_inputs_and_size_come_from_its_configs(length, expected):
+    config = {"model_max_length": length, "model_input_names": ["input_ids"]}
+    files = {
+        "tokenizer.json": FILE,
+        "tokenizer_config.json": json.dumps(config).encode(),
+        "config.json": b'{"model_type": "x", "text_config": {"vocab_size": 7}}',
+    }
+    settings = read_dropped(files)["settings"]
+    assert settings.get("model_max_length") == expected
+    assert (settings["model_input_names"], settings["model_vocab_size"]) == (["input_ids"], 7)
+
+
+def test_a_processors_template_yields_to_the_tokenizers_own():
+    files = {
+        "tokenizer.json": FILE,
+        "tokenizer_config.json": b'{"chat_template": "own"}',
+        "chat_template.json": b'{"chat_template": "the processor"}',
+    }
+    assert read_dropped(files)["settings"]["chat_template"] == "own"

@@ -1,0 +1,71 @@
+"""Takes settings from the files that come with a vocabulary. None of them changes a text's ids."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.formats.export import Settings
+from tokplay_core.formats.files import decode_text, parse_json
+from tokplay_core.formats.roles import ROLES
+
+# transformers writes 1e30 for "unknown", and takes any length above 1e20 to mean that.
+_NO_MAXIMUM = 1e20
+
+
+def read_object(data: bytes, name: str) -> dict[str, Any]:
+    document = parse_json(decode_text(data, name), name)
+    if not isinstance(document, dict):
+        raise TokplayError(f"{name} is not a JSON object. Use the model's own file.")
+    return document
+
+
+def length_settings(model_max_length: object) -> Settings:
+    if isinstance(model_max_length, int | float) and 1 < model_max_length <= _NO_MAXIMUM:
+        return {"model_max_length": int(model_max_length)}
+    return {}
+
+
+def model_settings(config: Mapping[str, Any]) -> Settings:
+    """From a model's config.json."""
+    for part in (config, config.get("text_config")):
+        if isinstance(part, dict) and type(part.get("vocab_size")) is int:
+            return {"model_vocab_size": part["vocab_size"]}
+    return {}
+
+
+def apply_tokenizer_config(settings: Settings, config: Mapping[str, Any], name: str) -> None:
+    for key, value in config.items():
+        token = value.get("content") if isinstance(value, dict) else value
+        if key.endswith("_token") and isinstance(token, str):
+            settings.setdefault("chat_variables", {})[key] = token
+            if (role := key.removesuffix("_token")) in ROLES:
+                settings.setdefault("roles", {})[role] = token
+    if config.get("padding_side") == "left":
+        settings["padding_side"] = "left"
+    if config.get("truncation_side") == "left":
+        settings["truncation_side"] = "left"
+    if isinstance(inputs := config.get("model_input_names"), list):
+        settings["model_input_names"] = list(map(str, inputs))
+    settings.update(length_settings(config.get("model_max_length", config.get("max_len"))))
+    if template := template_of(config, name):
+        settings["chat_template"] = template
+
+
+def template_of(config: Mapping[str, Any], name: str) -> str | dict[str, str] | None:
+    """From a tokenizer_config.json, or a processor's chat_template.json."""
+    match config.get("chat_template"):
+        case None:
+            return None
+        case str(source):
+            return source
+        case [*named] if all(map(_is_named_template, named)):
+            return {entry["name"]: entry["template"] for entry in named}
+    raise TokplayError(f"The chat_template in {name} is not text. Fix or remove it.")
+
+
+def _is_named_template(entry: Any) -> bool:
+    return isinstance(entry, dict) and all(
+        isinstance(entry.get(key), str) for key in ("name", "template")
+    )

@@ -1,0 +1,101 @@
+"""The core's readers of vocab files, SentencePiece and Tekken, each against its own library."""
+
+import io
+import json
+
+import pytest
+import sentencepiece
+from mistral_common.tokens.tokenizers.base import SpecialTokenPolicy
+from mistral_common.tokens.tokenizers.tekken import Tekkenizer
+from sentencepiece import sentencepiece_model_pb2
+from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
+
+from tests.support.samples import SAVED_AS, small_bpe
+from tests.support.vocabularies import family_folder, small_tekken, tekken_file, udhr
+from tokplay.references.auto_tokenizer import AutoTokenizer
+from tokplay.verification.cases import hard_texts
+from tokplay.verification.compare import check_texts
+from tokplay_core.formats.dropped import read_dropped
+from tokplay_core.tokenizer import Tokenizer
+
+TEXTS = hard_texts(["[SEP]", "[INST]", "<s>", "<fin>"])
+
+
+def dropped(*paths):
+    return Tokenizer(read_dropped({path.name: path.read_bytes() for path in paths}))
+
+
+def assert_same(core, library):
+    for text in TEXTS:
+        expected = library.encode(text)
+        found = core.encode(text)
+        assert (found["ids"], found["offsets"]) == (expected.ids, expected.offsets)
+        assert core.decode(expected.ids, skip_special_tokens=True) == library.decode(expected.ids)
+
+
+@pytest.mark.parametrize(("extra", "lowercase"), [("\x1c", True), ("The", False)])
+def test_a_vocab_txt_is_berts_and_keeps_case_if_it_has_capitals(tmp_path, extra, lowercase):
+    lines = (family_folder("bert") / "vocab.txt").read_text("utf-8").split("\n")[:4000]
+    file = tmp_path / "vocab.txt"
+    file.write_bytes("\r\n".join([*lines, "\u2028", "the ", extra, ""]).encode())
+    core = dropped(file)
+    library = BertWordPieceTokenizer(str(file), lowercase=lowercase)
+    assert_same(core, library)
+    assert core.token_to_id(extra) == library.token_to_id(extra)
+    assert ("is lower-cased" in core.info()["notes"][0]) == lowercase
+
+
+@pytest.mark.parametrize("form", ["UTF-16", "blank lines"])
+def test_a_vocab_json_with_its_merges_is_byte_level(tmp_path, form):
+    library = ByteLevelBPETokenizer(*small_bpe().model.save(str(tmp_path)))
+    for file in tmp_path.iterdir():
+        file.write_bytes(SAVED_AS[form](file.read_text("utf-8")))
+    core = dropped(*tmp_path.iterdir())
+    assert_same(core, library)
+    assert "assumed" in core.info()["notes"][0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"model_type": "bpe", "byte_fallback": True, "user_defined_symbols": ["<fin>", "th."]},
+        {"control_symbols": ["[SEP]"], "bos_id": -1, "pad_id": 1, "user_defined_symbols": ["e"]},
+        {"model_type": "bpe", "add_dummy_prefix": False, "remove_extra_whitespaces": False},
+        {"normalization_rule_name": "identity", "byte_fallback": True, "unk_piece": "[?]"},
+    ],
+)
+def test_a_sentencepiece_model_is_read_as_transformers_reads_it(tmp_path, options):
+    trained = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(udhr("eng").splitlines()),
+        model_writer=trained,
+        vocab_size=400,
+        minloglevel=2,
+        num_threads=1,
+        **options,
+    )
+    model = sentencepiece_model_pb2.ModelProto.FromString(trained.getvalue())
+    model.pieces[0].ClearField("score")
+    (tmp_path / "tokenizer.model").write_bytes(model.SerializeToString())
+    reference = AutoTokenizer(str(tmp_path), "model")
+    core = dropped(tmp_path / "tokenizer.model")
+    assert check_texts(core, reference, TEXTS) == len(TEXTS)
+    assert core.settings["roles"] == reference.export()["settings"]["roles"]
+
+
+@pytest.mark.parametrize(
+    "version", ["v3", "v13", pytest.param("whole", marks=pytest.mark.exhaustive)]
+)
+def test_tekken_equals_mistrals_own_library(tmp_path, version):
+    file = tekken_file() if version == "whole" else tmp_path / "tekken.json"
+    if version != "whole":
+        file.write_text(json.dumps(small_tekken(version)))
+    core, library = dropped(file), Tekkenizer.from_file(file)
+    assert core.info()["vocabSize"] == library.n_words
+    assert core.pad_token()[0] == library.pad_id
+    for text in TEXTS:
+        assert core.encode(text)["ids"] == library.encode(text, bos=True, eos=False)
+    ids = list(range(1500))
+    assert core.decode(ids) == library.decode(ids, SpecialTokenPolicy.KEEP)
+    assert core.decode(ids, skip_special_tokens=True) == library.decode(ids)
