@@ -1,19 +1,26 @@
-"""Tokens held as columns, which stay compact and cross to JavaScript as typed arrays."""
+"""Tokens as named columns, which stay compact and cross to JavaScript as typed arrays."""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable
 
+from tokplay_core.errors import TokplayError
+from tokplay_core.limits import MAX_RESULT_TOKENS
+
+NONE = -1
+"""In `words` and `sequences`: the token comes from a template, and not from a text."""
+
 
 class Encoding:
-    """Ids and their spans in code points.
+    """Each column has one number for each token. Spans count code points.
 
-    `spellings` holds, by position, the few tokens whose string may not be the model's entry for
-    their id: added tokens as they stood in the text, and Unigram's unknowns.
+    The last four columns are empty unless details were asked for. `spellings` holds, by position,
+    the few tokens whose string may not be the model's entry for their id: added tokens as they
+    stood in the text, a template's tokens, and Unigram's unknowns.
     """
 
-    __slots__ = ("ends", "ids", "spellings", "starts")
+    COLUMNS = ("ids", "starts", "ends", "words", "types", "sequences", "special")
 
     def __init__(
         self, ids: Iterable[int] = (), starts: Iterable[int] = (), ends: Iterable[int] = ()
@@ -21,6 +28,10 @@ class Encoding:
         self.ids = array("i", ids)
         self.starts = array("i", starts)
         self.ends = array("i", ends)
+        self.words = array("i")
+        self.types = array("i")
+        self.sequences = array("i")
+        self.special = array("i")
         self.spellings: dict[int, str] = {}
 
     def __len__(self) -> int:
@@ -34,17 +45,36 @@ class Encoding:
         self.ends.append(end)
 
     def extend(self, other: Encoding) -> None:
-        for position, spelling in other.spellings.items():
-            self.spellings[len(self.ids) + position] = spelling
-        self.ids += other.ids
-        self.starts += other.starts
-        self.ends += other.ends
+        shift = len(self)
+        self.spellings.update({at + shift: spelt for at, spelt in other.spellings.items()})
+        for name in self.COLUMNS:
+            getattr(self, name).extend(getattr(other, name))
 
     def slice(self, first: int, last: int) -> Encoding:
-        part = Encoding(self.ids[first:last], self.starts[first:last], self.ends[first:last])
+        part = Encoding()
+        for name in self.COLUMNS:
+            setattr(part, name, getattr(self, name)[first:last])
+        spellings, wanted = self.spellings, range(first, last)
+        # Going through the shorter of the two keeps many small slices linear.
+        places = wanted if len(wanted) < len(spellings) else spellings
         part.spellings = {
-            position - first: spelling
-            for position, spelling in self.spellings.items()
-            if first <= position < last
+            at - first: spellings[at] for at in places if at in spellings and first <= at < last
         }
         return part
+
+
+def check_token_count(count: int) -> None:
+    if count > MAX_RESULT_TOKENS:
+        raise TokplayError(
+            f"The result would have {count:,} tokens, and the limit is {MAX_RESULT_TOKENS:,}. "
+            "Split the text into parts."
+        )
+
+
+def repeated(value: int, count: int) -> array[int]:
+    return array("i", [value]) * count
+
+
+def with_none(column: array[int]) -> list[int | None]:
+    """Word or sequence ids as transformers lists them."""
+    return [None if value == NONE else value for value in column]

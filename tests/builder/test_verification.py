@@ -47,6 +47,19 @@ def test_a_wrong_column_is_reported_with_the_smallest_input(reference, monkeypat
         check_texts(Tokenizer(reference.export()), reference, ["fine", LONG_TEXT])
 
 
+@pytest.mark.parametrize("column", ["word_ids", "type_ids", "sequence_ids", "special_tokens_mask"])
+def test_the_proof_covers_the_details(reference, monkeypatch, column):
+    encode = Tokenizer.encode
+
+    def spoilt(self, text, **options):
+        result = encode(self, text, **options)
+        return {**result, column: [7, *result[column][1:]]} if options.get("text_pair") else result
+
+    monkeypatch.setattr(Tokenizer, "encode", spoilt)
+    with pytest.raises(MismatchError, match=rf"on the pair .*\n  {column}:"):
+        prove(Tokenizer(reference.export()), reference, [])
+
+
 def test_wrong_decoding_is_noticed_with_and_without_special_tokens(reference):
     kept = reference.export()
     for token in kept["added_tokens"]:

@@ -7,6 +7,7 @@ import pytest
 from tests.support.pipelines import (
     assert_same,
     assert_same_decoding,
+    assert_same_details,
     both,
     outcome,
     random_text,
@@ -30,6 +31,10 @@ def count_matching_texts(seed):
         if None not in answers:
             assert_same(reference, core, text, special_tokens="split" if split else "allow")
             compared += 1
+        if round_number % 5 < 3:
+            other = random_text(random)
+            forms = [(text, None), (text, other), (text.split("a"), other.split())]
+            assert_same_details(reference, core, *forms[round_number % 5])
         ids = random.choices(range(reference.get_vocab_size() + 2), k=random.randint(0, 6))
         assert_same_decoding(reference, core, ids)
     return compared

@@ -15,7 +15,7 @@ from tokplay import TokplayError
 from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay.references.ranks import Ranks
 from tokplay.verification.cases import hard_texts
-from tokplay.verification.compare import check_texts, difference
+from tokplay.verification.compare import check_details, check_texts, difference
 
 DEPTHS = [
     pytest.param(False, id="slice"),
@@ -92,6 +92,13 @@ def test_any_text(family, whole):
         assert difference(family.tokenizer, family.reference, text) is None
 
     check()
+
+
+@pytest.mark.parametrize("whole", DEPTHS)
+def test_words_types_and_pairs(family, whole):
+    texts = [text for text in hard_texts(family.reference.added_tokens()) if "<img>" not in text]
+    texts = [*texts, *map(udhr, UDHR_LANGUAGES)][:: 1 if whole else 61]
+    assert check_details(family.tokenizer, family.reference, texts) == 3 * len(texts)
 
 
 @pytest.mark.exhaustive

@@ -14,6 +14,7 @@ from tokenizers import (
     processors,
 )
 
+from tokplay.references.tokenizer_json import columns_of
 from tokplay_core.formats.export import dump_export, load_export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 from tokplay_core.tokenizer import Tokenizer as Core
@@ -45,6 +46,15 @@ def assert_same(reference, core, text, **options):
             "offsets": expected.offsets,
         }, text
     assert_same_decoding(reference, core, reference.encode(text).ids)
+
+
+def assert_same_details(reference, core, text, pair=None, **options):
+    is_split = isinstance(text, list)
+    for add in (True, False):
+        expected = outcome(lambda add=add: columns_of(reference.encode(text, pair, is_split, add)))
+        if expected is not None:
+            options |= {"is_split_into_words": is_split, "add_special_tokens": add}
+            assert core.encode(text, text_pair=pair, details=True, **options) == expected, text
 
 
 def assert_same_decoding(reference, core, ids):
@@ -148,14 +158,15 @@ def _pre_tokenizer(random):
 
 
 def _post_processor(random):
-    single = random.choice(["$A", "<s> $A", "$A </s>", "<s> $A </s>", "$A </s> $A", "<s>"])
+    single = random.choice(["$A", "<s> $A", "$A </s>", "<s> $A </s>", "$A </s>:1 $A:2", "<s>"])
+    pair = random.choice(["$B </s> $A", "<s> $A </s> $B:1 </s>:1", "$A:1 $B:0"])
     specials = [("<s>", 0), {"id": "</s>", "ids": [1, 0], "tokens": ["</s>", "x"]}]
     return random.choice(
         [
             processors.BertProcessing(("</s>", 1), ("<s>", 0)),
             processors.RobertaProcessing(("</s>", 1), ("<s>", 0), _flag(random), _flag(random)),
             processors.ByteLevel(add_prefix_space=_flag(random), trim_offsets=_flag(random)),
-            processors.TemplateProcessing(single, "$B </s> $A", specials),
+            processors.TemplateProcessing(single, pair, specials),
         ]
     )
 

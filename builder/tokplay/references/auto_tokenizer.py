@@ -3,8 +3,8 @@
 import os
 from typing import Any
 
-from tokplay.references.base import Encoding, LibraryError, Reference, library_errors
-from tokplay.references.tokenizer_json import make_repeatable
+from tokplay.references.base import Encoding, LibraryError, Reference, Text, library_errors
+from tokplay.references.tokenizer_json import columns_of, make_repeatable
 from tokplay_core.errors import TokplayError, UnsupportedError
 from tokplay_core.formats.export import Export, Settings
 from tokplay_core.formats.roles import ROLES
@@ -66,6 +66,16 @@ class AutoTokenizer(Reference):
             text, add_special_tokens=add_special_tokens, return_offsets_mapping=True, verbose=False
         )
         return Encoding(result["input_ids"], result.tokens(), result["offset_mapping"])
+
+    def details(self, text: Text, pair: Text | None, *, add_special_tokens: bool) -> dict[str, Any]:
+        result = self.tokenizer(
+            text,
+            pair,
+            is_split_into_words=isinstance(text, list),
+            add_special_tokens=add_special_tokens,
+            verbose=False,
+        )
+        return columns_of(result.encodings[0])
 
     def decode(self, ids: list[int], *, skip_special_tokens: bool) -> str:
         return str(self.tokenizer.decode(ids, skip_special_tokens=skip_special_tokens))

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Export
 
 Span = tuple[int, int]
+Text = str | list[str]
+"""A text, or its words when they are already split."""
 
 
 class Encoding(NamedTuple):
@@ -35,6 +37,10 @@ class Reference(ABC):
 
     @abstractmethod
     def encode(self, text: str, *, add_special_tokens: bool) -> Encoding: ...
+
+    @abstractmethod
+    def details(self, text: Text, pair: Text | None, *, add_special_tokens: bool) -> dict[str, Any]:
+        """Those of the columns of `encode(..., details=True)` that the library has a word on."""
 
     @abstractmethod
     def decode(self, ids: list[int], *, skip_special_tokens: bool) -> str: ...

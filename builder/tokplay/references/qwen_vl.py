@@ -54,6 +54,9 @@ class QwenVL(Ranks):
         tokens = [self.token(number) for number in ids]
         return Encoding(ids, tokens, _offsets(text, normalized, pieces))
 
+    def _words(self, text: str) -> list[int]:
+        return super()._words(unicodedata.normalize("NFC", text))
+
 
 def _offsets(text: str, normalized: str, pieces: list[bytes]) -> list[Span] | None:
     """Where each piece lies in the text as typed. Padding has no bytes, and lies nowhere."""

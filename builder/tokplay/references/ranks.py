@@ -4,12 +4,14 @@ tiktoken has no token strings or offsets, so these follow `tokenizers`: a token 
 byte alphabet, and spans every character that it has a byte of.
 """
 
+from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise
+from typing import Any
 
 import tiktoken
 
-from tokplay.references.base import Encoding, Reference, Span, library_errors
+from tokplay.references.base import Encoding, Reference, Span, Text, library_errors
 from tokplay_core.formats.export import Export
 from tokplay_core.formats.ranks import ranks_export
 from tokplay_core.unicode.byte_alphabet import spell
@@ -57,6 +59,41 @@ class Ranks(Reference):
         ids = self.encoding.encode(text, allowed_special="all")
         offsets = character_spans(text, self.encoding.decode_tokens_bytes(ids))
         return Encoding(ids, [self.token(number) for number in ids], offsets)
+
+    def details(self, text: Text, pair: Text | None, *, add_special_tokens: bool) -> dict[str, Any]:
+        """tiktoken has no template, so a pair is one text after the other."""
+        ids, words, types = [], [], []
+        for number, given in enumerate([text] if pair is None else [text, pair]):
+            for place, part in enumerate([given] if isinstance(given, str) else given):
+                found = self.encode(part, add_special_tokens=False).ids
+                ids += found
+                words += self._words(part) if isinstance(given, str) else [place] * len(found)
+                types += [number] * len(found)
+        columns = {"ids": ids, "type_ids": types, "sequence_ids": types}
+        # A preset may have changed the tokens, whose words tiktoken then cannot tell.
+        return columns | ({"word_ids": words} if len(words) == len(ids) else {})
+
+    def _words(self, text: str) -> list[int]:
+        """The number of each token's match. The work is quadratic, so the text must be short.
+
+        tiktoken keeps its matches to itself, but takes one whole if it is an entry. So ask a copy
+        in which every run of this text's tokens is one.
+        """
+        pieces = self.encoding.decode_tokens_bytes(
+            self.encoding.encode(text, allowed_special="all")
+        )
+        data, cuts = b"".join(pieces), list(accumulate(map(len, pieces), initial=0))
+        runs = dict.fromkeys(data[start:end] for start, end in combinations(cuts, 2))
+        first = max(self._special_ids, default=0) + 1
+        probe = tiktoken.Encoding(
+            self._name,
+            pat_str=self._pattern,
+            mergeable_ranks={run: rank for rank, run in enumerate(runs, first)} or {b"?": first},
+            special_tokens={token: n for token, n in self._special_tokens.items() if token in text},
+        )
+        matches = probe.decode_tokens_bytes(probe.encode(text, allowed_special="all"))
+        ends = list(accumulate(map(len, matches)))
+        return [bisect_right(ends, start) for start in cuts[:-1]]
 
     def decode(self, ids: list[int], *, skip_special_tokens: bool) -> str:
         skipped = self._special_ids if skip_special_tokens else set()

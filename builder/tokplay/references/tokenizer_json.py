@@ -1,10 +1,11 @@
 """A bare tokenizer.json equals `tokenizers.Tokenizer.from_file`."""
 
 from functools import cached_property
+from typing import Any
 
 import tokenizers
 
-from tokplay.references.base import Encoding, Reference, library_errors
+from tokplay.references.base import Encoding, Reference, Text, library_errors
 from tokplay_core.formats.export import Export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 from tokplay_core.presets import florence
@@ -16,6 +17,11 @@ def make_repeatable(tokenizer: tokenizers.Tokenizer) -> None:
     tokenizer.no_truncation()
     if isinstance(tokenizer.model, tokenizers.models.BPE):
         tokenizer.model.dropout = None
+
+
+def columns_of(encoding: tokenizers.Encoding) -> dict[str, Any]:
+    names = "ids tokens offsets type_ids word_ids sequence_ids special_tokens_mask"
+    return {name: getattr(encoding, name) for name in names.split()}
 
 
 class TokenizerJson(Reference):
@@ -45,6 +51,10 @@ class TokenizerJson(Reference):
     def encode(self, text: str, *, add_special_tokens: bool) -> Encoding:
         encoding = self.tokenizer.encode(text, add_special_tokens=add_special_tokens)
         return Encoding(encoding.ids, encoding.tokens, encoding.offsets)
+
+    def details(self, text: Text, pair: Text | None, *, add_special_tokens: bool) -> dict[str, Any]:
+        is_split = isinstance(text, list)
+        return columns_of(self.tokenizer.encode(text, pair, is_split, add_special_tokens))
 
     def decode(self, ids: list[int], *, skip_special_tokens: bool) -> str:
         return str(self.tokenizer.decode(ids, skip_special_tokens=skip_special_tokens))

@@ -69,7 +69,7 @@ def _with_node(
     (folder / "library.zip").write_bytes(library)
     texts = {path: source.decode() for path, source in sorted(sources.items())}
     (folder / "sources.json").write_text(json.dumps(texts))
-    compiled = json.loads(_run(["node", _NODE_SCRIPT, pyodide, folder]))
+    compiled = json.loads(_run([shutil.which("node") or "node", _NODE_SCRIPT, pyodide, folder]))
     return {path: bytes.fromhex(code) for path, code in compiled.items()}
 
 

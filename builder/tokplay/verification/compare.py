@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from tokplay.references.base import LibraryError, Reference, library_errors
+from tokplay.references.base import LibraryError, Reference, Text, library_errors
 from tokplay_core.errors import TokplayError
 from tokplay_core.tokenizer import Tokenizer
 
+_DETAILED_CHARACTERS = 50
 _SHOWN_ITEMS = 12
 _SHOWN_CHARACTERS = 200
 _MAX_SHRINK_CHARACTERS = 5_000_000
@@ -27,6 +28,38 @@ def check_texts(tokenizer: Tokenizer, reference: Reference, texts: Iterable[str]
         if differs:
             raise _mismatch(tokenizer, reference, text)
         compared += 1
+    return compared
+
+
+def check_details(tokenizer: Tokenizer, reference: Reference, texts: Sequence[str]) -> int:
+    """Compare word ids, type ids and the rest: on each text's start, in a pair, and split."""
+    starts = [text[:_DETAILED_CHARACTERS] for text in texts]
+    compared = 0
+    for number, (first, second) in enumerate(zip(starts, [*starts[1:], "second"], strict=False)):
+        forms: list[tuple[Text, Text | None]] = [(first, None), (first, second or " ")]
+        forms.append((first.split(" "), second.split(" ") if number % 2 else None))
+        add = number % 3 < 2
+        for text, pair in forms:
+            try:
+                with library_errors(f"{reference.library} cannot encode this"):
+                    expected = reference.details(text, pair, add_special_tokens=add)
+            except LibraryError:
+                continue
+            found: Any = tokenizer.encode(
+                text,
+                text_pair=pair,
+                is_split_into_words=isinstance(text, list),
+                add_special_tokens=add,
+                details=True,
+            )
+            for name, column in expected.items():
+                if found[name] != column:
+                    given = repr(text) if pair is None else f"the pair {text!r} and {pair!r}"
+                    raise MismatchError(
+                        f"tokplay differs from {reference.library} on {given}.\n"
+                        + _describe(name, found[name], column, reference.library)
+                    )
+            compared += 1
     return compared
 
 

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from tokplay.references.base import Reference
 from tokplay.verification.cases import hard_texts, replay_texts
-from tokplay.verification.compare import check_texts
+from tokplay.verification.compare import check_details, check_texts
 from tokplay_core.errors import TokplayError
 from tokplay_core.tokenizer import Tokenizer
 
@@ -28,6 +28,7 @@ def prove(tokenizer: Tokenizer, reference: Reference, texts: Sequence[str]) -> P
     cases = check_texts(tokenizer, reference, dict.fromkeys([*hard_texts(added_tokens), *texts]))
     if not cases:
         raise TokplayError(f"{reference.library} can encode none of the texts with this tokenizer.")
+    check_details(tokenizer, reference, replay_texts(added_tokens))
     replay: list[ReplayCase] = []
     for text in replay_texts(added_tokens):
         if check_texts(tokenizer, reference, [text]):

@@ -6,6 +6,7 @@ from typing import Literal
 
 from tokplay_core.decoding.decoders import byte_of
 from tokplay_core.pipeline import Pipeline
+from tokplay_core.pipeline.added_tokens import AddedToken
 from tokplay_core.pipeline.models.bpe import SPACE_MARKER
 from tokplay_core.pipeline.pre_tokenizers.steps import MarkSpaces, SpellBytes
 from tokplay_core.unicode.byte_alphabet import unspell
@@ -18,6 +19,7 @@ class Vocabulary:
         self._model = model = pipeline.model
         self._added = {token.id: token for token in pipeline.added.tokens}
         self._added_ids = {token.content: token.id for token in pipeline.added.tokens}
+        self.continuation_prefix = model.prefix
         self.base_size = model.size
         self.added_size = len(
             {token.id for token in pipeline.added.tokens if token.content not in model.ids}
@@ -37,6 +39,9 @@ class Vocabulary:
 
     def id_of(self, token: str) -> int | None:
         return self._added_ids.get(token, self._model.ids.get(token))
+
+    def added_tokens(self) -> list[AddedToken]:
+        return list(self._added.values())
 
     def is_added(self, token_id: int) -> bool:
         return token_id in self._added

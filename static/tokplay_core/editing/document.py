@@ -61,7 +61,7 @@ class Document:
         self._options = options
         self._block_size = block_size
         self._cutter = Cutter(self._pipeline)
-        layout = self._pipeline.post_processor.layout(options.add_special_tokens)
+        layout = self._pipeline.layout(options.add_special_tokens).items
         bodies = [(at, item) for at, item in enumerate(layout) if isinstance(item, Body)]
         # A template that repeats or omits the text is left to the pipeline, in one block.
         at, body = bodies[0] if len(bodies) == 1 else (0, None)

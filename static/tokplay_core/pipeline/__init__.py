@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from tokplay_core.encoding import Encoding
+from tokplay_core.encoding import NONE, Encoding, check_token_count, repeated
 from tokplay_core.formats.export import Export
 from tokplay_core.pipeline.added_tokens import AddedTokens, SpecialTokens
 from tokplay_core.pipeline.models import build_model
@@ -25,6 +26,7 @@ from tokplay_core.unicode.utf8 import byte_owners
 class Options(NamedTuple):
     add_special_tokens: bool = True
     special_tokens: SpecialTokens = None
+    details: bool = False
 
 
 class Pipeline:
@@ -35,6 +37,7 @@ class Pipeline:
         self.pre_tokenizers = build_pre_tokenizers(export["pre_tokenizer"])
         self.model = build_model(export["model"])
         self.post_processor = build_post_processor(export["post_processor"])
+        self.layout = cache(self.post_processor.arrange)
         self.post_step = post_step
         self.steps = [step for part in self.pre_tokenizers for step in part.steps]
         self.steps += self.model.safe_cuts()
@@ -42,15 +45,46 @@ class Pipeline:
         self._default_mode = "split" if export["settings"].get("split_special_tokens") else "allow"
 
     def encode(self, text: str, options: Options) -> Encoding:
-        return self.post_process(self.encode_body(text, options), options.add_special_tokens)
+        return self.join([self.encode_body(text, options)], options)
 
     def encode_body(self, text: str, options: Options) -> Encoding:
         """The text's own tokens, before the post-processor."""
         text = accept_text(text)
-        body = self.encode_segments(self.segments(text, options))
+        segments = self.segments(text, options)
+        body = self.encode_plainly(segments) if options.details else self.encode_segments(segments)
         if self.model.overruns:
             _place_overruns(body, text)
         return self.post_step.apply(body, text) if self.post_step else body
+
+    def encode_words(self, words: Sequence[str], options: Options) -> Encoding:
+        """Each word is a text of its own, in which its offsets count."""
+        body = Encoding()
+        for number, word in enumerate(words):
+            part = self.encode_body(word, options)
+            part.words = repeated(number, len(part.words))
+            body.extend(part)
+        return body
+
+    def encode_plainly(self, segments: Iterable[Segment]) -> Encoding:
+        body, number = Encoding(), 0
+        for segment in segments:
+            if segment.token:
+                body.append(segment.token.id, *segment.span(0, len(segment.text)), segment.text)
+                body.words.append(number)
+                number += 1
+                continue
+            whole = Piece(segment.text, range(len(segment.text)))
+            steps = [step for part in self.pre_tokenizers for step in part.steps]
+            for word, origins in apply_steps(steps, [whole], segment.opening()):
+                for token_id, start, end in self.model.tokenize(word):
+                    spelt = self.model.spells_unknowns and token_id == self.model.unknown_id
+                    spelling = word[start:end] if spelt else None
+                    if start >= 0:
+                        start, end = segment.span(origins[start], origins[end - 1] + 1)
+                    body.append(token_id, start, end, spelling)
+                    body.words.append(number)
+                number += 1
+        return body
 
     def segments(self, text: str, options: Options) -> Iterator[Segment]:
         policy = self.added.policy(options.special_tokens, self._default_mode)
@@ -104,12 +138,28 @@ class Pipeline:
         return columns
 
     def post_process(self, body: Encoding, add_special_tokens: bool) -> Encoding:
+        return self.join([body], Options(add_special_tokens))
+
+    def join(
+        self, bodies: Sequence[Encoding], options: Options, overflowed: Sequence[bool] = ()
+    ) -> Encoding:
+        """Post-process one text or a pair: fill in the layout."""
+        layout = self.layout(options.add_special_tokens, (*overflowed,) or (False,) * len(bodies))
+        parts = [
+            Encoding([item.id], [0], [0]) if isinstance(item, Fixed) else bodies[item.text]
+            for item in layout.items
+        ]
+        check_token_count(sum(map(len, parts)))
         result = Encoding()
-        for item in self.post_processor.layout(add_special_tokens):
+        for item, part, sequence in zip(layout.items, parts, layout.sequence_ids(), strict=True):
             if isinstance(item, Fixed):
-                result.append(item.id, 0, 0, item.token)
-            else:
-                result.extend(self.trim(body, item))
+                part.spellings[0] = item.token
+                part.words = repeated(NONE, options.details)
+            result.extend(part if isinstance(item, Fixed) else self.trim(part, item))
+            if options.details:
+                result.types += repeated(item.type_id, len(part))
+                result.sequences += repeated(sequence, len(part))
+                result.special += repeated(isinstance(item, Fixed) and item.special, len(part))
         return result
 
     def trim(self, body: Encoding, place: Body, *, continued: bool = False) -> Encoding:
@@ -121,11 +171,14 @@ class Pipeline:
 
     def spell(self, columns: Encoding) -> list[str]:
         """The tokens' strings."""
-        entries, spellings = self.model.tokens, columns.spellings
-        return [
-            spellings[index] if index in spellings else entries[token_id] or ""
-            for index, token_id in enumerate(columns.ids)
+        entries, known, added = self.model.tokens, len(self.model.tokens), self.added.by_id
+        tokens = [
+            (entries[n] if n < known else None) or (added[n].content if n in added else "")
+            for n in columns.ids
         ]
+        for position, spelling in columns.spellings.items():
+            tokens[position] = spelling
+        return tokens
 
 
 def _place_overruns(body: Encoding, text: str) -> None:

@@ -110,6 +110,7 @@ def _touches_word(text: str, start: int, end: int) -> bool:
 class AddedTokens:
     def __init__(self, specs: list[Spec], normalizer: Normalizer | None) -> None:
         self.tokens = [_read(spec, normalizer) for spec in specs]
+        self.by_id = {token.id: token for token in self.tokens}
         self.special = frozenset(token.content for token in self.tokens if token.special)
         self.before_normalizer = Matcher([token for token in self.tokens if not token.normalized])
         self.after_normalizer = Matcher([token for token in self.tokens if token.normalized])

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from tokplay_core.encoding import Encoding
+from tokplay_core.encoding import Encoding, check_token_count, repeated
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Export
 from tokplay_core.pipeline.normalizers import build_normalizer
@@ -62,41 +62,55 @@ class ImageSpans:
         return text.rfind(opening, 0, position) > text.rfind(closing, 0, position)
 
     def apply(self, body: Encoding, text: str) -> Encoding:
+        images = list(self._images(body))
+        check_token_count(len(body) + sum(IMAGE_SPAN - (end - at - 1) for at, end in images))
         result = Encoding()
         done = 0
+        for opening, closing in images:
+            result.extend(body.slice(done, opening + 1))
+            span = self._span(text, body.ends[opening], body.starts[closing], body.starts[opening])
+            # The span belongs to the word of its opening tag.
+            span.words = body.words[opening : opening + 1] * IMAGE_SPAN
+            result.extend(span)
+            done = closing
+        result.extend(body.slice(done, len(body)))
+        return result
+
+    def _images(self, body: Encoding) -> Iterator[tuple[int, int]]:
+        """The positions of each image's two tags."""
         # Every special token, and nothing else, has its spelling noted.
         specials = iter(sorted(body.spellings))
         for opening in specials:
             if body.ids[opening] != self.open_id:
                 continue
-            where = f"The {self.tags['<img>']} at offset {body.starts[opening]}"
-            closing = next(specials, None)
-            if closing is None or self.close_id not in body.ids[closing:]:
-                raise TokplayError(f"{where} is never closed. Add {self.tags['</img>']}.")
-            if body.ids[closing] != self.close_id:
-                raise TokplayError(
-                    f"{where} has the special token {body.spellings[closing]} inside, at "
-                    f"offset {body.starts[closing]}. Only a path can stand between the tags."
+            closing = next(specials, opening)
+            if body.ids[closing] == self.close_id:
+                yield opening, closing
+            elif self.close_id in body.ids[closing:]:
+                raise self._error(
+                    body.starts[opening],
+                    f"has the special token {body.spellings[closing]} inside, at offset "
+                    f"{body.starts[closing]}. Only a path can stand between the tags.",
                 )
-            result.extend(body.slice(done, opening + 1))
-            result.extend(self._span(text, body.ends[opening], body.starts[closing], where))
-            done = closing
-        result.extend(body.slice(done, len(body)))
-        return result
+            else:
+                fault = f"is never closed. Add {self.tags['</img>']}."
+                raise self._error(body.starts[opening], fault)
 
-    def _span(self, text: str, start: int, end: int, where: str) -> Encoding:
+    def _error(self, offset: int, fault: str) -> TokplayError:
+        return TokplayError(f"The {self.tags['<img>']} at offset {offset} {fault}")
+
+    def _span(self, text: str, start: int, end: int, tag_offset: int) -> Encoding:
         path, origins = self._normalizer.normalize(text[start:end])
         if (size := len(path.encode())) > IMAGE_SPAN:
-            raise TokplayError(
-                f"{where} holds a path of {size} bytes, and the most is {IMAGE_SPAN}. Shorten it."
-            )
+            fault = f"holds a path of {size} bytes, and the most is {IMAGE_SPAN}. Shorten it."
+            raise self._error(tag_offset, fault)
         stretch = Stretch(text[start:end], start, origins)
         span = Encoding()
         for index, character in enumerate(path):
             for byte in character.encode():
                 span.append(byte, *stretch.span(index, index + 1))
-        for _ in range(IMAGE_SPAN - size):
-            span.append(self.pad_id, 0, 0, self.tags["<imgpad>"])
+        nowhere = repeated(0, IMAGE_SPAN - size)
+        span.extend(Encoding(repeated(self.pad_id, len(nowhere)), nowhere, nowhere))
         return span
 
     def from_parts(self, parts: Sequence[Mapping[str, Any]]) -> str:

@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, TypedDict
+from collections.abc import Iterable, Sequence
+from typing import Any, NotRequired, Self, TypedDict
 
 from tokplay_core.decoding.detokenizer import Detokenizer
 from tokplay_core.decoding.vocabulary import Vocabulary
-from tokplay_core.encoding import Encoding
+from tokplay_core.encoding import Encoding, with_none
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Export
 from tokplay_core.formats.registry import MALFORMED, malformed
 from tokplay_core.pipeline import Options, Pipeline
 from tokplay_core.pipeline.added_tokens import SpecialTokens
+from tokplay_core.pipeline.processors import Body
 from tokplay_core.presets import build_post_step
+
+Text = str | Sequence[str]
+"""A text, or with `is_split_into_words` the list of its words."""
 
 
 class Encoded(TypedDict):
     ids: list[int]
     tokens: list[str]
     offsets: list[tuple[int, int]]
+    type_ids: NotRequired[list[int]]
+    word_ids: NotRequired[list[int | None]]
+    sequence_ids: NotRequired[list[int | None]]
+    special_tokens_mask: NotRequired[list[int]]
 
 
 class TextMethods:
@@ -30,6 +38,7 @@ class TextMethods:
             self._detokenizer = Detokenizer(export, self.vocabulary, self.pipeline.added.special)
         except MALFORMED as error:
             raise malformed("The tokenizer", error) from error
+        self.export = export
         self.settings = export["settings"]
         self._preset = export["preset"]
         self._reference = export["reference"]
@@ -38,6 +47,13 @@ class TextMethods:
     @property
     def unknown_id(self) -> int | None:
         return self.pipeline.model.unknown_id
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Export]]:
+        return type(self), (self.export,)
+
+    def unreachable_ids(self) -> list[int]:
+        """The model's entries that it does not give for their own string."""
+        return list(self.export["model"].get("unreachable") or ())
 
     def info(self) -> dict[str, Any]:
         vocabulary = self.vocabulary
@@ -56,6 +72,7 @@ class TextMethods:
             "reference": dict(self._reference),
             "preset": self._preset and self._preset["name"],
             "hasChatTemplate": bool(self.settings.get("chat_template")),
+            "modelMaxLength": self.settings.get("model_max_length"),
             "notes": [*self._notes, *filter(None, [stand_in])],
         }
 
@@ -70,22 +87,96 @@ class TextMethods:
         return self.vocabulary.token(token_id)
 
     def encode(
-        self, text: str, *, add_special_tokens: bool = True, special_tokens: SpecialTokens = None
+        self,
+        text: Text,
+        *,
+        text_pair: Text | None = None,
+        is_split_into_words: bool = False,
+        add_special_tokens: bool = True,
+        special_tokens: SpecialTokens = None,
+        details: bool = False,
     ) -> Encoded:
+        """The tokens of a text or a pair: their ids, strings, and offsets in code points.
+
+        >>> bert.encode("Hi!")["offsets"]
+        [(0, 0), (0, 2), (2, 3), (0, 0)]
+        >>> bert.encode("Hi", text_pair="Bye", details=True)["type_ids"]
+        [0, 0, 0, 1, 1]
+        >>> bert.encode(["in", "Mysuru"], is_split_into_words=True, details=True)["word_ids"]
+        [None, 0, 1, 1, 1, None]
+        """
         encoding = self.encoding(
-            text, add_special_tokens=add_special_tokens, special_tokens=special_tokens
+            text,
+            text_pair=text_pair,
+            is_split_into_words=is_split_into_words,
+            add_special_tokens=add_special_tokens,
+            special_tokens=special_tokens,
+            details=details,
         )
-        return {
+        encoded: Encoded = {
             "ids": encoding.ids.tolist(),
             "tokens": self.spell(encoding),
             "offsets": list(zip(encoding.starts, encoding.ends, strict=True)),
         }
+        if details:
+            encoded["type_ids"] = encoding.types.tolist()
+            encoded["word_ids"] = with_none(encoding.words)
+            encoded["sequence_ids"] = with_none(encoding.sequences)
+            encoded["special_tokens_mask"] = encoding.special.tolist()
+        return encoded
 
     def encoding(
-        self, text: str, *, add_special_tokens: bool = True, special_tokens: SpecialTokens = None
+        self,
+        text: Text,
+        *,
+        text_pair: Text | None = None,
+        is_split_into_words: bool = False,
+        add_special_tokens: bool = True,
+        special_tokens: SpecialTokens = None,
+        details: bool = False,
     ) -> Encoding:
         """What `encode` gives, as compact columns and without token strings."""
-        return self.pipeline.encode(text, Options(add_special_tokens, special_tokens))
+        options = Options(add_special_tokens, special_tokens, details)
+        texts = [text] if text_pair is None else [text, text_pair]
+        bodies = [self._body(each, options, is_split_into_words) for each in texts]
+        return self.pipeline.join(bodies, options)
+
+    def body(
+        self, text: str, *, special_tokens: SpecialTokens = None, details: bool = False
+    ) -> Encoding:
+        """A text's own tokens, before the post-processor adds to them or trims their offsets."""
+        return self.pipeline.encode_body(text, Options(False, special_tokens, details))
+
+    def join(
+        self,
+        bodies: Sequence[Encoding],
+        *,
+        add_special_tokens: bool = True,
+        details: bool = False,
+        overflowed: Sequence[bool] = (),
+    ) -> Encoding:
+        """Post-process one body or two. `overflowed` marks each that is not its first window."""
+        return self.pipeline.join(bodies, Options(add_special_tokens, None, details), overflowed)
+
+    def added_count(self, *, pair: bool = False) -> int:
+        """The room that truncation leaves for the post-processor's tokens."""
+        return self.pipeline.post_processor.added_counts[pair]
+
+    def text_order(self, *, add_special_tokens: bool = True) -> list[int]:
+        """The texts of a pair, 0 and 1, in the order in which the post-processor writes them."""
+        items = self.pipeline.layout(add_special_tokens, (False, False)).items
+        return [item.text for item in items if isinstance(item, Body)]
+
+    def _body(self, text: Any, options: Options, is_split_into_words: bool) -> Encoding:
+        is_list = isinstance(text, list | tuple)
+        if is_list != bool(is_split_into_words):
+            raise TokplayError(
+                "The text must be a string. For a list of words, set is_split_into_words; for "
+                "several texts, use batch."
+                if is_list
+                else 'With is_split_into_words, a text must be a list of words: ["New", "York"].'
+            )
+        return (self.pipeline.encode_words if is_list else self.pipeline.encode_body)(text, options)
 
     def spell(self, encoding: Encoding) -> list[str]:
         """The strings of an encoding's tokens."""

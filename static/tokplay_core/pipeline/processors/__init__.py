@@ -7,43 +7,39 @@ the text. The result is a layout that every encoding then fills in.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from tokplay_core.errors import UnsupportedError
 from tokplay_core.formats.registry import Spec, build_component, field, with_type
 from tokplay_core.limits import MAX_TOKEN_ID
+from tokplay_core.pipeline.processors.layout import Body, Fixed, Layout, joined
 from tokplay_core.pipeline.processors.trimming import Trim
 
-
-class Fixed(NamedTuple):
-    """A token that comes from the template and not from the text."""
-
-    id: int
-    token: str
-
-
-class Body(NamedTuple):
-    """The place of the text's tokens."""
-
-    trims: tuple[Trim, ...] = ()
-
-
-Layout = list[Fixed | Body]
+__all__ = ["POST_PROCESSORS", "Body", "Fixed", "PostProcessor", "build_post_processor"]
 
 
 class PostProcessor:
     """In a sequence each hands on a list of encodings, which the next takes as a pair."""
 
-    added_count = 0
+    added_counts = (0, 0)
+    """How many tokens it says that it adds to one text, and to a pair."""
 
     def __init__(self, spec: Spec) -> None:
-        self.name: str = spec["type"]
+        self.names: list[str] = [spec["type"]]
 
     def process(self, parts: list[Layout], add_special_tokens: bool) -> list[Layout]:
-        return parts
+        raise NotImplementedError
 
-    def layout(self, add_special_tokens: bool) -> Layout:
-        return [item for part in self.process([[Body()]], add_special_tokens) for item in part]
+    @property
+    def added_count(self) -> int:
+        return self.added_counts[0]
+
+    def layout(self, add_special_tokens: bool) -> list[Fixed | Body]:
+        return self.arrange(add_special_tokens).items
+
+    def arrange(self, add_special_tokens: bool, overflowed: tuple[bool, ...] = (False,)) -> Layout:
+        """`overflowed` has an entry for each text."""
+        texts = [Layout([Body(n, n, late)], {n: range(1)}) for n, late in enumerate(overflowed)]
+        return joined(self.process(texts, add_special_tokens))
 
 
 def _fixed(token: str, token_id: int) -> Fixed:
@@ -55,65 +51,88 @@ def _fixed(token: str, token_id: int) -> Fixed:
 class ByteLevel(PostProcessor):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
-        # An old RoBERTa file without these is read by the library as BERT's, which does not trim.
-        self._trims = field(spec, "trim_offsets", bool, False) and "add_prefix_space" in spec
+        self._trims = field(spec, "trim_offsets", bool, False)
         self._keeps_space = field(spec, "add_prefix_space", bool, False)
 
     def process(self, parts: list[Layout], add_special_tokens: bool) -> list[Layout]:
-        if not self._trims:
-            return parts
-        return [
-            [
-                Body((*item.trims, Trim(self._keeps_space, leads=index == 0)))
-                if isinstance(item, Body)
-                else item
-                for index, item in enumerate(part)
-            ]
-            for part in parts
+        return [self.trimmed(part).as_sequence(number) for number, part in enumerate(parts)]
+
+    def trimmed(self, part: Layout) -> Layout:
+        items = [
+            item._replace(trims=(*item.trims, Trim(self._keeps_space, leads=index == 0)))
+            if self._trims and isinstance(item, Body)
+            else item
+            for index, item in enumerate(part.items)
         ]
+        return part._replace(items=items)
 
 
-class BertProcessing(ByteLevel):
-    added_count = 2
+class BertProcessing(PostProcessor):
+    added_counts = (2, 3)
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
         self._cls = _fixed(*field(spec, "cls", list))
         self._sep = _fixed(*field(spec, "sep", list))
-        self._between: Layout = []
 
     def process(self, parts: list[Layout], add_special_tokens: bool) -> list[Layout]:
-        parts = super().process(parts, add_special_tokens)
         if not add_special_tokens:
             return parts
-        return [
-            [*(self._between if index else [self._cls]), *part, self._sep]
-            for index, part in enumerate(parts)
-        ]
+        firsts = [part.between([self._cls], self._sep, 0) for part in parts[:1]]
+        return firsts + [part.between([], self._sep._replace(type_id=1), 1) for part in parts[1:]]
 
 
 class RobertaProcessing(BertProcessing):
+    added_counts = (2, 4)
+
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
-        self._between = [self._sep]
+        self._trimmer = ByteLevel(spec)
+
+    def process(self, parts: list[Layout], add_special_tokens: bool) -> list[Layout]:
+        parts = [self._trimmer.trimmed(part).of_type(0) for part in parts]
+        if not add_special_tokens:
+            return parts
+        framed = [
+            part.between([self._sep if later else self._cls], self._sep, min(later, 1))
+            for later, part in enumerate(parts)
+        ]
+        return [
+            part._replace(items=[item._replace(type_id=0) for item in part.items])
+            for part in framed
+        ]
+
+
+def _bert_or_roberta(spec: Spec) -> PostProcessor:
+    """The library goes by the fields, so it reads an old RoBERTa file as BERT's."""
+    is_roberta = {"trim_offsets", "add_prefix_space"} <= spec.keys()
+    return RobertaProcessing(spec) if is_roberta else BertProcessing(spec)
 
 
 class TemplateProcessing(PostProcessor):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
         specials = field(spec, "special_tokens", dict)
-        self._single = [self._slot(piece, specials) for piece in field(spec, "single", list)]
-        self._pair = [self._slot(piece, specials) for piece in field(spec, "pair", list)]
-        if 1 in self._single:
+        self._templates = single, pair = [
+            [self._slot(piece, specials) for piece in field(spec, name, list)]
+            for name in ("single", "pair")
+        ]
+        if any(isinstance(slot, Body) and slot.text for slot in single):
             raise ValueError("the template for a single text uses $B")
-        self.added_count = sum(len(slot) for slot in self._single if isinstance(slot, list))
+        self.added_counts = self._count_fixed(single), self._count_fixed(pair)
 
     @staticmethod
-    def _slot(piece: Spec, specials: Spec) -> int | Layout:
-        if "Sequence" in piece:
-            return ["A", "B"].index(piece["Sequence"]["id"])
+    def _count_fixed(slots: list[Body | Layout]) -> int:
+        return sum(len(slot.items) for slot in slots if isinstance(slot, Layout))
+
+    @staticmethod
+    def _slot(piece: Spec, specials: Spec) -> Body | Layout:
+        if text := piece.get("Sequence"):
+            return Body(["A", "B"].index(text["id"]), field(text, "type_id", int, 0))
         special = specials[piece["SpecialToken"]["id"]]
-        return [_fixed(*pair) for pair in zip(special["tokens"], special["ids"], strict=True)]
+        pairs = zip(special["tokens"], special["ids"], strict=True)
+        type_id = field(piece["SpecialToken"], "type_id", int, 0)
+        return Layout([_fixed(*pair) for pair in pairs], {}).of_type(type_id)
 
     def process(self, parts: list[Layout], add_special_tokens: bool) -> list[Layout]:
         if len(parts) not in (1, 2):
@@ -122,27 +141,33 @@ class TemplateProcessing(PostProcessor):
                 "the tokenizers library cannot do either. Join the two templates into one."
             )
         return [
-            parts[slot] if isinstance(slot, int) else slot
-            for slot in (self._single if len(parts) == 1 else self._pair)
-            if add_special_tokens or isinstance(slot, int)
+            parts[slot.text].of_type(slot.type_id).as_sequence(slot.text)
+            if isinstance(slot, Body)
+            else slot
+            for slot in self._templates[len(parts) - 1]
+            if add_special_tokens or isinstance(slot, Body)
         ]
 
 
 class Sequence(PostProcessor):
     def __init__(self, spec: Spec) -> None:
-        super().__init__(spec)
-        self.parts = [build_post_processor(part) for part in field(spec, "processors", list)]
-        self.added_count = sum(part.added_count for part in self.parts)
+        self._parts = [build_post_processor(part) for part in field(spec, "processors", list)]
+        self.names = [name for part in self._parts for name in part.names]
+        single, pair = (sum(part.added_counts[n] for part in self._parts) for n in (0, 1))
+        self.added_counts = single, pair
 
     def process(self, parts: list[Layout], add_special_tokens: bool) -> list[Layout]:
-        for processor in self.parts:
+        for processor in self._parts:
             parts = processor.process(parts, add_special_tokens)
         return parts
 
 
 POST_PROCESSORS: dict[str, Callable[[Spec], PostProcessor]] = {
-    processor.__name__: processor
-    for processor in (BertProcessing, ByteLevel, RobertaProcessing, Sequence, TemplateProcessing)
+    "BertProcessing": _bert_or_roberta,
+    "ByteLevel": ByteLevel,
+    "RobertaProcessing": _bert_or_roberta,
+    "Sequence": Sequence,
+    "TemplateProcessing": TemplateProcessing,
 }
 _TYPE_BY_OLD_FIELD = {
     "single": "TemplateProcessing",

@@ -26,7 +26,7 @@ def excerpt_around(pipeline: Pipeline, text: str, at: int) -> Excerpt:
         if limit >= len(text):
             return len(text), True
         while (position := cutter.next_cut(text, position, limit)) < limit:
-            if not _inside_image(pipeline, text, position):
+            if not (pipeline.post_step and pipeline.post_step.encloses(text, position)):
                 return position, True
             position += 1
         return number * SIZE, False
@@ -37,10 +37,3 @@ def excerpt_around(pipeline: Pipeline, text: str, at: int) -> Excerpt:
         number -= 1
     (start, safe_start), (end, safe_end) = cut(number), cut(number + 1)
     return Excerpt(start, end, safe_start and safe_end)
-
-
-def _inside_image(pipeline: Pipeline, text: str, position: int) -> bool:
-    if pipeline.post_step is None:
-        return False
-    opening, closing = (pipeline.post_step.tags[tag] for tag in ("<img>", "</img>"))
-    return text.rfind(opening, 0, position) > text.rfind(closing, 0, position)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tokplay_core.pipeline import Options
 from tokplay_core.pipeline.pre_tokenizers.steps import Piece, Step, apply_steps
-from tokplay_core.pipeline.processors import Body, Fixed, PostProcessor, Sequence
+from tokplay_core.pipeline.processors import Body, Fixed
 from tokplay_core.pipeline.segments import Segment
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.tools.explain.edits import Edit, find_edits, join_fusions, normalize
@@ -174,17 +174,11 @@ class Trace:
         if pipeline.post_step and pipeline.post_step.concerns(text):
             self._add_stage("preset", "Image spans", tokens, [])
         pieces: list[Json] = []
-        layout = pipeline.post_processor.layout(options.add_special_tokens)
+        layout = pipeline.layout(options.add_special_tokens).items
         for item in layout:
             pieces += (
                 [self._token(item.id, 0, 0, item.token)] if isinstance(item, Fixed) else tokens
             )
-        self._add_stage("post-processor", ", ".join(_names(pipeline.post_processor)), pieces, [])
+        self._add_stage("post-processor", ", ".join(pipeline.post_processor.names), pieces, [])
         self.stages[-1]["adds"] = [item.token for item in layout if isinstance(item, Fixed)]
         self.stages[-1]["trims"] = any(isinstance(item, Body) and item.trims for item in layout)
-
-
-def _names(processor: PostProcessor) -> list[str]:
-    if isinstance(processor, Sequence):
-        return [name for part in processor.parts for name in _names(part)]
-    return [processor.name]
