@@ -13,12 +13,12 @@ from tokplay_core.tokenizer.chats import ChatMethods
 
 class Tokenizer(BatchMethods, ChatMethods):
     def from_parts(self, parts: Sequence[Mapping[str, Any]]) -> str:
-        return self._image_spans().from_parts(parts)
+        return self.image_spans().from_parts(parts)
 
     def restore_images(self, text: str, parts: Sequence[Mapping[str, Any] | str]) -> str:
-        return self._image_spans().restore_images(text, parts)
+        return self.image_spans().restore_images(text, parts)
 
-    def _image_spans(self) -> ImageSpans:
+    def image_spans(self) -> ImageSpans:
         if not isinstance(self.pipeline.post_step, ImageSpans):
             raise TokplayError("Image prompts need the preset qwen-vl. Choose such a tokenizer.")
         return self.pipeline.post_step

@@ -6,7 +6,6 @@ import re
 from typing import Any
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.pipeline import Options
 from tokplay_core.presets import florence
 from tokplay_core.presets.qwen_vl import IMAGE_SPAN
 from tokplay_core.tokenizer import Tokenizer
@@ -19,7 +18,7 @@ _MOST_NAMED = 5
 
 def describe(tokenizer: Tokenizer) -> dict[str, Any]:
     """Which kind of prompt it takes. A visitor's file has no preset, but may have the tags."""
-    if tokenizer.pipeline.post_step:
+    if tokenizer.info()["preset"] == "qwen-vl":
         return {"kind": "qwen-vl", "tags": []}
     if all(tokenizer.token_to_id(tag) is not None for tag in florence.TAGS):
         tags = [tag for tag in florence.TAGS if not tag.startswith(_LOCATION)]
@@ -31,9 +30,9 @@ def from_parts(tokenizer: Tokenizer, parts: list[dict[str, str]]) -> dict[str, A
     """The parts are as typed: a box's numbers are still text."""
     read = [_read_part(part, number) for number, part in enumerate(parts, 1)]
     prompt = accept_text(tokenizer.from_parts(read))
-    columns = tokenizer.pipeline.encode(prompt, Options(True, "allow"))
-    image = tokenizer.pipeline.post_step
-    firsts = [at + 1 for at, number in enumerate(columns.ids) if image and number == image.open_id]
+    columns = tokenizer.encoding(prompt, special_tokens="allow")
+    image = tokenizer.image_spans()
+    firsts = [at + 1 for at, number in enumerate(columns.ids) if number == image.open_id]
     # Paths come from the prompt, since a text part may hold image tags as well.
     spans = [(columns.ends[first - 1], columns.starts[first + IMAGE_SPAN]) for first in firsts]
     decoded = tokenizer.decode(columns.ids)
@@ -47,8 +46,8 @@ def from_parts(tokenizer: Tokenizer, parts: list[dict[str, str]]) -> dict[str, A
 
 def tagged(tokenizer: Tokenizer, text: str, *, skip_special_tokens: bool = False) -> dict[str, Any]:
     text = accept_text(text)
-    columns = tokenizer.pipeline.encode(text, Options(True, "allow"))
-    pieces = tokenizer.pipeline.spell(columns)
+    columns = tokenizer.encoding(text, special_tokens="allow")
+    pieces = tokenizer.spell(columns)
     look_alikes = dict.fromkeys(re.findall(r"</?\w{1,40}>", text))
     plain = [tag for tag in look_alikes if tokenizer.token_to_id(tag) is None]
     return {
