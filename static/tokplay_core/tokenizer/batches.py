@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tokplay_core.batching import rows as batches
+from tokplay_core.batching.chunks import Chunk, Chunker
 from tokplay_core.pipeline import Options
 from tokplay_core.tokenizer.texts import TextMethods
 
@@ -35,3 +36,10 @@ class BatchMethods(TextMethods):
             return batches.pad_rows(rows, 0, 0, padding_side)
         width = max_length if padding == "max_length" else max(map(len, rows), default=0)
         return batches.pad_rows(rows, width, self.pad_token()[0], padding_side)
+
+    def chunks(self, text: str, max_tokens: int, *, overlap: int = 0) -> list[Chunk]:
+        """Pieces of `text` that each encode to at most `max_tokens`, special tokens included."""
+        return list(self.iter_chunks(text, max_tokens, overlap=overlap))
+
+    def iter_chunks(self, text: str, max_tokens: int, *, overlap: int = 0) -> Iterator[Chunk]:
+        return iter(Chunker(self.count, text, max_tokens, overlap))

@@ -1,0 +1,22 @@
+"""The places where a text can be cut, by how natural the cut is."""
+
+from __future__ import annotations
+
+import re
+
+from tokplay_core.unicode.graphemes import is_boundary
+
+# Each pattern ends where the cut would be.
+PARAGRAPH = re.compile(r"\n(?:[^\S\n]*+\n)++|[\f\u2029]")
+SENTENCE = re.compile(r"""[.!?…।॥؟۔։።။។]["'”’»)\]]*+\s++|[。！？]++[」』）”]*+\s*+""")
+LINE = re.compile(r"[\n\r\u2028]")
+WORD_START = re.compile(r"[\s、。，；！？\u200b](?=\S)")
+WORD_EDGE = re.compile(rf"{WORD_START.pattern}|\S(?=\s)")
+# A flag is two regional indicators, which `is_boundary` does not pair.
+CHARACTER = re.compile(r"[\U0001f1e6-\U0001f1ff]{2}|.", re.DOTALL)
+
+
+def find_breaks(kind: re.Pattern[str], text: str, start: int, end: int) -> list[int]:
+    """The breaks of one kind strictly between `start` and `end`, none inside a grapheme cluster."""
+    places = (match.end() for match in kind.finditer(text, start, end))
+    return [place for place in places if place < end and is_boundary(text, place)]
