@@ -22,3 +22,9 @@ output_option = click.option(
     metavar="FOLDER",
     help="Where the site goes.",
 )
+
+special_tokens_option = click.option(
+    "--no-special-tokens",
+    is_flag=True,
+    help="Leave out the tokens that are added around a text, such as [CLS] and [SEP].",
+)
