@@ -21,6 +21,9 @@ are collected by the Office of the High Commissioner for Human Rights. This site
 1 to 30 of each, from the npm package {pin}:
 
 """
+# The Thai text follows three misspelt words with an editor's correction, as in ตวม[ตาม]. It has no
+# spaces, so the word is taken to start at the correction's first letter.
+_CORRECTED = re.compile(r"(\w)(?:(?!\1)[^\s\[])*\[(\1[^\]]*)\]")
 
 
 def add_languages(files: SiteFiles, exports: Sequence[Exported]) -> dict[str, File]:
@@ -75,7 +78,7 @@ def _read_language(path: Path) -> dict[str, str]:
     return {
         "code": path.stem,
         "name": html.unescape(re.findall(r"<title>(.*?)</title>", page)[0]),
-        "text": "\n".join(map(html.unescape, paragraphs)),
+        "text": _CORRECTED.sub(r"\2", "\n".join(map(html.unescape, paragraphs))),
     }
 
 

@@ -9,13 +9,11 @@ from operator import eq
 
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
-from tokplay_core.pipeline import Options
+from tokplay_core.quality.lost import encode_as_text
 from tokplay_core.regex import class_pattern, word_characters
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.text import accept_text
 
-# A corpus is text: nothing is put around it, and nothing in it is a special token.
-_AS_TEXT = Options(add_special_tokens=False, special_tokens="split")
 _LISTED_WORDS = 12
 _LONGEST_SHOWN = 60
 
@@ -26,7 +24,7 @@ def cost(tokenizer: Tokenizer, text: str) -> dict[str, int] | None:
     None if the tokenizer refuses the text: that is no reason to leave out the other languages.
     """
     try:
-        return _cost(tokenizer, tokenizer.pipeline.encode_body(text, _AS_TEXT))
+        return _cost(tokenizer, encode_as_text(tokenizer, text))
     except TokplayError:
         return None
 
@@ -34,7 +32,7 @@ def cost(tokenizer: Tokenizer, text: str) -> dict[str, int] | None:
 def report(tokenizer: Tokenizer, text: str) -> dict[str, object]:
     """The cost, with the words that take the most tokens at once, and the most in all."""
     text = accept_text(text)
-    columns = tokenizer.pipeline.encode_body(text, _AS_TEXT)
+    columns = encode_as_text(tokenizer, text)
     times: dict[str, int] = {}
     totals: dict[str, int] = {}
     dearest: dict[str, int] = {}
@@ -68,7 +66,7 @@ def report(tokenizer: Tokenizer, text: str) -> dict[str, object]:
 
 
 def _cost(tokenizer: Tokenizer, columns: Encoding) -> dict[str, int]:
-    unknown = list(map(eq, columns.ids, repeat(tokenizer.pipeline.model.unknown_id)))
+    unknown = list(map(eq, columns.ids, repeat(tokenizer.unknown_id)))
     lost = sum(compress(columns.ends, unknown)) - sum(compress(columns.starts, unknown))
     return {"tokens": len(columns), "unknown": lost}
 

@@ -44,6 +44,9 @@ def test_counted_once_and_then_reused_with_no_download(words, tmp_path, monkeypa
     assert len(texts) >= 40
     assert texts["eng"].startswith("All human beings are born free")
     assert set(texts["kan"].split("\n")) < set(udhr("kan").split("\n"))
+    assert not any("[" in text for text in texts.values())
+    for corrected in "ในเกียรติศักดิ์และสิทธิ", "ถือเอาความเห็น", "และตามระบอบ":
+        assert corrected in texts["tha"]
     assert "United Nations" in data["udhr"]["credit"]
     counts = [cost["tokens"] for cost in data["languages"]["costs"]["words"]]
     assert counts == [len(text.split()) for text in texts.values()]
