@@ -51,10 +51,7 @@ def read_corpus(files: Sequence[Path]) -> Corpus:
 def _read(file: Path) -> str:
     text = read_text(file, MAX_FILE_BYTES)
     if "\0" in text:
-        raise TokplayError(
-            f"{file} has NUL bytes, so it is binary, or UTF-16 without a byte order mark. "
-            "If it is text, save it as UTF-8."
-        )
+        raise TokplayError(f"{file} is a binary file. Train on text files.")
     if text.strip() and file.suffix.lower() not in _MARKUP_SUFFIXES:
         refuse_stand_ins(text, str(file))
     return text

@@ -99,7 +99,7 @@ def test_a_tiny_corpus_is_trained_with_warnings():
         (["missing.txt"], "Cannot read missing.txt"),
         (["blank.txt"], "no text in blank.txt"),
         (["packed.txt.gz"], "packed.txt.gz"),
-        (["wide.txt"], "UTF-16 without a byte order mark"),
+        (["binary.txt"], "binary.txt is a binary file"),
         (["pointer.txt"], "Git LFS pointer"),
         (["out"], "out holds no .txt or .md file"),
         (["good.txt", "--vocab-size", "100"], "need at least 267 entries"),
@@ -112,7 +112,7 @@ def test_a_failure_names_its_cause_and_loses_nothing(arguments, cause):
         "good.txt": b"hello",
         "blank.txt": b" \r\n",
         "packed.txt.gz": gzip.compress(b"hello", mtime=0),
-        "wide.txt": "hello".encode("utf-16-le"),
+        "binary.txt": b"hello\0\0",
         "pointer.txt": b"version https://git-lfs.github.com/spec/v1\n",
         "out/kn.json": b"earlier",
     }
