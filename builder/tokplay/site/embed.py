@@ -7,7 +7,7 @@ from typing import Any
 
 from tokplay.assets import asset_dir
 from tokplay.config import Config
-from tokplay.site.classic_script import classic_script
+from tokplay.site.bundles import classic_script
 from tokplay.site.templating import environment
 
 _SHEETS = ("base.css", "controls.css", "tokens.css", "embed.css")

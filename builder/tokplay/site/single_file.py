@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tokplay.site.single_file_modules import import_map, self_contained, with_bare_imports
+from tokplay.site.bundles import import_map, self_contained, with_bare_imports
 
 _TAG = re.compile(r"<(?P<name>link|script|a|meta)\b[^>]*>")
 _ADDRESS = re.compile(r'\b(?P<attribute>href|src)="(?P<path>[^"]*)"')
