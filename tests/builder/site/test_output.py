@@ -1,3 +1,8 @@
+import os
+import shutil
+import stat
+import subprocess
+import tempfile
 from itertools import count
 from pathlib import Path
 
@@ -5,7 +10,7 @@ import pytest
 
 from tests.support.faults import at_once, killed_at, with_full_disk
 from tests.support.sites import read_folder
-from tokplay.site import output as output_module
+from tokplay.site import folders
 from tokplay.site.output import check_output, publish
 from tokplay_core.errors import TokplayError
 
@@ -14,7 +19,8 @@ NEW = {"index.html": b"new page", "assets/new/main.js": b"new script" * 500}
 
 
 def visible(folder):
-    return {path: data for path, data in read_folder(folder).items() if path != ".tokplay"}
+    marks = (".tokplay", ".gitattributes")
+    return {path: data for path, data in read_folder(folder).items() if path not in marks}
 
 
 @pytest.fixture
@@ -25,7 +31,7 @@ def site(tmp_path):
 
 @pytest.fixture
 def no_atomic_swap(monkeypatch):
-    monkeypatch.setattr(output_module, "_exchange", lambda *_: False)
+    monkeypatch.setattr(folders, "_exchange", lambda *_: False)
 
 
 def test_a_new_site_replaces_the_old_and_leaves_nothing_beside_it(site):
@@ -124,11 +130,78 @@ def test_a_full_disk_leaves_the_last_site(site):
     assert list(site.parent.iterdir()) == [site]
 
 
-def publish_often(files, folder):
+def publish_often(files, folder, home):
+    os.environ["HOME"] = os.environ["TOKPLAY_CACHE_DIR"] = tempfile.tempdir = str(home)
     for number in range(20):
         publish({**files, "number": b"%d" % number}, folder)
 
 
-def test_two_builds_at_once_leave_one_whole_site(site):
-    at_once(publish_often, [[OLD, site], [NEW, site]])
+def test_two_builds_at_once_leave_one_whole_site(site, tmp_path_factory):
+    homes = [tmp_path_factory.mktemp("home") for _ in range(3)]
+    at_once(publish_often, [[OLD, site, homes[0]], [NEW, site, homes[1]], [NEW, site, homes[2]]])
+    assert list(site.parent.iterdir()) == [site]
     assert visible(site) in [files | {"number": b"19"} for files in (OLD, NEW)]
+
+
+def test_the_users_folders_keep_their_modes(site):
+    modes = {"private": 0o700, "private/sealed": 0o555, "assets/team": 0o770, ".": 0o750}
+    for path in modes:
+        (site / path).mkdir(exist_ok=True)
+        (site / path / "note").touch()
+    for path, mode in modes.items():
+        (site / path).chmod(mode)
+    publish(NEW, site)
+    assert {path: stat.S_IMODE((site / path).stat().st_mode) for path in modes} == modes
+    assert list(site.parent.iterdir()) == [site]
+
+
+def test_as_on_windows_with_read_only_files_and_no_is_mount(site, no_atomic_swap, monkeypatch):
+    unlink = os.unlink
+
+    def unlink_unless_read_only(path, *, dir_fd=None):
+        if not os.stat(path, dir_fd=dir_fd).st_mode & stat.S_IWUSR:
+            raise PermissionError(13, "Access is denied", path)
+        unlink(path, dir_fd=dir_fd)
+
+    monkeypatch.setattr(os, "unlink", unlink_unless_read_only)
+    monkeypatch.setattr(Path, "is_mount", None)
+    (site / ".git").mkdir()
+    (site / ".git/object").write_bytes(b"packed")
+    (site / ".git/object").chmod(0o444)
+    publish(NEW, site)
+    assert visible(site) == NEW | {".git/object": b"packed"}
+    assert stat.S_IMODE((site / ".git/object").stat().st_mode) == 0o444
+    assert list(site.parent.iterdir()) == [site]
+
+
+def test_finders_files_neither_block_a_build_nor_keep_old_folders(tmp_path):
+    (tmp_path / ".DS_Store").touch()
+    publish(OLD, tmp_path)
+    (tmp_path / "assets/old/.DS_Store").touch()
+    publish(NEW, tmp_path)
+    assert visible(tmp_path) == NEW
+
+
+def test_git_with_autocrlf_keeps_a_committed_site_as_it_is(tmp_path):
+    def git(*arguments):
+        subprocess.run(["git", "-c", "core.autocrlf=true", *arguments], cwd=tmp_path, check=True)
+
+    files = {"index.html": b"a\nb\n", "LICENSE.txt": b"a\r\nb\r\n"}
+    publish(files, tmp_path / "docs")
+    publish({"index.html": b"a\nb\n"}, tmp_path / "single")
+    git("init", "--quiet")
+    git("add", ".")
+    for folder in ("docs", "single"):
+        shutil.rmtree(tmp_path / folder)
+    git("checkout", "--", ".")
+    assert visible(tmp_path / "docs") == files
+    assert (tmp_path / "single/index.html").read_bytes().endswith(b"\r\n")
+    publish(NEW, tmp_path / "single")
+
+
+def test_the_users_own_gitattributes_is_kept(site):
+    (site / ".tokplay").write_text("".join(f"{path}\n" for path in OLD))  # As 0.1.0 left it.
+    (site / ".gitattributes").write_text("mine")
+    for files in (NEW, OLD):
+        publish(files, site)
+        assert (site / ".gitattributes").read_text() == "mine"
