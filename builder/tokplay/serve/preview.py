@@ -35,12 +35,12 @@ def preview(arguments: Sequence[str], config_path: Path | None, *, output: Path,
             while True:
                 inputs |= _inputs(arguments, config_path)
                 with _until_changed(inputs, output):
-                    say("An input changed. Building again.")
+                    say("A file changed. Rebuilding.")
                     try:
                         build()
                         print(f"Reload {server.url} to see it.", flush=True)
                     except (TokplayError, OSError) as error:
-                        warn(f"{error}\nThe last site is still being served.")
+                        warn(f"{error}\nStill serving the last successful build.")
         finally:
             server.shutdown()
 

@@ -3,11 +3,11 @@
 import errno
 import socketserver
 import sys
+from functools import partial
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote
+from typing import Any, BinaryIO
 
 from tokplay_core.errors import TokplayError
 
@@ -36,12 +36,12 @@ class SiteServer(socketserver.ThreadingTCPServer):
     def __init__(self, folder: Path, port: int) -> None:
         self.folder = folder.resolve()
         try:
-            super().__init__((HOST, port), _Handler)
+            super().__init__((HOST, port), partial(_Handler, directory=self.folder))
         except OSError as error:
             cause = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
             raise TokplayError(
                 f"Cannot listen on port {port}: {cause}. "
-                "Choose another with --port, or any free one with --port 0."
+                "Choose another with --port, or use --port 0 to pick a free one."
             ) from error
 
     @property
@@ -53,40 +53,36 @@ class SiteServer(socketserver.ThreadingTCPServer):
             super().handle_error(request, client_address)
 
 
-class _Handler(BaseHTTPRequestHandler):
+class _Handler(SimpleHTTPRequestHandler):
     server: SiteServer
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+    extensions_map = _MEDIA_TYPES
 
-    def do_GET(self) -> None:
-        self.wfile.write(self.do_HEAD())
-
-    def do_HEAD(self) -> bytes:
-        """Send the headers, and return the body that belongs to them."""
+    def send_head(self) -> BinaryIO | None:
         # Another site's page could reach this server by pointing its own host name here.
         if self.headers.get("Host", HOST).partition(":")[0].lower() not in _LOCAL_NAMES:
             self.send_error(HTTPStatus.FORBIDDEN, f"Open {self.server.url}")
-            return b""
-        try:
-            path = self._site_file()
-            body = path.read_bytes()
-        except (OSError, ValueError):
+            return None
+        if not self._is_published():
             self.send_error(HTTPStatus.NOT_FOUND)
-            return b""
-        self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", _MEDIA_TYPES.get(path.suffix, "application/octet-stream"))
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("Cache-Control", "no-cache")
-        self.end_headers()
-        return body
+            return None
+        del self.headers["If-Modified-Since"]  # Two builds can fall in one second.
+        return super().send_head()
 
-    def _site_file(self) -> Path:
-        """Raises ValueError for whatever is hidden or outside the site, by a link too."""
-        name = unquote(self.path.partition("?")[0]).lstrip("/") or "index.html"
-        path = (self.server.folder / name).resolve()
-        if any(part.startswith(".") for part in path.relative_to(self.server.folder).parts):
-            raise ValueError(name)
-        return path
+    def _is_published(self) -> bool:
+        """False for folders, hidden files such as .git, and links that lead out of the site."""
+        try:
+            path = Path(self.translate_path(self.path)).resolve()
+            parts = path.relative_to(self.server.folder).parts
+            is_page = path.is_file() or (path / "index.html").is_file()
+        except (OSError, ValueError):
+            return False
+        return is_page and not any(part.startswith(".") for part in parts)
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-cache")
+        super().end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:
         """Requests would bury what the builds say."""
