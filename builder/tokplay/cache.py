@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -40,6 +41,10 @@ def write_atomically(path: Path, data: bytes) -> None:
         try:
             draft.write_bytes(data)
             draft.replace(path)
+        except PermissionError:
+            # Windows cannot replace a file that is open, as when another build has just made it.
+            if not (path.is_file() and path.read_bytes() == data):
+                raise
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -47,7 +52,9 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def write_error(path: Path, error: OSError) -> TokplayError:
-    advice = "Check that there is free space, and that you may write there."
+    advice = "Check that there is free space, and that you have write permission."
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        advice += " Close any program that has it open."
     if path.is_relative_to(cache_dir()):
         advice += " TOKPLAY_CACHE_DIR moves the cache."
     return TokplayError(f"Cannot write {path}: {error.strerror or error}. {advice}")

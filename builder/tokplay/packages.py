@@ -1,13 +1,11 @@
 """Fetch files of an npm package. Whichever route they come by, each must match its pinned sum."""
 
-import http.client
 import os
 import shutil
 import subprocess
 import tarfile
 import tempfile
 import tomllib
-import urllib.request
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -67,7 +65,7 @@ def _users_folder(pin: Pin) -> Path | None:
         return None
     if unmatched := _unmatched(pin, folder):
         raise TokplayError(
-            f"{folder / unmatched[0]} is missing or is not the file of {pin}. "
+            f"{folder / unmatched[0]} is missing or does not match {pin}. "
             "Put that version there, or unset TOKPLAY_PACKAGES_DIR."
         )
     return folder
@@ -134,12 +132,22 @@ def _cdn() -> str:
 
 
 def _from_cdn(pin: Pin, names: list[str]) -> dict[str, bytes]:
+    # Not urllib: python.org's Python for macOS comes without root certificates.
+    import requests
+
     def get(name: str) -> bytes:
         try:
-            with urllib.request.urlopen(f"{_cdn()}/{pin}/{name}", timeout=_SILENCE_SECONDS) as file:
-                return bytes(file.read())
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            raise _RouteError(f"{name}: {getattr(error, 'reason', error)}") from error
+            response = requests.get(f"{_cdn()}/{pin}/{name}", timeout=_SILENCE_SECONDS)
+            response.raise_for_status()
+        except requests.RequestException as error:
+            raise _RouteError(f"{name}: {_first_cause(error)}") from error
+        return response.content
 
     with ThreadPoolExecutor(6) as pool:
         return dict(zip(names, pool.map(get, names), strict=True))
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    """Such as "Connection refused", under the layers that name pools and retries."""
+    cause = error.__cause__ or error.__context__
+    return _first_cause(cause) if cause else error
