@@ -1,10 +1,12 @@
-"""What the builder says while it works. It goes to stderr, so that stdout holds only results."""
+"""All that the builder prints. Progress and warnings go to stderr, and results to stdout."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from threading import Timer
 
+import click
 from rich.console import Console
 from rich.text import Text
 
@@ -12,11 +14,19 @@ from rich.text import Text
 console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 _LONG_STEP_SECONDS = 0.3
+# Control characters but tab and line feed, and those that reorder the rest of a line.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """`text` with escapes in place of the characters that a terminal would act on."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 @contextmanager
 def step(title: str) -> Iterator[None]:
     """Show `title` while a step runs: a spinner on a terminal, else a line once it proves long."""
+    title = printable(title)
     started = time.monotonic()
     announcement = Timer(_LONG_STEP_SECONDS, console.print, [f"{title}..."])
     if not console.is_terminal:
@@ -31,12 +41,17 @@ def step(title: str) -> Iterator[None]:
         console.print(f"{title} ({seconds:.1f} s)", style="dim")
 
 
+def echo(result: str = "") -> None:
+    """Print a result, on stdout."""
+    click.echo(printable(result))
+
+
 def say(message: str) -> None:
-    console.print(message)
+    console.print(printable(message))
 
 
 def warn(message: str) -> None:
-    console.print(Text.assemble(("Warning: ", "yellow"), message))
+    console.print(Text.assemble(("Warning: ", "yellow"), printable(message)))
 
 
 def format_size(size: int) -> str:

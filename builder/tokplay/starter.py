@@ -33,7 +33,7 @@ def starter_files(*, github_pages: bool) -> dict[str, str]:
 
 
 def next_steps(*, github_pages: bool) -> list[str]:
-    steps = [f"Edit {CONFIG_NAME}, and look at the result with `tokplay serve`."]
+    steps = [f"Edit {CONFIG_NAME}, and preview the site with `tokplay serve`."]
     if github_pages:
         if not _own_package():
             steps.append(f"In {WORKFLOW}, set TOKPLAY_PACKAGE to where pip finds tokplay.")

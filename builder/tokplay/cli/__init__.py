@@ -26,22 +26,38 @@ COMMANDS = [
     train,
 ]
 
+# Windows shells leave ~ and * to the program, and click expands $$ and %% along with them.
+_TAKE_TEXT = ("encode", "decode")
+
 
 class _Group(click.Group):
     """Turns what users can cause into a message and exit status 1."""
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        takes_text = any(command in _TAKE_TEXT for command in sys.argv[1:2])
+        return super().main(*args, **{"windows_expand_args": not takes_text, **kwargs})
+
     def invoke(self, ctx: click.Context) -> Any:
+        from tokplay.console import printable
+
         try:
             return super().invoke(ctx)
-        except TokplayError as error:
-            raise click.ClickException(str(error)) from error
-        except MemoryError as error:
-            raise click.ClickException("There is not enough memory for this input.") from error
-        except OSError as error:
-            if error.errno == errno.EPIPE:
+        except click.ClickException as error:
+            error.message = printable(error.message)
+            raise
+        except (TokplayError, MemoryError, OSError) as error:
+            if isinstance(error, OSError) and error.errno == errno.EPIPE:
                 raise  # The reader has gone, as after `| head`: click ends quietly.
-            place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}") from error
+            raise click.ClickException(printable(_explain(error))) from error
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this input."
+    if isinstance(error, OSError):
+        place = f"{error.filename}: " if error.filename else ""
+        return f"{place}{error.strerror or error}"
+    return str(error)
 
 
 @click.group(
@@ -52,7 +68,7 @@ class _Group(click.Group):
 )
 @click.version_option(package_name="tokplay")
 def main() -> None:
-    """Build a tokenizer playground that runs wholly in the visitor's browser.
+    """Build a tokenizer playground that runs entirely in the visitor's browser.
 
     A SOURCE is an id in the config, tiktoken:NAME, a name from `tokplay list`, a file or folder,
     or a hub id with an optional @revision. ID=SOURCE sets its id.

@@ -11,8 +11,8 @@ from tokplay.cli.options import config_option, output_option
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @output_option
 @click.option("--single-file", is_flag=True, help="Write one index.html that needs no server.")
-@click.option("--refresh", is_flag=True, help="Ask the hub again for newer files.")
-@click.option("--no-verify", is_flag=True, help='Skip the proof, and mark the page "unverified".')
+@click.option("--refresh", is_flag=True, help="Check the hub for newer files.")
+@click.option("--no-verify", is_flag=True, help='Skip verification; the page says "unverified".')
 @config_option
 def build(
     sources: tuple[str, ...],
@@ -24,9 +24,10 @@ def build(
 ) -> None:
     """Build the site.
 
-    With no SOURCE, it holds the config's tokenizers, or else the default set of `tokplay list`.
+    With no SOURCE, it builds the config's tokenizers, or else the defaults in `tokplay list`.
     """
     from tokplay.config import load_config
+    from tokplay.console import echo
     from tokplay.site.build import build_site
     from tokplay.site.report import print_report
     from tokplay.sources import resolve_sources
@@ -42,6 +43,6 @@ def build(
     )
     print_report(report)
     if single_file:
-        click.echo(f"Open {output / 'index.html'} in a browser. It needs no server and no network.")
+        echo(f"Open {output / 'index.html'} in a browser. It needs no server and no network.")
     else:
-        click.echo("Put it on any static host, or look at it with `tokplay serve`.")
+        echo("Upload it to any static host, or preview it with `tokplay serve`.")

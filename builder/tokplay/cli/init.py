@@ -10,14 +10,17 @@ from tokplay_core.errors import TokplayError
 @click.command()
 @click.option("--github-pages", is_flag=True, help="Also write a workflow that publishes the site.")
 def init(github_pages: bool) -> None:
-    """Write a commented tokplay.toml here. Files that exist are kept."""
+    """Write a commented tokplay.toml here. Existing files are kept."""
     from tokplay.cache import write_atomically
     from tokplay.starter import next_steps, starter_files
 
     files = starter_files(github_pages=github_pages)
     missing = [name for name in files if not Path(name).exists()]
     if not missing:
-        raise TokplayError(f"Already here, and kept: {', '.join(files)}. Delete to start afresh.")
+        raise TokplayError(
+            f"Nothing was written. These files exist: {', '.join(files)}. "
+            "Delete them to get new ones."
+        )
     for name, text in files.items():
         if name in missing:
             write_atomically(Path(name), text.encode())

@@ -15,7 +15,7 @@ from tokplay.cli.options import config_option, output_option
     type=click.IntRange(0, 65535),
     default=8000,
     metavar="PORT",
-    help="0 takes any free port.  [default: 8000]",
+    help="0 picks a free port.  [default: 8000]",
 )
 @output_option
 @config_option
