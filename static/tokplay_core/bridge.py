@@ -1,11 +1,14 @@
 """What the page's worker may ask of the core. Requests and answers are JSON or packed integers."""
 
 import gc
+import io
 import json
 import sys
 from array import array
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Generator
+from itertools import count
+from time import monotonic
+from typing import Any, NamedTuple
 
 from tokplay_core import limits
 from tokplay_core.editing.document import Document
@@ -14,6 +17,56 @@ from tokplay_core.formats.export import dump_export, load_export
 from tokplay_core.pipeline import Options
 from tokplay_core.tokenizer import Tokenizer
 
+# How long a keystroke may have to wait for a long tool.
+_SLICE_SECONDS = 0.05
+_READ_BYTES = 1 << 20
+
+Job = Generator[float | None, None, object]
+"""A long tool: it yields its progress, from 0 to 1 or None, and returns its answer."""
+
+
+class _Unfinished(NamedTuple):
+    job: int
+    progress: float | None
+
+
+class _VisitorsFile(io.RawIOBase):
+    """A file on the visitor's disk, of which the worker copies only the part that is read."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self._at = 0
+        self.name: str = stream.name
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._at = max(0, offset + (0, self._at, int(self._stream.size))[whence])
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        part = self._stream.read(self._at, self._at + len(buffer))
+        if part is None:
+            raise TokplayError(
+                f"{self.name} could not be read. It may be a folder, or have changed since you "
+                "opened it. Open the file again."
+            )
+        data = part.to_bytes()
+        buffer[: len(data)] = data
+        self._at += len(data)
+        return len(data)
+
+
+def _receive(file: Any) -> bytes | list[io.BufferedReader]:
+    if hasattr(file, "streams"):
+        return [io.BufferedReader(_VisitorsFile(stream), _READ_BYTES) for stream in file.streams]
+    data: bytes = file.to_bytes()
+    return data
+
 
 class Bridge:
     """The loaded tokenizers and the texts being edited. Each method is one operation."""
@@ -21,6 +74,8 @@ class Bridge:
     def __init__(self) -> None:
         self._tokenizers: dict[str, Tokenizer] = {}
         self._documents: dict[int, tuple[str, dict[str, Any], Document]] = {}
+        self._jobs: dict[int, Job] = {}
+        self._job_numbers = count()
 
     def answer(self, operation: str, arguments: str, text: Any, files: Any) -> object:
         """Run one operation. Failures are answered too: a traceback is of no use to a visitor.
@@ -32,8 +87,14 @@ class Bridge:
             if text is not None:
                 keywords["text"] = text.to_bytes().decode()
             if files:
-                keywords["files"] = {name: buffer.to_bytes() for name, buffer in files}
+                keywords["files"] = {name: _receive(file) for name, file in files}
             value = getattr(self, operation)(**keywords)
+            if isinstance(value, Generator):
+                job = next(self._job_numbers)
+                self._jobs[job] = value
+                value = self.resume(job)
+            if isinstance(value, _Unfinished):
+                return json.dumps({"unfinished": value._asdict()})
             if isinstance(value, bytes | array):
                 return value
             return json.dumps({"value": value}, allow_nan=False, separators=(",", ":"))
@@ -46,6 +107,23 @@ class Bridge:
         except Exception as error:
             fault = f"{type(error).__name__}: {error}"
             return json.dumps({"error": f"tokplay met a bug ({fault}). Please report it."})
+
+    def resume(self, job: int) -> object:
+        """Give a long tool one slice of time."""
+        steps = self._jobs.pop(job)
+        until = monotonic() + _SLICE_SECONDS
+        try:
+            progress = next(steps)
+            while monotonic() < until:
+                progress = next(steps)
+        except StopIteration as end:
+            return end.value
+        self._jobs[job] = steps
+        return _Unfinished(job, progress)
+
+    def cancel(self, job: int) -> None:
+        if steps := self._jobs.pop(job, None):
+            steps.close()
 
     def limits(self) -> dict[str, int]:
         return {"characters": limits.MAX_TEXT_CHARACTERS, "bytes": limits.MAX_TOKENIZER_BYTES}
@@ -69,14 +147,15 @@ class Bridge:
         gc.collect()
 
     def call(self, name: str, method: str, keywords: dict[str, Any]) -> object:
-        return getattr(self._tokenizers[name], method)(**keywords)
+        variables = keywords.pop("variables", {})
+        return getattr(self._tokenizers[name], method)(**keywords, **variables)
 
     def tool(
         self,
         tool: str,
         names: list[str],
         keywords: dict[str, Any],
-        files: dict[str, bytes] | None = None,
+        files: dict[str, bytes | list[io.BufferedReader]] | None = None,
     ) -> object:
         module, _, function = tool.rpartition(".")
         run: Callable[..., object] = getattr(

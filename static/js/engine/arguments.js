@@ -7,7 +7,13 @@
 export const snakeCase = (name) => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 
 /**
- * Parts the values that go as JSON from those that go as bytes.
+ * @param {unknown} value
+ * @returns {value is File[]}
+ */
+const isFileList = (value) => Array.isArray(value) && value[0] instanceof File;
+
+/**
+ * Separates the values that go as JSON from files. Only the top level's names are changed.
  * @param {object} args
  */
 export function sortArguments(args) {
@@ -15,13 +21,16 @@ export function sortArguments(args) {
   const keywords = {};
   /** @type {[string, Blob][]} */
   const blobs = [];
+  /** @type {[string, File[]][]} */
+  const streams = [];
   for (const [name, value] of Object.entries(args)) {
     const key = snakeCase(name);
-    if (value instanceof Blob) blobs.push([key, value]);
+    if (isFileList(value)) streams.push([key, value]);
+    else if (value instanceof Blob) blobs.push([key, value]);
     else if (value instanceof Uint8Array) blobs.push([key, new Blob([value.slice()])]);
     else keywords[key] = value instanceof Int32Array ? Array.from(value) : value;
   }
-  return { keywords, blobs };
+  return { keywords, blobs, streams };
 }
 
 /**

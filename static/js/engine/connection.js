@@ -24,6 +24,15 @@ export const STUB = `onmessage = ({ data }) => {
   );
 };`;
 
+/** The answer of a generator that has had its slice of time and has more to do. */
+export class Unfinished {
+  /** @param {{job: number, progress: number | null}} state */
+  constructor({ job, progress }) {
+    this.job = job;
+    this.progress = progress ?? undefined;
+  }
+}
+
 /** A worker that dies while idle sends no event. It shows by not picking up the next request. */
 const PICK_UP_SECONDS = 5;
 
@@ -104,11 +113,12 @@ export class Connection {
       current.started = true;
       return;
     }
-    const { value, error, crash } = reply.json ? JSON.parse(reply.json) : reply;
+    const { value, unfinished, error, crash } = reply.json ? JSON.parse(reply.json) : reply;
     if (crash) return this.#crash(crash);
     current.watch.stop();
     this.#current = undefined;
-    if (error === undefined) current.resolve(reply.columns ?? reply.bytes ?? value);
+    if (unfinished) current.resolve(new Unfinished(unfinished));
+    else if (error === undefined) current.resolve(reply.columns ?? reply.bytes ?? value);
     else current.reject(new Error(error));
     this.#sendNext();
   }

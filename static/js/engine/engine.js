@@ -1,5 +1,6 @@
 // All that the page, its tools and the embeds ask of Python goes through here.
 
+import { abortable } from "./abort.js";
 import {
   checkSize,
   checkText,
@@ -15,8 +16,11 @@ import { Live } from "./live.js";
 import { Shelf } from "./shelf.js";
 import { Supervisor } from "./supervisor.js";
 
-/** @import { Description, Info, Manifest, Status } from "./types.js" */
-/** @typedef {{latest?: string}} CallOptions a newer call with the same key overtakes this one, which gives null */
+/** @import { Description, Info, Manifest, Status, Task } from "./types.js" */
+/** @typedef {Task & {jinja?: boolean, latest?: string}} CallOptions `jinja` is for a tool outside `chat` that renders a template */
+
+/** The time limit of one slice of a streamed file allows for a row of this length. */
+const STREAMED_CHARACTERS = 2_000_000;
 
 /**
  * Fires "status" and "list" when those change, and "download" with each file that arrived whole.
@@ -102,12 +106,14 @@ export class Engine extends EventTarget {
     return /** @type {Info} */ (info);
   }
 
-  live() {
-    return new Live(this.#supervisor, (id) => this.#shelf.entry(id));
+  /** @param {{onScreen?: boolean}} [options] false for a tokenizer that is not the page's own */
+  live({ onScreen = true } = {}) {
+    return new Live(this.#supervisor, (id) => this.#shelf.entry(id), onScreen);
   }
 
   /**
-   * Calls a method of tokplay_core's Tokenizer. Names may be in camel case.
+   * Calls a method of tokplay_core's Tokenizer. Names may be in camel case; those in `variables`
+   * become keyword arguments as they are.
    * @param {string} id
    * @param {string} method
    * @param {object} [args]
@@ -119,7 +125,9 @@ export class Engine extends EventTarget {
   }
 
   /**
-   * Calls `tokplay_core.tools.<name>(*tokenizers, **args)`. A Blob or Uint8Array arrives as bytes.
+   * Calls `tokplay_core.tools.<name>(*tokenizers, **args)`. A Blob or Uint8Array arrives as bytes,
+   * and an array of Files, of any size, as a list of open binary files. The tool may be a generator
+   * that yields its progress.
    * @param {string} name "module.function"
    * @param {string[]} ids
    * @param {object} [args]
@@ -127,7 +135,7 @@ export class Engine extends EventTarget {
    */
   tool(name, ids, args = {}, options = {}) {
     const jinja = name.startsWith("chat.");
-    return this.#ask("tool", { tool: name, names: ids }, ids, args, { ...options, jinja });
+    return this.#ask("tool", { tool: name, names: ids }, ids, args, { jinja, ...options });
   }
 
   /**
@@ -239,30 +247,32 @@ export class Engine extends EventTarget {
    * @param {object} target
    * @param {string[]} ids
    * @param {object} args
-   * @param {CallOptions & {jinja?: boolean}} options
+   * @param {CallOptions} options
    * @returns {Promise<any>}
    */
-  #ask(operation, target, ids, args, { latest, jinja }) {
+  #ask(operation, target, ids, args, { latest, jinja, signal, onProgress }) {
     /** @param {AbortSignal} [signal] */
     const task = async (signal) => {
       const tokenizerBytes = ids.reduce((sum, id) => sum + this.#shelf.entry(id).file.bytes, 0);
-      const { keywords, blobs } = sortArguments(args);
+      const { keywords, blobs, streams } = sortArguments(args);
       const json = JSON.stringify({ ...target, keywords });
       const characters = (json.length + totalSize(blobs)) * Math.max(ids.length, 1);
       return this.#supervisor.run({
         tokenizers: ids,
-        input: [json, ...blobs.map(([, blob]) => blob)],
+        input: [json, ...[...blobs, ...streams].flatMap(([, files]) => files)],
         jinja,
         signal,
         steps: async (session) => {
           checkText(keywords.text, session.limits);
           checkSize("The input", json.length, session.limits);
           const files = await readBlobs(blobs, session.limits);
-          return session.request(operation, json, { files, characters, tokenizerBytes, signal });
+          const streamed = streams.length ? STREAMED_CHARACTERS * ids.length : 0;
+          const work = { characters: characters + streamed, tokenizerBytes, signal, onProgress };
+          return session.request(operation, json, { files, streams, ...work });
         },
       });
     };
-    if (latest === undefined) return task();
+    if (latest === undefined) return abortable(task(signal), signal);
     const line = this.#lines.get(latest) ?? new Latest();
     this.#lines.set(latest, line);
     return line.run(task);

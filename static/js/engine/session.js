@@ -1,8 +1,10 @@
 // A booted worker and what it holds in memory.
 
+import { Unfinished } from "./connection.js";
+
 /** @import { Connection } from "./connection.js" */
 /** @import { Limits } from "./boot.js" */
-/** @import { Bytes, Info, Request } from "./types.js" */
+/** @import { Bytes, Info, Request, Task } from "./types.js" */
 
 /**
  * The export bytes that may be loaded at once. In memory a tokenizer takes about ten times its
@@ -19,7 +21,6 @@ const SECONDS_PER_TOKENIZER_BYTE = 2e-6;
  * @typedef {object} Work
  * @property {number} [characters] of text that the request has to go through
  * @property {number} [tokenizerBytes] of vocabulary that it may have to go through
- * @property {AbortSignal} [signal] aborted once nobody waits for the answer
  */
 
 export class Session {
@@ -43,19 +44,33 @@ export class Session {
   }
 
   /**
+   * Other requests get their turn between the slices of a long one.
    * @param {string} operation
    * @param {object | string} keywords as they are, or already as JSON
-   * @param {Work & Partial<Pick<Request, "text" | "files">>} [extras]
+   * @param {Work & Task & Partial<Pick<Request, "text" | "files" | "streams">>} [extras]
+   * @returns {Promise<any>} null if the signal was aborted in time
    */
-  request(operation, keywords, extras = {}) {
-    const { text, files = [], characters = 0, tokenizerBytes = 0, signal } = extras;
+  async request(operation, keywords, extras = {}) {
+    const { text, files = [], streams, characters = 0, tokenizerBytes = 0, signal } = extras;
     const forSize =
       characters * SECONDS_PER_CHARACTER + tokenizerBytes * SECONDS_PER_TOKENIZER_BYTE;
     // Work that was overtaken holds up newer work, so it gets no allowance for its size.
     const allowed = () =>
       (BASE_SECONDS + (signal?.aborted ? 0 : forSize)) * this.#slowness * this.#patience();
     const json = typeof keywords === "string" ? keywords : JSON.stringify(keywords);
-    return this.#connection.request({ operation, json, text, files }, allowed, signal);
+    const send = (/** @type {Request} */ request) =>
+      this.#connection.request(request, allowed, signal);
+    let answer = await send({ operation, json, text, files, streams });
+    while (answer instanceof Unfinished) {
+      const { job, progress } = answer;
+      extras.onProgress?.(progress);
+      answer = await send({ operation: "resume", json: JSON.stringify({ job }), files: [] });
+      if (signal?.aborted) {
+        await this.request("cancel", { job });
+        return null;
+      }
+    }
+    return answer;
   }
 
   /** @param {string} id */

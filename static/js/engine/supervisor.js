@@ -121,7 +121,7 @@ export class Supervisor {
   async #attempt(job) {
     const booting = this.#boot();
     const jinja = job.jinja ? this.#assets.bytes(this.#manifest.runtime.jinja) : undefined;
-    const loads = job.tokenizers.map((id) => this.#load(id, booting, job.signal));
+    const loads = job.tokenizers.map((id) => this.#load(id, booting, job));
     this.#onChange();
     const [session, zip, ...infos] = await Promise.all([booting, jinja, ...loads]);
     this.#onChange();
@@ -135,9 +135,9 @@ export class Supervisor {
   /**
    * @param {string} id
    * @param {Promise<Session>} booting
-   * @param {AbortSignal} [signal]
+   * @param {Job<unknown>} job
    */
-  async #load(id, booting, signal) {
+  async #load(id, booting, { signal, onScreen }) {
     try {
       const bytes = this.#session?.holds(id) ? undefined : await this.#read(id);
       const session = await booting;
@@ -146,7 +146,9 @@ export class Supervisor {
       return await session.load(id, read, () => this.#inUse());
     } catch (error) {
       const downloadFailed = error instanceof RetryableError && !(error instanceof WorkerFault);
-      if (downloadFailed && !signal?.aborted) this.#failure ??= { id, message: error.message };
+      if (downloadFailed && onScreen && !signal?.aborted) {
+        this.#failure ??= { id, message: error.message };
+      }
       throw error;
     }
   }

@@ -67,10 +67,18 @@
 /** @typedef {{piece: string, bytes: number[], kind: "normal" | "special" | "added" | "unknown" | "byte"}} Description */
 
 /**
+ * What ties a piece of work to whoever waits for it.
+ * @typedef {object} Task
+ * @property {AbortSignal} [signal] stops the work, whose promise then rejects with the reason
+ * @property {(fraction?: number, detail?: string) => void} [onProgress] from 0 to 1, where known
+ */
+
+/**
  * @typedef {object} Request
  * @property {string} operation "boot", or a method of tokplay_core.bridge.Bridge
  * @property {string} json its keyword arguments
  * @property {[string, Bytes][]} files
+ * @property {[string, File[]][]} [streams] files that Python reads piece by piece
  * @property {string} [text]
  * @property {Wasm} [wasm]
  */
@@ -79,7 +87,7 @@
  * One of these is set.
  * @typedef {object} Reply
  * @property {true} [started] the worker is alive and has the request; the answer follows
- * @property {string} [json] holds "value", "error" or "crash"
+ * @property {string} [json] holds "value", "unfinished", "error" or "crash"
  * @property {Bytes} [bytes]
  * @property {TokenColumns} [columns]
  * @property {string} [crash]

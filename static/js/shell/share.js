@@ -25,7 +25,7 @@ export function mountShare(getValues, isBuiltIn, feedback) {
         feedback.note("The link holds your text but not your own tokenizer: send that separately.");
       }
     } else {
-      history.replaceState(null, "", link);
+      history.replaceState(history.state, "", link);
       feedback.note("The browser blocked copying. The link is in the address bar: copy it there.");
     }
   });

@@ -1,4 +1,5 @@
 import { Field } from "../ui/field.js";
+import { workHistory } from "../ui/history.js";
 
 /** @import { Values } from "./link.js" */
 
@@ -7,12 +8,19 @@ import { Field } from "../ui/field.js";
  * @typedef {Value extends string ? string : Value extends number ? number : boolean} Widened
  */
 
-/** All that a link or a reload restores: named fields, each a string, a number or a switch. */
+/** @typedef {{values: Values, files: Map<Field<any>, {name: string}>}} Snapshot */
+
+/**
+ * All that Back, a link or a reload restores: named fields, each a string, a number or a switch.
+ * Back also restores the files that tabs have open.
+ */
 export class State {
   /** Called after any field changes. */
   onChange = () => {};
   /** @type {Map<string, {field: Field<any>, initial: unknown, read: () => unknown}>} */
   #fields = new Map();
+  /** @type {Field<any>[]} */
+  #files = [];
   /** Kept for the fields of tools that have not been opened yet. */
   #loaded;
 
@@ -37,25 +45,42 @@ export class State {
     return field;
   }
 
-  /** @param {Values} values */
-  load(values) {
-    this.#loaded = new Map(Object.entries(values));
-    for (const { field, read } of this.#fields.values()) field.set(read());
+  /**
+   * A field for an opened file, or for anything else with a name that is too large for a link.
+   * @template {{name: string}} [Opened=File]
+   * @returns {Field<Opened | null>}
+   */
+  fileField() {
+    const field = workHistory.track(new Field(/** @type {Opened | null} */ (null)));
+    this.#files.push(field);
+    return field;
   }
 
-  /**
-   * What differs from a fresh page.
-   * @param {string} [always] a key to give even so
-   * @returns {Values}
-   */
-  changes(always) {
+  /** @param {string} key */
+  has(key) {
+    return this.#fields.has(key);
+  }
+
+  /** @returns {Snapshot} what differs from a fresh page */
+  get value() {
     const values = new Map(this.#loaded);
     for (const [key, { field, initial }] of this.#fields) {
       const { value } = field;
-      if (value === initial && key !== always) values.delete(key);
+      if (value === initial) values.delete(key);
       else values.set(key, String(typeof value === "boolean" ? Number(value) : value));
     }
-    return Object.fromEntries(values);
+    const opened = this.#files.filter((field) => field.value);
+    return {
+      values: Object.fromEntries(values),
+      files: new Map(opened.map((field) => [field, field.value])),
+    };
+  }
+
+  /** @param {Snapshot} snapshot */
+  set({ values, files }) {
+    this.#loaded = new Map(Object.entries(values));
+    for (const { field, read } of this.#fields.values()) field.set(read());
+    for (const field of this.#files) field.set(files.get(field) ?? null);
   }
 }
 

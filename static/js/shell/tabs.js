@@ -1,11 +1,13 @@
 import { find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
 import { Field } from "../ui/field.js";
+import { Result } from "../ui/result.js";
+import { showsText } from "./link-keys.js";
 import { TOOLS } from "./tools.js";
 
 /**
  * @import { State } from "./state.js"
- * @import { Shared } from "./tools.js"
+ * @import { Context, Shared } from "./tools.js"
  */
 
 const NOT_DOWNLOADED = "This tool could not be downloaded. Check your connection.";
@@ -54,15 +56,19 @@ export function mountTabs(shared, state) {
     // A browser remembers a failed import, so only a reload can try it again.
     if (!tool) feedback.error(NOT_DOWNLOADED, () => location.reload());
     for (const other of names) find(`#panel-${other}`).hidden = other !== name;
-    find("#input").hidden = !tool?.usesText;
+    find("#input").hidden = !showsText(name);
     shown.set(name);
     if (tool && !mounted.has(name)) {
       mounted.add(name);
-      tool.mount(find(`#panel-${name}`), {
+      const panel = find(`#panel-${name}`);
+      /** @type {Context} */
+      const context = {
         ...shared,
         field: (key, initial, choices) => state.field(`${name}.${key}`, initial, choices),
         watch: (fields, update) => watchWhileShown(name, shown, [...fields, recoveries], update),
-      });
+        result: (question) => new Result(panel, context, question),
+      };
+      tool.mount(panel, context);
     }
   });
 }

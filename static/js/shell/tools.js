@@ -2,6 +2,7 @@
  * @import { Engine } from "../engine/engine.js"
  * @import { EncodeOptions, Manifest } from "../engine/types.js"
  * @import { Field } from "../ui/field.js"
+ * @import { Question, Result } from "../ui/result.js"
  * @import { State } from "./state.js"
  * @import { TextInput } from "./text-input.js"
  *
@@ -18,9 +19,15 @@
  * @property {Field<string>} view
  * @property {Field<number>} selected the index of the token chosen in Tokenize, or -1
  * @property {TextInput} input the box behind `text`
+ * @property {State["fileField"]} fileField for a tab's opened file: Undo and Back restore it, and a
+ *   reload says that it is gone
+ * @property {(values: Record<string, string>) => void} open shows work in another tab, as a step
+ *   that Back undoes. It takes a link's keys: `{tool: "chat", "chat.messages": json}`.
  *
  * @typedef {object} Own What each tool gets for itself.
  * @property {State["field"]} field a field that links and reloads keep, as `<tool>.<key>`
+ * @property {<Value>(question: Question<Value>) => Result<Value>} result an answer that is kept up
+ *   as its inputs change
  * @property {(fields: Field<any>[], update: () => unknown) => void} watch calls `update` soon, once
  *   after any number of changes, and after the engine recovers; a hidden tool waits to be shown
  *
@@ -28,7 +35,6 @@
  *
  * @typedef {object} Tool
  * @property {(panel: HTMLElement, context: Context) => void} mount called when first opened
- * @property {boolean} [usesText] whether the shared text box stands beside the panel
  */
 
 /** @type {Record<string, () => Promise<Tool>>} */

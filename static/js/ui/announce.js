@@ -3,8 +3,10 @@ import { el } from "./dom.js";
 const PAUSE_MILLISECONDS = 800;
 
 const region = el("div", { class: "visually-hidden", id: "announcer", "aria-live": "polite" });
-document.querySelector("main")?.append(region);
 let timer = 0;
+
+/** @param {Element} parent */
+export const mountAnnouncer = (parent) => parent.append(region);
 
 /**
  * Tell a screen reader something. A later message replaces one that is still waiting.

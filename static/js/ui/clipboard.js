@@ -37,6 +37,21 @@ export function flash(button, word) {
 }
 
 /**
+ * A button that copies from a result's current answer.
+ * @template Value
+ * @param {import("./result.js").Result<Value>} result
+ * @param {string | HTMLButtonElement} label or a button of the template
+ * @param {(value: Value) => string} toText
+ */
+export function copyResultButton(result, label, toText) {
+  const button =
+    typeof label === "string" ? el("button", { type: "button", class: "button" }, label) : label;
+  return result.onClick(button, async (value) => {
+    flash(button, (await copyText(toText(value))) ? "Copied" : "Blocked");
+  });
+}
+
+/**
  * @param {string} label
  * @param {() => string} getText
  */

@@ -1,20 +1,28 @@
+import { abortable, OVERTAKEN } from "../engine/abort.js";
 import { button } from "./controls.js";
 import { el, fill } from "./dom.js";
 import { messageOf } from "./format.js";
 
 /**
  * @import { Engine } from "../engine/engine.js"
+ * @import { Task } from "../engine/types.js"
  * @import { Child } from "./dom.js"
  */
 
-// Work that ends sooner than this shows no progress bar, which would only flicker.
-const PATIENCE_MILLISECONDS = 200;
+/** Work that ends sooner than this shows no progress bar, which would only flicker. */
+export const PATIENCE_MILLISECONDS = 200;
+const CANCELLED = "cancelled";
 
 /** A place for progress, a note or an error. It takes no room while it is empty. */
 export class Feedback {
   #timer = 0;
-  #runs = 0;
+  #work = new AbortController();
   #engine;
+  // Kept and updated in place: a Cancel button that is drawn again would miss the click.
+  #bar = el("progress");
+  #label = el("span");
+  #cancel = button("Cancel", () => this.#work.abort(CANCELLED));
+  #busy = el("p", { class: "busy" }, this.#bar, this.#label, this.#cancel);
 
   /**
    * @param {Engine} engine
@@ -35,8 +43,13 @@ export class Feedback {
    * @param {number} [fraction] from 0 to 1, where it is known
    */
   progress(label, fraction) {
-    const bar = el("progress", { "aria-label": label, value: fraction });
-    this.#show(el("p", { class: "busy" }, bar, label));
+    this.#label.textContent = label;
+    this.#bar.ariaLabel = label;
+    if (fraction === undefined) this.#bar.removeAttribute("value");
+    else this.#bar.value = fraction;
+    if (this.#busy.parentNode) return;
+    this.#cancel.hidden = true;
+    this.#show(this.#busy);
   }
 
   /** @param {...Child} message */
@@ -55,25 +68,50 @@ export class Feedback {
   }
 
   /**
-   * Do some work, with progress if it is slow and its message if it fails.
-   * @template Result
+   * Do some work in place of any that is under way, with progress if it is slow and its message if
+   * it fails. Work that reports its progress can be cancelled.
+   * @template Value
    * @param {string} label
-   * @param {() => Promise<Result>} work
-   * @param {() => unknown} [again] what "Try again" does, after a fault that may pass
-   * @returns {Promise<Result | null>} null if it failed, or if a later run has begun
+   * @param {(task: Required<Task>) => Promise<Value>} work
+   * @param {() => unknown} [again] offered after a cancel, or a fault that may pass
+   * @param {number} [delay] further milliseconds before progress shows
+   * @returns {Promise<Value | null>} null if it failed, was cancelled or was overtaken
    */
-  async run(label, work, again) {
-    const run = ++this.#runs;
-    this.#timer ||= setTimeout(() => this.progress(label), PATIENCE_MILLISECONDS);
+  async run(label, work, again, delay = 0) {
+    this.abandon();
+    this.#work = new AbortController();
+    const { signal } = this.#work;
+    if (delay) this.#stopTimer();
+    this.#timer ||= setTimeout(() => this.progress(label), PATIENCE_MILLISECONDS + delay);
+    /** @type {Required<Task>["onProgress"]} */
+    const onProgress = (fraction, detail) => {
+      if (signal.aborted || !this.#busy.parentNode) return;
+      this.progress(detail ? `${label}: ${detail}` : label, fraction);
+      this.#cancel.hidden = false;
+    };
     try {
-      const result = await work();
-      if (run !== this.#runs) return null;
+      const value = await abortable(work({ signal, onProgress }), signal);
+      signal.throwIfAborted();
       this.clear();
-      return result;
+      return value;
     } catch (error) {
-      if (run === this.#runs) this.#fail(error, again);
+      if (!signal.aborted) this.#fail(error, again);
+      else if (signal.reason === CANCELLED) {
+        this.note(el("span", {}, "Cancelled."), again && button("Start again", again));
+      }
       return null;
     }
+  }
+
+  /** Abort the work that is under way, for other work that is about to follow. */
+  abandon() {
+    this.#work.abort(OVERTAKEN);
+  }
+
+  /** Abort the work that is under way, and show nothing. */
+  reset() {
+    this.abandon();
+    this.clear();
   }
 
   /**
@@ -96,8 +134,12 @@ export class Feedback {
 
   /** @param {HTMLElement} [content] */
   #show(content) {
+    this.#stopTimer();
+    if (content || this.element.firstChild) fill(this.element, content);
+  }
+
+  #stopTimer() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    if (content || this.element.firstChild) fill(this.element, content);
   }
 }

@@ -85,14 +85,15 @@ async function isTokenizerFile(file) {
  * A text file's characters, whatever its encoding, with its line ends untouched.
  * @param {Engine} engine
  * @param {File} file
+ * @param {import("../engine/types.js").Task} [task]
  * @returns {Promise<string>}
  */
-export async function readTextFile(engine, file) {
+export async function readTextFile(engine, file, task) {
   if (file.size > MAX_TEXT_FILE_BYTES) {
     throw new Error(
       `${file.name} is ${formatSize(file.size)}, and the limit is ` +
         `${formatSize(MAX_TEXT_FILE_BYTES)}. Open a part of it.`,
     );
   }
-  return engine.tool("tokenize.read_text", [], { data: file, name: file.name });
+  return engine.tool("tokenize.read_text", [], { data: file, name: file.name }, task);
 }

@@ -2,55 +2,53 @@ import { button } from "./controls.js";
 import { el } from "./dom.js";
 import { Feedback } from "./feedback.js";
 import { fileButton, onTextDrop } from "./files.js";
+import { workHistory } from "./history.js";
+import { undoButtons } from "./undo.js";
 
 /**
  * @import { Engine } from "../engine/engine.js"
+ * @import { Task } from "../engine/types.js"
  * @import { Field } from "./field.js"
  * @import { Child } from "./dom.js"
  */
 
 /**
  * A tool's input under a heading, with the ways to replace all of it: examples, a file and Clear.
- * What the visitor wrote can be brought back after each.
+ * Every change of its fields, typed or not, can be undone.
  * @param {Engine} engine
  * @param {object} input
  * @param {string} input.heading
  * @param {Field<string>[]} input.fields
  * @param {Record<string, string[]>} input.examples by title, a value for each field
- * @param {(file: File) => Promise<string[]>} [input.read] a file's value for each field
+ * @param {(file: File, task: Task) => Promise<string[]>} [input.read] a file's value for each field
  * @param {Child[]} input.editor
- * @param {boolean} [input.grows] the editor's height varies, so the examples stand above it
+ * @param {boolean} [input.grows] no longer used
  * @param {Child[]} [input.switches]
  */
 export function inputColumn(engine, input) {
-  const { heading, fields, examples, read, editor, grows, switches = [] } = input;
+  const { heading, fields, examples, read, editor, switches = [] } = input;
   const feedback = new Feedback(engine);
   const blank = fields.map(() => "");
-  let replaced = blank;
+  // A file that is still being read must not replace what the visitor has done since.
+  for (const field of fields) workHistory.track(field).onChange(() => feedback.reset());
   /** @param {string[]} values */
   const holds = (values) => fields.every((field, at) => field.value === values[at]);
 
   /** @param {string[]} values */
   const replace = (values) => {
-    if (![blank, values, ...Object.values(examples)].some(holds)) {
-      replaced = fields.map((field) => field.value);
-      undo.hidden = false;
-    }
-    feedback.clear();
-    for (const [at, field] of fields.entries()) field.set(values[at]);
+    feedback.reset();
+    if (holds(values)) return;
+    workHistory.change(() => {
+      for (const [at, field] of fields.entries()) field.set(values[at]);
+    });
   };
   const clear = button("Clear", () => replace(blank));
-  const undo = button("Undo", () => {
-    clear.focus();
-    undo.hidden = true;
-    replace(replaced);
-  });
-  Object.assign(undo, { hidden: true, title: "Bring back what was replaced" });
 
   /** @param {File[]} files */
   const open = async ([file]) => {
     const again = () => open([file]);
-    const values = read && (await feedback.run(`Reading ${file.name}`, () => read(file), again));
+    const values =
+      read && (await feedback.run(`Reading ${file.name}`, (task) => read(file, task), again));
     if (values) replace(values);
   };
 
@@ -64,7 +62,7 @@ export function inputColumn(engine, input) {
   const actions = el(
     "div",
     { class: "row push" },
-    undo,
+    ...undoButtons(),
     read && fileButton("Open file…", open),
     clear,
   );
@@ -78,7 +76,8 @@ export function inputColumn(engine, input) {
     { class: "stack input-column" },
     el("div", { class: "row" }, el("h2", { class: "heading" }, heading), actions),
     feedback.element,
-    grows ? [choices, ...editor] : [...editor, choices],
+    choices,
+    editor,
     switches.length > 0 && el("div", { class: "row switches" }, switches),
   );
   if (read) onTextDrop(column, open);

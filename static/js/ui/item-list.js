@@ -1,5 +1,6 @@
 import { announce } from "./announce.js";
 import { el, fill } from "./dom.js";
+import { workHistory } from "./history.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -52,8 +53,12 @@ export class ItemList {
       this.#change(others().toSpliced(to, 0, item), to, step < 0 ? ".up" : ".down");
       announce(`Moved to place ${to + 1}`);
     };
-    const remove = () => {
-      this.#change(others(), Math.min(index, this.items.length - 2), ".remove");
+    /** @param {MouseEvent} click */
+    const remove = ({ detail: clicks }) => {
+      // The next card has moved under the pointer, and would get a double click's second half.
+      if (clicks > 1) return;
+      const next = Math.min(index, this.items.length - 2);
+      workHistory.change(() => this.#change(others(), next, ".remove"));
       announce(`Removed ${name}`);
     };
     const last = this.items.length - 1;
@@ -77,7 +82,9 @@ export class ItemList {
    */
   #change(items, index, selector) {
     this.show(items);
+    workHistory.endStep();
     this.#onChange();
+    workHistory.endStep();
     const card = this.element.children[index];
     const target = card
       ? (card.querySelector(`${selector}:enabled`) ?? card.querySelector("button:enabled"))
@@ -90,7 +97,7 @@ export class ItemList {
  * @param {string} kind
  * @param {string} sign
  * @param {string} label
- * @param {(() => void) | false} onclick false where it cannot be done
+ * @param {((click: MouseEvent) => void) | false} onclick false where it cannot be done
  */
 function action(kind, sign, label, onclick) {
   const attributes = { type: "button", "aria-label": label, title: label, disabled: !onclick };

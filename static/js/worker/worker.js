@@ -11,6 +11,22 @@ const SLICE_MS = 50;
 const UNFINISHED = JSON.stringify({ value: null });
 
 /**
+ * What the bridge needs to read a file piece by piece.
+ * @param {File} file
+ */
+function openStream(file) {
+  /** @type {(start: number, end: number) => Uint8Array | undefined} */
+  const read = (start, end) => {
+    try {
+      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
+    } catch {
+      return undefined;
+    }
+  };
+  return { name: file.webkitRelativePath || file.name, size: file.size, read };
+}
+
+/**
  * @param {Loader} loader pyodide.mjs
  * @param {Runtime} runtime pyodide.asm.mjs
  */
@@ -24,7 +40,7 @@ export function serve(loader, runtime) {
    * @param {Request} request
    * @returns {Promise<Reply>}
    */
-  async function answer({ operation, json, text, files, wasm }) {
+  async function answer({ operation, json, text, files, streams = [], wasm }) {
     switch (operation) {
       case "boot":
         python = await bootPython(loader, runtime, wasm, new Map(files));
@@ -37,8 +53,11 @@ export function serve(loader, runtime) {
       case "edit":
       case "work":
         return encodeSlice(operation, json, text);
-      default:
-        return python.answer(operation, json, text, files);
+      default: {
+        /** @type {[string, any][]} */
+        const opened = streams.map(([key, list]) => [key, { streams: list.map(openStream) }]);
+        return python.answer(operation, json, text, [...files, ...opened]);
+      }
     }
   }
 

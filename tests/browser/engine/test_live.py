@@ -51,12 +51,17 @@ def test_a_keystroke_overtakes_a_long_job_and_other_calls_get_a_turn(running, gp
     assert "restarting" not in running.evaluate("statuses.map((status) => status.phase)")
 
 
-def test_only_the_latest_call_of_a_key_is_answered(running, gpt2):
+def test_an_aborted_call_rejects_at_once(running, gpt2):
     answers = running.evaluate(
-        """Promise.all([[1, "a"], [2, "b"], [3, "a"]].map(([n, latest]) =>
-             engine.call("gpt2", "decode", { ids: [n] }, { latest })))"""
+        """() => {
+          const work = new AbortController();
+          const calls = [{ signal: work.signal }, {}].map((task) =>
+            engine.call("gpt2", "decode", { ids: [2] }, task).catch((reason) => reason));
+          work.abort("not wanted");
+          return Promise.all(calls);
+        }"""
     )
-    assert answers == [None, gpt2.decode([2]), gpt2.decode([3])]
+    assert answers == ["not wanted", gpt2.decode([2])]
 
 
 def test_descriptions_are_kept(running, gpt2):

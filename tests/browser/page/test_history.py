@@ -1,0 +1,116 @@
+"""Undo, Ctrl+Z and Back bring back the visitor's work, in every tab."""
+
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import open_site
+from tests.support.screen import clipboard, expect_counts, reference, upload
+
+PASTE = """(box, text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  return box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+}"""
+WAYS_BACK = {
+    "button": lambda page: page.get_by_role("button", name="Undo").click(),
+    "keys": lambda page: page.keyboard.press("Control+z"),
+    "back": lambda page: page.go_back(),
+}
+
+
+def go_to(page, fragment):
+    page.evaluate("fragment => { location.hash = fragment }", fragment)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    expect(page.locator(f"#panel-{name.lower()}")).to_be_visible()
+    return page.locator("textarea:visible").first
+
+
+@pytest.mark.parametrize("way", WAYS_BACK)
+@pytest.mark.parametrize("tab", ["Tokenize", "Batch"])
+def test_several_replacements_are_undone_in_turn(screen, tab, way):
+    box = open_tab(screen, tab)
+    box.fill("my own words")
+    screen.locator(".example:visible").nth(1).click()
+    example = box.input_value()
+    screen.get_by_role("button", name="Clear").click()
+    go_to(screen, f"tool={tab.lower()}&text=linked")
+    expect(box).to_have_value("linked")
+    for text in ("", example, "my own words"):
+        WAYS_BACK[way](screen)
+        expect(box).to_have_value(text)
+
+
+def test_typing_is_undone_and_redone_in_the_tab_that_holds_it(screen):
+    screen.fill("#text", "one three")
+    screen.keyboard.press("Control+a")
+    screen.keyboard.type("two")
+    open_tab(screen, "Batch")
+    screen.keyboard.press("Control+z")
+    expect(screen.locator("#text")).to_be_visible()
+    expect(screen.locator("#text")).to_have_value("one three")
+    screen.keyboard.press("Control+Shift+z")
+    expect(screen.locator("#text")).to_have_value("two")
+
+
+def test_a_long_text_bypasses_the_box_and_is_undone_whole(screen):
+    text = "word " * 41_000
+    count = len(reference("gpt2").encode(text))
+    box = screen.locator("#text")
+    box.fill("mine")
+    screen.set_input_files("#text-file", upload("long.txt", text.encode()))
+    expect_counts(screen, count, len(text))
+    box.evaluate(PASTE, "pasted")
+    expect(box).to_have_value("pasted")
+    box.press("Control+z")
+    expect_counts(screen, count, len(text))
+    box.press("Control+z")
+    expect(box).to_have_value("mine")
+    box.press("Control+a")
+    assert not box.evaluate(PASTE, text), "The browser was left to fill the box."
+    expect_counts(screen, count, len(text))
+    expect(box).not_to_be_editable()
+
+
+def test_a_double_click_removes_one_message_and_undo_brings_it_back(screen):
+    go_to(screen, "tool=chat&tokenizer=smollm2")
+    cards = screen.locator("#panel-chat .items > li")
+    expect(cards.first).to_be_visible()
+    before = cards.count()
+    screen.get_by_role("button", name="Remove message 1").dblclick()
+    expect(cards).to_have_count(before - 1)
+    screen.keyboard.press("Control+z")
+    expect(cards).to_have_count(before)
+
+
+def test_a_link_holds_and_replaces_only_what_its_tab_shows(screen):
+    screen.fill("#text", "a private prompt")
+    open_tab(screen, "Batch").fill("my rows")
+    screen.click("#share")
+    expect(screen.locator("#share")).to_have_attribute("data-flash", "Copied")
+    shared = dict(parse_qsl(urlsplit(clipboard(screen)).fragment))
+    assert shared == {"tokenizer": "gpt2", "tool": "batch", "batch.text": "my rows"}
+
+    go_to(screen, "tool=decode&decode.ids=1+2")
+    expect(screen.locator("textarea:visible")).to_have_value("1 2")
+    expect(open_tab(screen, "Batch")).to_have_value("my rows")
+    expect(open_tab(screen, "Tokenize")).to_have_value("a private prompt")
+
+
+def test_back_and_the_other_tabs_survive_a_reload(page, site):
+    open_site(page, site.url)
+    open_tab(page, "Batch").fill("my rows")
+    open_tab(page, "Tokenize").fill("mine")
+    go_to(page, "text=linked")
+    expect(page.locator("#text")).to_have_value("linked")
+    page.reload()
+    expect(page.locator("#text")).to_have_value("linked")
+    expect(open_tab(page, "Batch")).to_have_value("my rows")
+    page.go_back()
+    expect(page.locator("#text")).to_have_value("mine")
+    page.go_forward()
+    expect(page.locator("#text")).to_have_value("linked")
