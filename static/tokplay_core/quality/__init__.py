@@ -12,6 +12,9 @@ from tokplay_core.quality.syllables import cuts_inside_syllables
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.text import accept_text
 
+NOTABLE_LOSS = 0.01
+"""Less is a stray character or two, which does not bend a count. js/ui/lost-text.js agrees."""
+
 
 class Figures(TypedDict):
     """A ratio or share with nothing to divide by is 0."""
