@@ -1,151 +1,154 @@
-"""A model's own chat template, rendered as transformers renders it. Imports jinja2: load late."""
+"""A chat template, chosen and rendered as transformers does it. Imports jinja2: load late."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Mapping
-from datetime import datetime
-from functools import lru_cache
-from typing import Any, NoReturn
+from typing import Any, NamedTuple
 
-from jinja2 import Template, TemplateError, TemplateSyntaxError, nodes
-from jinja2.exceptions import SecurityError
-from jinja2.ext import Extension, loopcontrols
-from jinja2.parser import Parser
-from jinja2.sandbox import ImmutableSandboxedEnvironment
-from jinja2.utils import Namespace
+from jinja2 import TemplateSyntaxError
 
+from tokplay_core.chat.failures import TemplateFailedError, explain_failure
+from tokplay_core.chat.hooks import BUDGET, RECORDER
+from tokplay_core.chat.memory import Budget
+from tokplay_core.chat.messages import REASONING_KEYS, Conversation, Message, tidy
+from tokplay_core.chat.sandbox import Program, RaisedError, compile_template
+from tokplay_core.chat.turns import Recorder, Span, Turn
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Settings
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
 
-_REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
+MAX_TEMPLATE_CHARACTERS = 200_000
+
+# transformers' own, since a template that measures or alters the text must see the same.
+_CUT_HERE = "CONTINUE_FINAL_MESSAGE_TAG "
 
 
-class _GenerationBlock(Extension):
-    """`{% generation %}` marks the assistant's part for training; here it renders its body."""
-
-    tags = {"generation"}  # noqa: RUF012 (jinja2 declares it per instance)
-
-    def parse(self, parser: Parser) -> nodes.Node:
-        line = next(parser.stream).lineno
-        body = parser.parse_statements(("name:endgeneration",), drop_needle=True)
-        return nodes.CallBlock(self.call_method("_body"), [], [], body, lineno=line)
-
-    def _body(self, caller: Callable[[], str]) -> str:
-        return caller()
+class Rendering(NamedTuple):
+    text: str
+    turns: list[Turn]
+    generated: list[Span]
 
 
-class _PublicNamespace(Namespace):
-    def __init__(self, /, *pairs: Any, **values: Any) -> None:
-        Namespace.__init__(self)
-        for name, value in dict(*pairs, **values).items():
-            self[name] = value
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        if str(name).startswith("_"):
-            raise SecurityError(f"A namespace cannot hold {name!r}: it starts with an underscore.")
-        Namespace.__setitem__(self, name, value)
-
-
-class _DictMaker:
-    """`dict` without the class's other attributes."""
-
-    fromkeys = staticmethod(dict.fromkeys)
-
-    def __call__(self, /, *pairs: Any, **values: Any) -> dict[Any, Any]:
-        return dict(*pairs, **values)
-
-
-def _raise_exception(message: str) -> NoReturn:
-    raise TemplateError(message)
-
-
-def _strftime_now(pattern: str) -> str:
-    return datetime.now().strftime(pattern)
-
-
-def _to_json(
-    value: Any,
-    ensure_ascii: bool = False,
-    indent: int | None = None,
-    separators: tuple[str, str] | None = None,
-    sort_keys: bool = False,
-) -> str:
-    return json.dumps(
-        value, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys
-    )
-
-
-@lru_cache(maxsize=8)
-def _compile(source: str) -> Template:
-    environment = ImmutableSandboxedEnvironment(
-        trim_blocks=True, lstrip_blocks=True, extensions=[_GenerationBlock, loopcontrols]
-    )
-    environment.filters["tojson"] = _to_json
-    environment.globals.update(
-        dict=_DictMaker(),
-        namespace=_PublicNamespace,
-        raise_exception=_raise_exception,
-        strftime_now=_strftime_now,
-    )
-    return environment.from_string(source)
-
-
-def _choose(templates: str | dict[str, str], with_tools: bool) -> str:
-    if isinstance(templates, str):
-        return templates
-    name = "tool_use" if with_tools and "tool_use" in templates else "default"
-    if name not in templates:
+def choose_template(settings: Settings, given: str | None, *, with_tools: bool) -> str:
+    """The source of the template that `given` names or is, else of the tokenizer's own."""
+    own = settings.get("chat_template")
+    if given is not None and not isinstance(given, str):
+        raise TokplayError("chat_template must be a template's name or its text.")
+    if own and isinstance(own, dict) and "{" not in (given or ""):
+        name = given or ("tool_use" if with_tools and "tool_use" in own else "default")
+        if name not in own:
+            lack = f'none named "{given}"' if given else "no default"
+            raise TokplayError(
+                f"This tokenizer has the chat templates {', '.join(sorted(own))}, and {lack}. "
+                "Name one of them as chat_template."
+            )
+        return own[name]
+    if given is None and not own:
         raise TokplayError(
-            f"This tokenizer has the chat templates {', '.join(sorted(templates))}, and no "
-            'default. Name one of them "default" in its tokenizer_config.json.'
+            "This tokenizer has no chat template. Choose an instruction-tuned model's, add its "
+            "tokenizer_config.json or chat_template.jinja, or pass one as chat_template."
         )
-    return templates[name]
+    return str(own) if given is None else given
 
 
-def _is_list_of_objects(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(isinstance(item, Mapping) for item in value)
-
-
-def _tidy(message: Mapping[str, Any]) -> dict[str, Any]:
-    present = {key: value for key, value in message.items() if value is not None}
-    for key in _REASONING_KEYS:
-        if key in present:
-            return {"thinking": present[key], **present, "reasoning_content": present[key]}
-    return present
-
-
-def render_chat(settings: Settings, messages: Any, tools: Any, add_generation_prompt: bool) -> str:
-    if not messages or not _is_list_of_objects(messages):
-        raise TokplayError(
-            'A chat must be a list of one or more messages: [{"role": "user", "content": "Hi"}].'
+def compiled(source: str) -> Program:
+    if len(source) > MAX_TEMPLATE_CHARACTERS:
+        raise TemplateFailedError(
+            f"The chat template has {len(source):,} characters, and the limit is "
+            f"{MAX_TEMPLATE_CHARACTERS:,}. Check that it is the right file."
         )
-    if tools is not None and not _is_list_of_objects(tools):
-        raise TokplayError("Tools must be a list of JSON objects, one schema for each tool.")
-    source = _choose(settings["chat_template"], tools is not None)
+    try:
+        return compile_template(source)
+    except TemplateSyntaxError as error:
+        message = f"The chat template has an error on line {error.lineno}: {error.message}"
+        raise TemplateFailedError(message, error.lineno) from None
+    except (SyntaxError, RecursionError, ValueError) as error:  # From compiling Jinja's Python.
+        reason = getattr(error, "msg", error)
+        raise TemplateFailedError(f"The chat template cannot be compiled: {reason}.") from None
+
+
+def render(
+    source: str,
+    chat: Conversation,
+    *,
+    add_generation_prompt: bool = False,
+    continued: str | None = None,
+) -> Rendering:
+    """`continued` is the key of the last message's text that is to end the prompt, left open."""
+    messages = list(map(tidy, chat.messages))
+    open_text = _tag_open_end(source, messages[-1], continued) if continued else ""
     context = {
-        **settings.get("chat_variables", {}),
-        "messages": [_tidy(message) for message in messages],
-        "tools": tools,
-        "documents": None,
+        **chat.variables,
+        "tools": chat.tools,
+        "documents": chat.documents,
         "add_generation_prompt": add_generation_prompt,
     }
-    chunks = []
-    length = 0
+    program, recorder = compiled(source), Recorder(messages)
     try:
-        for chunk in _compile(source).generate(context):
-            chunks.append(chunk)
-            length += len(chunk)
-            if length > MAX_TEXT_CHARACTERS:
-                raise TemplateError(
-                    f"The chat template wrote more than {MAX_TEXT_CHARACTERS:,} characters. "
-                    "Shorten the chat, or mend the template's loop."
-                )
-    except TemplateSyntaxError as error:
-        raise TokplayError(
-            f"The chat template has an error on line {error.lineno}: {error.message}"
-        ) from None
+        text = _run(program, context, messages, recorder)
     except Exception as error:  # A template is a program, and can fail in any of Python's ways.
-        raise TokplayError(str(error) or f"The chat template failed: {error!r}") from None
+
+        def runs(mended: list[Message]) -> bool:
+            try:
+                _run(program, context, mended, Recorder(mended))
+            except Exception:
+                return False
+            return True
+
+        raise explain_failure(error, messages, recorder.current, runs) from None
+    if not continued:
+        return Rendering(text, recorder.turns, recorder.generated)
+    text = _cut_at_tag(text, open_text)
+    turns = [
+        turn._replace(end=min(turn.end, len(text)))
+        for turn in recorder.turns
+        if turn.start < len(text)
+    ]
+    return Rendering(text, turns, [])
+
+
+def _run(
+    program: Program, context: dict[str, Any], messages: list[Message], recorder: Recorder
+) -> str:
+    chunks = []
+    state = {"messages": messages, BUDGET: Budget(), RECORDER: recorder}
+    for chunk in program.template.generate(context | state):
+        if chunk:
+            chunks.append(chunk)
+        recorder.wrote(chunk)
+        if recorder.length > MAX_TEXT_CHARACTERS:
+            raise RaisedError(
+                f"The chat template wrote more than {MAX_TEXT_CHARACTERS:,} characters. "
+                "Shorten the chat, or fix the template's loop."
+            )
     return "".join(chunks)
+
+
+def _tag_open_end(source: str, message: Message, key: str) -> str:
+    """Put a tag after the text that is to be continued, and return that text."""
+    value = message.get(key)
+    keys = [key]
+    if key in REASONING_KEYS:
+        keys = [alias for alias in REASONING_KEYS if message.get(alias) == value]
+    if value is not None and not any(alias in source for alias in keys):
+        raise TokplayError(f'continue_final_message: this template does not read "{key}".')
+    if isinstance(value, str):
+        message.update(dict.fromkeys(keys, value + _CUT_HERE))
+        return value
+    parts = list(value) if isinstance(value, list | tuple) else []
+    for number, part in reversed(list(enumerate(parts))):
+        if isinstance(part, dict) and isinstance(text := part.get("text"), str):
+            parts[number] = {**part, "text": text + _CUT_HERE}
+            message[key] = parts
+            return text
+    raise TokplayError(f'continue_final_message: the last message has no text under "{key}".')
+
+
+def _cut_at_tag(text: str, open_text: str) -> str:
+    at = text.rfind(_CUT_HERE.strip())
+    if at < 0 or open_text.strip() not in text:
+        raise TokplayError(
+            "continue_final_message: this template drops or changes the last message's text, so "
+            "it cannot be continued."
+        )
+    # A template that trimmed the tag's space would have trimmed the message's too.
+    return text[:at] if text.startswith(_CUT_HERE, at) else text[:at].rstrip()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.tokenizer.texts import TextMethods
@@ -12,6 +12,8 @@ from tokplay_core.tokenizer.texts import TextMethods
 class Chat(TypedDict):
     text: str
     ids: list[int]
+    assistant_masks: NotRequired[list[int]]
+    warnings: NotRequired[list[str]]
 
 
 class ChatMethods(TextMethods):
@@ -20,16 +22,41 @@ class ChatMethods(TextMethods):
         messages: Sequence[Mapping[str, Any]],
         *,
         tools: Sequence[Mapping[str, Any]] | None = None,
-        add_generation_prompt: bool = True,
+        documents: Sequence[Mapping[str, Any]] | None = None,
+        chat_template: str | None = None,
+        add_generation_prompt: bool | None = None,
+        continue_final_message: bool | str = False,
+        return_assistant_tokens_mask: bool = False,
+        **variables: Any,
     ) -> Chat:
-        if not self.settings.get("chat_template"):
-            raise TokplayError(
-                "This tokenizer has no chat template. Choose an instruction-tuned model's, or add "
-                "its tokenizer_config.json or chat_template.jinja."
-            )
-        from tokplay_core.chat.render import (
-            render_chat,  # In the browser, jinja2 is fetched on first use.
-        )
+        """The prompt that transformers' `apply_chat_template` makes of the messages.
 
-        text = render_chat(self.settings, messages, tools, add_generation_prompt)
-        return {"text": text, "ids": self.encoding(text, add_special_tokens=False).ids.tolist()}
+        The generation prompt is added unless it is turned off or the last message is continued.
+        """
+        # In the browser, jinja2 is fetched on first use.
+        from tokplay_core.chat.messages import Conversation
+        from tokplay_core.chat.prompt import Prompt
+
+        if continue_final_message and (add_generation_prompt or return_assistant_tokens_mask):
+            other = (
+                "add_generation_prompt" if add_generation_prompt else "return_assistant_tokens_mask"
+            )
+            raise TokplayError(
+                f"continue_final_message and {other} cannot both be on. Turn one of them off."
+            )
+        if add_generation_prompt is None:
+            add_generation_prompt = not continue_final_message
+        key = continue_final_message if isinstance(continue_final_message, str) else "content"
+        prompt = Prompt(
+            self,
+            Conversation(messages, tools, documents, variables),
+            chat_template=chat_template,
+            add_generation_prompt=add_generation_prompt,
+            continued=key if continue_final_message else None,
+        )
+        chat: Chat = {"text": prompt.text, "ids": prompt.encoding.ids.tolist()}
+        if return_assistant_tokens_mask:
+            chat["assistant_masks"] = prompt.loss_mask
+        if prompt.losses:
+            chat["warnings"] = prompt.warnings
+        return chat

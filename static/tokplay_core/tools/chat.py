@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any
 
+from tokplay_core.chat.messages import Conversation, Message
+from tokplay_core.chat.prompt import Prompt
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.files import parse_json
-from tokplay_core.pipeline import Options
 from tokplay_core.tokenizer import Tokenizer
-from tokplay_core.tools.chat_content import Message, content_spans, token_ranges
 from tokplay_core.tools.drawable import drawable
-from tokplay_core.unicode.text import accept_text
 
 _FORM = 'a list such as [{"role": "user", "content": "Hi"}], or {"messages": [...], "tools": [...]}'
 
@@ -44,30 +44,17 @@ def render(
         notes.append("The chat's JSON has tools of its own, which are used in place of the box's.")
     elif tools.strip():
         schemas = parse_json(tools, "The list of tools")
-    rendered = tokenizer.chat(messages, tools=schemas, add_generation_prompt=add_generation_prompt)
-    prompt = accept_text(rendered["text"])
-
-    def attempt(messages: list[Message], schemas: Any = schemas) -> str | None:
-        from tokplay_core.chat.render import (
-            render_chat,  # In the browser, jinja2 is fetched on first use.
-        )
-
-        try:
-            text = render_chat(tokenizer.settings, messages, schemas, add_generation_prompt)
-        except TokplayError:
-            return None
-        return accept_text(text)
-
-    if schemas and attempt(messages, None) == prompt:
+    chat = Conversation(messages, schemas)
+    prompt = Prompt(tokenizer, chat, add_generation_prompt=add_generation_prompt)
+    if schemas and prompt.text_with(tools=None) == prompt.text:
         notes.append("This template does not use tools: the prompt is the same without them.")
-    spans, exact = content_spans(prompt, messages, attempt)
-    if not exact:
+    if not prompt.content_is_exact:
         notes.append("This template rewrites the messages, so the content count is an estimate.")
-    columns = tokenizer.pipeline.encode(prompt, Options(False))
+    runs = re.finditer(b"\1+", bytes(prompt.content_mask))
     return {
-        "tokens": drawable(prompt, columns),
-        "content": token_ranges(columns, spans),
-        "notes": notes,
+        "tokens": drawable(prompt.text, prompt.encoding),
+        "content": [run.span() for run in runs],
+        "notes": [*prompt.warnings, *notes],
     }
 
 

@@ -5,9 +5,10 @@ import pytest
 import tokplay
 from tests.support.screen import reference
 from tests.support.vocabularies import family_folder
+from tokplay_core.chat.messages import Conversation
+from tokplay_core.chat.prompt import Prompt
 from tokplay_core.errors import TokplayError
 from tokplay_core.tools.chat import outline, render
-from tokplay_core.tools.chat_content import content_spans
 
 # Each text is also a word of the template's own.
 MESSAGES = [{"role": "user", "content": "user"}, {"role": "assistant", "content": " assistant\n"}]
@@ -63,8 +64,9 @@ def test_the_prompt_is_the_references_and_headers_are_not_content(smollm2):
 def test_content_is_found_however_a_template_writes_it(with_template, body, content, expected):
     tokenizer = with_template(EACH.replace("BODY", body))
     messages = [{"role": "user", "content": content}]
-    text = tokenizer.chat(messages)["text"]
-    spans, exact = content_spans(text, messages, lambda marked: tokenizer.chat(marked)["text"])
+    prompt = Prompt(tokenizer, Conversation(messages))
+    text, (passages, exact) = prompt.text, prompt._passages
+    spans = sorted(span for passage in passages for span in passage.spans)
     for start, end in reversed(spans):
         text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
     assert (text, exact) == (expected, True)

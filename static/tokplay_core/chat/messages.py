@@ -1,0 +1,132 @@
+"""Chats as people keep them: OpenAI's and transformers' messages, or ShareGPT's turns."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.formats.files import parse_json
+
+Message = dict[str, Any]
+Objects = Sequence[Mapping[str, Any]]
+
+REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
+MESSAGE_KEYS = ("messages", "conversations", "conversation")
+
+_FORM = 'a list such as [{"role": "user", "content": "Hi"}], or {"messages": [...], "tools": [...]}'
+_SHAREGPT_ROLES = {
+    "human": "user",
+    "gpt": "assistant",
+    "chatgpt": "assistant",
+    "bing": "assistant",
+    "bard": "assistant",
+    "model": "assistant",
+    "function_call": "assistant",
+    "observation": "tool",
+    "function_response": "tool",
+}
+
+
+class Conversation(NamedTuple):
+    """All that a template is given about one chat."""
+
+    messages: Objects
+    tools: Objects | None = None
+    documents: Objects | None = None
+    variables: Mapping[str, Any] = {}
+
+
+def read_conversation(chat: object, name: str = "The chat") -> tuple[Conversation, list[str]]:
+    """A list of messages, a request's body or a dataset's row; and the keys that went unused."""
+    rest = dict(chat) if isinstance(chat, Mapping) else {"messages": chat}
+    messages = rest.pop(messages_key(rest), None)
+    if not isinstance(messages, list):
+        raise TokplayError(f"{name} holds no list of messages. It must be {_FORM}.")
+    for number, message in enumerate(messages, 1):
+        if not isinstance(message, Mapping) or not isinstance(_speaker(message), str):
+            raise TokplayError(f'Message {number} has no "role". {name} must be {_FORM}.')
+    if isinstance(system := rest.get("system"), str) and not _opens_with_system(messages):
+        del rest["system"]
+        messages = [{"role": "system", "content": system}, *messages] if system else messages
+    tools, documents, variables = (
+        _unpacked(rest.pop(key, None), key)
+        for key in ("tools", "documents", "chat_template_kwargs")
+    )
+    if not isinstance(variables or {}, Mapping):
+        raise TokplayError('chat_template_kwargs must be an object: {"enable_thinking": false}.')
+    return Conversation(messages, tools, documents, variables or {}), list(rest)
+
+
+def messages_key(chat: Mapping[str, Any]) -> str:
+    return next((key for key in MESSAGE_KEYS if chat.get(key) is not None), MESSAGE_KEYS[0])
+
+
+def check_conversation(chat: Conversation) -> None:
+    if not chat.messages or not _is_list_of_objects(chat.messages):
+        raise TokplayError(
+            'A chat must be a list of one or more messages: [{"role": "user", "content": "Hi"}].'
+        )
+    if chat.tools is not None and not _is_list_of_objects(chat.tools):
+        raise TokplayError("Tools must be a list of JSON objects, one schema for each tool.")
+    if chat.documents is not None and not _is_list_of_objects(chat.documents):
+        raise TokplayError('Documents must be a list of objects: [{"title": "…", "text": "…"}].')
+
+
+def from_sharegpt(message: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A turn with "from" and "value" as a message. Any other message is returned as it is."""
+    speaker = message.get("from")
+    if message.get("role") is not None or not isinstance(speaker, str):
+        return message
+    speaker = speaker.strip().lower()
+    rest = {key: value for key, value in message.items() if key not in ("role", "from", "value")}
+    content = message.get("value", rest.pop("content", None))
+    turn = {"role": _SHAREGPT_ROLES.get(speaker, speaker), "content": content, **rest}
+    if speaker == "function_call" and (calls := _tool_calls(content)):
+        turn.update(content="", tool_calls=calls)
+    return turn
+
+
+def tidy(message: Mapping[str, Any]) -> Message:
+    """As transformers hands it over: no nulls, and reasoning under the names templates read."""
+    present = {key: value for key, value in message.items() if value is not None}
+    for key in REASONING_KEYS:
+        if key in present:
+            return {"thinking": present[key], **present, "reasoning_content": present[key]}
+    return present
+
+
+def role_of(message: Mapping[str, Any]) -> str:
+    role = str(from_sharegpt(message).get("role", ""))
+    return "assistant" if role.lower() in ("assistant", "model", "chatbot") else role
+
+
+def _speaker(message: Mapping[str, Any]) -> object:
+    return message.get("from") if message.get("role") is None else message["role"]
+
+
+def _opens_with_system(messages: Objects) -> bool:
+    return bool(messages) and role_of(messages[0]) == "system"
+
+
+def _unpacked(value: Any, key: str) -> Any:
+    """Datasets keep lists of uneven shape as JSON text."""
+    if not isinstance(value, str):
+        return value
+    return parse_json(value, f'The text under "{key}"') if value.strip() else None
+
+
+def _tool_calls(value: object) -> list[Message]:
+    try:
+        calls = json.loads(value) if isinstance(value, str) else value
+    except ValueError:
+        return []
+    calls = calls if isinstance(calls, list) else [calls]
+    if not all(isinstance(call, dict) and "name" in call for call in calls):
+        return []
+    return [{"type": "function", "function": call} for call in calls]
+
+
+def _is_list_of_objects(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(item, Mapping) for item in value)

@@ -1,0 +1,220 @@
+"""One chat as a model is fed it. Each fact about it is worked out when first asked for."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from tokplay_core.chat.content import Passage, find_passages
+from tokplay_core.chat.frames import Frame, learn_frame
+from tokplay_core.chat.losses import describe_losses, find_losses
+from tokplay_core.chat.mask import NoMaskError, derive_replies
+from tokplay_core.chat.messages import (
+    Conversation,
+    Objects,
+    check_conversation,
+    from_sharegpt,
+    role_of,
+)
+from tokplay_core.chat.render import Rendering, choose_template, compiled, render
+from tokplay_core.chat.turns import Span, Turn
+from tokplay_core.encoding import Encoding
+from tokplay_core.errors import TokplayError
+from tokplay_core.tokenizer.texts import TextMethods
+from tokplay_core.unicode.text import accept_text
+
+_READS_SHAREGPT = re.compile(r"""[\[(]\s*['"]from['"]\s*[\])]|\w\.from\b""")
+_SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
+
+
+class EndOfTurn(NamedTuple):
+    """`position` is that of the token which ends the assistant's turn, if an added token does."""
+
+    message: int
+    position: int | None
+    state: Literal["trained", "masked", "missing"]
+
+
+class Prompt:
+    def __init__(
+        self,
+        tokenizer: TextMethods,
+        chat: Conversation,
+        *,
+        chat_template: str | None = None,
+        add_generation_prompt: bool = False,
+        continued: str | None = None,
+    ) -> None:
+        settings = tokenizer.settings
+        self.source = choose_template(settings, chat_template, with_tools=chat.tools is not None)
+        check_conversation(chat)
+        messages = chat.messages
+        if any("from" in m for m in messages) and not _READS_SHAREGPT.search(self.source):
+            messages = list(map(from_sharegpt, messages))
+        variables = {**settings.get("chat_variables", {}), **chat.variables}
+        self.chat = chat._replace(messages=messages, variables=variables)
+        self._tokenizer = tokenizer
+        self._add_generation_prompt, self._continued = add_generation_prompt, continued
+        self._rendering = self._render(self.chat)
+        self.text = self._rendering.text
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        return self._tokenizer.encoding(self.text, add_special_tokens=False)
+
+    def token(self, position: int) -> str:
+        return self._tokenizer.id_to_token(self.encoding.ids[position]) or ""
+
+    def text_with(self, **changes: object) -> str | None:
+        """The prompt with other messages, tools, documents or variables; None if that fails."""
+        try:
+            return self._render(self.chat._replace(**changes)).text  # type: ignore[arg-type]
+        except TokplayError:
+            return None
+
+    @cached_property
+    def content_mask(self) -> list[int]:
+        """1 for each token that holds any character of a message's text or reasoning."""
+        passages, _ = self._passages
+        return self._mask(sorted(span for passage in passages for span in passage.spans))
+
+    @property
+    def content_is_exact(self) -> bool:
+        return self._passages[1]
+
+    @cached_property
+    def losses(self) -> dict[str, list[int]]:
+        return find_losses(self.text, self.chat.messages, self._passages[0], self._extents)
+
+    @property
+    def warnings(self) -> list[str]:
+        return describe_losses(self.losses)
+
+    @property
+    def mask_is_derived(self) -> bool:
+        return not compiled(self.source).marks_generation
+
+    @cached_property
+    def loss_mask(self) -> list[int]:
+        """1 for each token that is trained on. Raises NoMaskError if that cannot be known."""
+        if not self.mask_is_derived:
+            return self._mask(self._rendering.generated)
+        mask = self._mask((start, end) for _, start, end in self._replies)
+        for position in self._last_tokens.values():
+            mask[position] = 1
+        return mask
+
+    @cached_property
+    def ends_of_turns(self) -> list[EndOfTurn]:
+        """One for each turn of the assistant; none if the template's turns cannot be told apart."""
+        try:
+            last_tokens = self._last_tokens
+        except NoMaskError:
+            return []
+        return [
+            EndOfTurn(number, at, "trained" if self.loss_mask[at] else "masked")
+            if self._is_added(at)
+            else EndOfTurn(number, None, "missing")
+            for number, at in last_tokens.items()
+        ]
+
+    @cached_property
+    def owners(self) -> list[int | None]:
+        """For each token, the message whose turn holds it."""
+        owners: list[int | None] = [None] * len(self.encoding)
+        passages, _ = self._passages
+        spoken = [Turn(passage.message, *span) for passage in passages for span in passage.spans]
+        # A text wins over the turn, since a system prompt may be folded into the user's.
+        for number, start, end in (*self._own_turns(spoken), *spoken):
+            first, last = self._token_at(start), self._token_at(end - 1) + 1
+            owners[first:last] = [number] * len(owners[first:last])
+        return owners
+
+    def _own_turns(self, spoken: list[Turn]) -> list[Turn]:
+        """The turns, with a system prompt's frame, and without a default one or a last header."""
+        turns, frame = self._rendering.turns.copy(), self._frame
+        if not turns or frame is None:
+            return turns
+        header, last = frame.header.strip(), turns[-1]
+        if header and self.text[last.start : last.end].rstrip().endswith(header):
+            turns[-1] = last._replace(end=self.text.rindex(header, last.start, last.end))
+        first = turns[0]
+        words = min((turn for turn in spoken if turn.message == 0), default=None)
+        if words and words.end <= first.start:
+            return [Turn(0, 0, first.start), *turns]
+        if words and first.message == 0 and role_of(self.chat.messages[0]) == "user":
+            at = self.text.rfind(frame.user_header, first.start, words.start)
+            turns[0] = first._replace(start=max(at, first.start))
+        return turns
+
+    def _render(self, chat: Conversation) -> Rendering:
+        rendering = render(
+            self.source,
+            chat,
+            add_generation_prompt=self._add_generation_prompt,
+            continued=self._continued,
+        )
+        text = accept_text(rendering.text)
+        if len(text) == len(rendering.text):
+            return rendering._replace(text=text)
+
+        joined = [pair.end() for pair in _SURROGATE_PAIR.finditer(rendering.text)]
+
+        def moved(at: int) -> int:
+            return at - bisect_right(joined, at)
+
+        turns = [Turn(number, moved(start), moved(end)) for number, start, end in rendering.turns]
+        return Rendering(text, turns, [(moved(a), moved(b)) for a, b in rendering.generated])
+
+    @cached_property
+    def _extents(self) -> dict[int, Span]:
+        extents: dict[int, Span] = {}
+        for number, start, end in self._rendering.turns:
+            extents[number] = (extents.get(number, (start,))[0], end)
+        return extents
+
+    @cached_property
+    def _passages(self) -> tuple[list[Passage], bool]:
+        def attempt(messages: Objects) -> str | None:
+            return self.text_with(messages=messages)
+
+        return find_passages(self.text, self.chat.messages, self._extents, attempt)
+
+    @cached_property
+    def _frame(self) -> Frame | None:
+        return learn_frame(self.source, self.chat)
+
+    @cached_property
+    def _replies(self) -> list[Turn]:
+        return derive_replies(self._rendering, self.chat.messages, self._frame)
+
+    @cached_property
+    def _last_tokens(self) -> dict[int, int]:
+        """By message, the position of the last token that the assistant writes."""
+        # With no closer, as in GLM, the model ends its turn by writing the next one's first token.
+        runs_on = self._frame is not None and not self._frame.closer
+        positions = {}
+        for number, _, end in self._replies if len(self.encoding) else ():
+            at = self._token_at(end - 1)
+            positions[number] = at + (runs_on and self._is_added(at + 1))
+        return positions
+
+    def _token_at(self, character: int) -> int:
+        return max(bisect_right(self.encoding.starts, character) - 1, 0)
+
+    def _is_added(self, position: int) -> bool:
+        ids, kind = self.encoding.ids, self._tokenizer.vocabulary.kind
+        return position < len(ids) and kind(ids[position]) in ("special", "added")
+
+    def _mask(self, spans: Iterable[Span]) -> list[int]:
+        """1 for each token that overlaps one of the spans, which are in order."""
+        starts, ends = self.encoding.starts, self.encoding.ends
+        mask, at = [0] * len(starts), 0
+        for start, end in spans:
+            while at < len(mask) and starts[at] < end:
+                mask[at] = int(ends[at] > start)
+                at += 1
+        return mask
