@@ -11,11 +11,17 @@ const manifest = embeddedJson("#site");
 const engine = new Engine(manifest, document.baseURI);
 installApi(engine);
 
+const restored = engine.restoreOwn();
+
 readOpening(manifest).then(async (opening) => {
-  const linked = manifest.tokenizers.find(({ id }) => id === opening.values.tokenizer);
+  const { tokenizer } = opening.values;
+  if (tokenizer?.startsWith("own-")) await restored;
+  const linked = engine.list().find(({ id }) => id === tokenizer);
   engine.start(linked?.id);
   // Before any download ends, since it saves each file that the engine gets.
   mountOffline(find("#offline"), manifest, engine);
-  const { mountShell } = await import("./shell/shell.js");
-  mountShell(engine, manifest, opening);
+  import("./shell/shell.js").then(
+    ({ mountShell }) => mountShell(engine, manifest, opening),
+    () => dispatchEvent(new Event("tokplay-script-failed")), // early.js answers this.
+  );
 });

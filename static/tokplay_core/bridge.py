@@ -131,6 +131,19 @@ class Bridge:
     def add_library(self, path: str) -> None:
         sys.path.append(path)
 
+    def label(
+        self, files: dict[str, bytes], pattern: str | None = None, name: str | None = None
+    ) -> dict[str, str]:
+        """A name for a visitor's tokenizer, and a hash of all that it is made from."""
+        # Browsers offer no hash on plain http, and hashlib would add to every visitor's download.
+        from _blake2 import blake2b
+
+        from tokplay_core.formats.dropped import main_file
+
+        parts = sorted((file, blake2b(data).hexdigest()) for file, data in files.items())
+        whole = blake2b(json.dumps([parts, pattern, name]).encode(), digest_size=8)
+        return {"name": name or main_file(files), "hash": whole.hexdigest()}
+
     def convert(self, files: dict[str, bytes], pattern: str | None = None) -> bytes:
         """A visitor's files as an export, which the page keeps and loads like any other."""
         from tokplay_core.formats.dropped import read_dropped

@@ -20,7 +20,8 @@ export async function download(url, init, { onResponse, onProgress }) {
     () => controller.abort(new Error(`nothing arrived for ${STALL_SECONDS} seconds`)),
   );
   try {
-    const response = await fetch(url, { ...init, signal: controller.signal });
+    const signal = AbortSignal.any([controller.signal, init.signal ?? []].flat());
+    const response = await fetch(url, { ...init, signal });
     onResponse(response);
     const chunks = [];
     let loaded = 0;

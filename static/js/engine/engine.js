@@ -11,12 +11,14 @@ import {
 } from "./arguments.js";
 import { Assets } from "./assets.js";
 import { EmbeddedAssets } from "./embedded.js";
+import { fetchFromHub, readHubAddress } from "./hub.js";
 import { Latest } from "./latest.js";
 import { Live } from "./live.js";
-import { Shelf } from "./shelf.js";
+import { OwnTokenizers } from "./own.js";
+import { OwnStore } from "./own-store.js";
 import { Supervisor } from "./supervisor.js";
 
-/** @import { Description, Info, Manifest, Status, Task } from "./types.js" */
+/** @import { Description, Entry, Info, Manifest, Status, Task } from "./types.js" */
 /** @typedef {Task & {jinja?: boolean, latest?: string}} CallOptions `jinja` is for a tool outside `chat` that renders a template */
 
 /** The time limit of one slice of a streamed file allows for a row of this length. */
@@ -31,7 +33,7 @@ export class Engine extends EventTarget {
   status = { phase: "booting" };
   #manifest;
   #assets;
-  #shelf;
+  #own;
   #supervisor;
   /** @type {string | undefined} */
   #firstId;
@@ -55,8 +57,9 @@ export class Engine extends EventTarget {
       : new Assets(baseUrl, report, (file, bytes) => {
           this.dispatchEvent(new CustomEvent("download", { detail: { file, bytes } }));
         });
-    this.#shelf = new Shelf(manifest.tokenizers, (file) => this.#assets.bytes(file));
-    this.#supervisor = new Supervisor(manifest, this.#assets, (id) => this.#shelf.read(id), report);
+    this.#supervisor = new Supervisor(manifest, this.#assets, (id) => this.#read(id), report);
+    const site = location.pathname.replace(/index\.html$/, "");
+    this.#own = new OwnTokenizers(new OwnStore(site), this.#supervisor);
   }
 
   /**
@@ -83,7 +86,25 @@ export class Engine extends EventTarget {
   }
 
   list() {
-    return this.#shelf.list();
+    return [...this.#manifest.tokenizers, ...this.#own.list()];
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Entry}
+   */
+  entry(id) {
+    const entries = this.list();
+    const entry = entries.find((one) => one.id === id);
+    if (entry) return entry;
+    const known = entries.map((one) => one.id).join(", ");
+    throw new Error(`This site has no tokenizer "${id}". Choose one of: ${known}.`);
+  }
+
+  /** @param {string} id */
+  #read(id) {
+    const file = this.#manifest.tokenizers.find((entry) => entry.id === id)?.file;
+    return file ? this.#assets.bytes(file) : this.#own.read(id);
   }
 
   /**
@@ -91,12 +112,7 @@ export class Engine extends EventTarget {
    * @returns {Promise<Info>}
    */
   async load(id) {
-    this.#shelf.entry(id);
-    return this.#load(id);
-  }
-
-  /** @param {string} id */
-  async #load(id) {
+    this.entry(id);
     const info = await this.#supervisor.run({
       tokenizers: [id],
       input: [id],
@@ -108,7 +124,7 @@ export class Engine extends EventTarget {
 
   /** @param {{onScreen?: boolean}} [options] false for a tokenizer that is not the page's own */
   live({ onScreen = true } = {}) {
-    return new Live(this.#supervisor, (id) => this.#shelf.entry(id), onScreen);
+    return new Live(this.#supervisor, (id) => this.entry(id), onScreen);
   }
 
   /**
@@ -169,7 +185,7 @@ export class Engine extends EventTarget {
    * @param {string} id
    */
   async replay(id) {
-    const cases = this.#shelf.entry(id).proof?.replay ?? [];
+    const cases = this.entry(id).proof?.replay ?? [];
     let passed = 0;
     for (const expected of cases) {
       const { ids, offsets } = await this.call(id, "encode", { text: expected.text });
@@ -180,48 +196,67 @@ export class Engine extends EventTarget {
     return { passed, total: cases.length };
   }
 
-  /**
-   * Adds a visitor's tokenizer to the list. Its files never leave the device.
-   * @param {File[]} files
-   * @param {{pattern?: string, name?: string}} [options] `pattern` is for a ranks file
-   * @returns {Promise<string>} its id
-   */
-  async addOwn(files, { pattern, name } = {}) {
-    if (!files.length) throw new Error("Choose a tokenizer.json or a .tiktoken file.");
-    /** @type {[string, Blob][]} */
-    const blobs = files.map((file) => [file.name, file]);
-    const bytes = await this.#supervisor.run({
-      tokenizers: [],
-      steps: async (session) => {
-        const work = { files: await readBlobs(blobs, session.limits) };
-        return session.request(
-          "convert",
-          { pattern },
-          { ...work, tokenizerBytes: totalSize(blobs) },
-        );
-      },
-    });
-    const largest = files.reduce((a, b) => (b.size > a.size ? b : a));
-    const id = await this.#shelf.add(name ?? largest.name, bytes, (added) => this.#load(added));
-    this.dispatchEvent(new Event("list"));
-    return id;
+  /** Lists the tokenizers that the visitor added on earlier visits. */
+  restoreOwn() {
+    return this.#changeList(this.#own.restore());
   }
 
   /**
-   * @param {string} hubId
-   * @param {{onProgress?: (loaded: number) => void}} [options]
+   * Adds a visitor's tokenizer to the list, and keeps it for later visits.
+   * @param {File[]} files
+   * @param {Task & {pattern?: string, name?: string}} [options] `pattern` is for a ranks file
    * @returns {Promise<string>} its id
    */
-  async addFromHub(hubId, { onProgress = () => {} } = {}) {
+  addOwn(files, options = {}) {
+    return this.#changeList(this.#own.add(files, options, this.#siteNames()));
+  }
+
+  /**
+   * @param {string} model its id on the hub, or its address
+   * @param {Task} [task]
+   * @returns {Promise<string>} its id
+   */
+  async addFromHub(model, task = {}) {
     const { hub } = this.#manifest;
     if (!hub) throw new Error("This site does not fetch from a hub. Drop the tokenizer's files.");
-    const name = hubId.trim();
-    const { fetchFromHub } = await import("./hub.js");
+    const place = readHubAddress(hub, model);
     const files = await this.#supervisor.run({
       tokenizers: [],
-      steps: ({ limits }) => fetchFromHub(hub, name, limits, onProgress),
+      signal: task.signal,
+      steps: ({ limits }) => fetchFromHub(place, limits, task),
     });
-    return this.addOwn(files ?? [], { name });
+    task.signal?.throwIfAborted();
+    return this.addOwn(files ?? [], { ...task, name: place.name });
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} name
+   */
+  renameOwn(id, name) {
+    return this.#changeList(this.#own.rename(id, name, this.#siteNames()));
+  }
+
+  /** @param {string} id */
+  async removeOwn(id) {
+    const removal = this.#own.remove(id);
+    // At once, so that nothing goes on using it while storage catches up.
+    this.dispatchEvent(new Event("list"));
+    await removal;
+  }
+
+  #siteNames() {
+    return this.#manifest.tokenizers.map(({ name }) => name);
+  }
+
+  /**
+   * @template T
+   * @param {Promise<T>} change
+   */
+  async #changeList(change) {
+    const answer = await change;
+    this.dispatchEvent(new Event("list"));
+    return answer;
   }
 
   /**
@@ -253,7 +288,7 @@ export class Engine extends EventTarget {
   #ask(operation, target, ids, args, { latest, jinja, signal, onProgress }) {
     /** @param {AbortSignal} [signal] */
     const task = async (signal) => {
-      const tokenizerBytes = ids.reduce((sum, id) => sum + this.#shelf.entry(id).file.bytes, 0);
+      const tokenizerBytes = ids.reduce((sum, id) => sum + this.entry(id).file.bytes, 0);
       const { keywords, blobs, streams } = sortArguments(args);
       const json = JSON.stringify({ ...target, keywords });
       const characters = (json.length + totalSize(blobs)) * Math.max(ids.length, 1);

@@ -4,9 +4,29 @@ import { checkSize } from "./arguments.js";
 import { download } from "./download.js";
 import { messageOf, RetryableError } from "./errors.js";
 
-/** @import { Limits } from "./boot.js" */
+/**
+ * @import { Limits } from "./boot.js"
+ * @import { Task } from "./types.js"
+ * @typedef {{name: string, folder: string}} Place a model's name, and the address of its files
+ */
 
-const HUB_ID = /^(?<repository>\w[\w.-]*(?:\/\w[\w.-]*)?)(?:@(?<revision>\w[\w./-]*))?$/;
+const PART = String.raw`\w[\w.-]*`;
+const REPOSITORY = `(?<repository>${PART}(?:/${PART})?)`;
+const HUB_ID = new RegExp(`^${REPOSITORY}(?:@(?<revision>${PART}(?:/${PART})*))?$`);
+const REVISION = `(?<revision>refs/pr/\\d+|${PART})`;
+const FILE = String.raw`/[\w.-]+\.\w+`;
+/** The path of a model's page, or of a folder or file in it. */
+const HUB_PATH = new RegExp(
+  `^${REPOSITORY}(?:/(?:tree|blob|resolve|raw)/${REVISION}(?<folder>(?:/${PART})*?)(?:${FILE})?)?/?$`,
+);
+const HUGGING_FACE = /^(https?:\/\/)?(www\.)?(huggingface|hf)\.co\//i;
+const VOCABULARIES = ["tokenizer.json", "tekken.json"];
+const SETTINGS = [
+  "tokenizer_config.json",
+  "config.json",
+  "chat_template.jinja",
+  "chat_template.json",
+];
 const DROP_INSTEAD = "download its tokenizer.json and drop that here";
 
 class Refusal extends Error {
@@ -18,24 +38,42 @@ class Refusal extends Error {
 }
 
 /**
+ * Whatever the address says, the files are fetched only from the site's own choice of hub.
  * @param {string} hub
- * @param {string} hubId "owner/name", with "@revision" if wanted
+ * @param {string} model "owner/name", with "@revision" if wanted, or the address of its page
+ * @returns {Place}
+ */
+export function readHubAddress(hub, model) {
+  const root = hub.replace(/\/?$/, "/");
+  const given = model.trim();
+  const path = given.startsWith(root) ? given.slice(root.length) : given.replace(HUGGING_FACE, "");
+  const bare = path.replace(/[?#].*/, "").replace(/%2F/gi, "/");
+  const found = path === given ? HUB_ID.exec(given) : HUB_PATH.exec(bare);
+  if (!found?.groups) {
+    throw new Error(
+      `“${given.slice(0, 200)}” is not a hub id, or a model's address on ${new URL(hub).host}. ` +
+        "Write it like openai-community/gpt2.",
+    );
+  }
+  const { repository, revision = "main", folder = "" } = found.groups;
+  return {
+    name: `${repository}${folder}${revision === "main" ? "" : `@${revision}`}`,
+    folder: `${root}${repository}/resolve/${encodeURIComponent(revision)}${folder}/`,
+  };
+}
+
+/**
+ * @param {Place} place
  * @param {Limits} limits
- * @param {(loaded: number) => void} onProgress
+ * @param {Task} task
  * @returns {Promise<File[]>}
  */
-export async function fetchFromHub(hub, hubId, limits, onProgress) {
-  const { repository, revision = "main" } = HUB_ID.exec(hubId)?.groups ?? {};
-  if (!repository) {
-    throw new Error(`"${hubId}" is not a hub id. Write it like openai-community/gpt2.`);
-  }
-  const folder = `${hub.replace(/\/$/, "")}/${repository}/resolve/${encodeURIComponent(revision)}/`;
-
+export async function fetchFromHub(place, limits, { signal, onProgress }) {
   /** @param {string} name */
   async function fetchFile(name) {
     const bytes = await download(
-      new URL(name, folder),
-      { credentials: "omit", referrerPolicy: "no-referrer" },
+      new URL(name, place.folder),
+      { credentials: "omit", referrerPolicy: "no-referrer", signal },
       {
         onResponse: (response) => {
           if (!response.ok) throw new Refusal(response.status);
@@ -43,7 +81,8 @@ export async function fetchFromHub(hub, hubId, limits, onProgress) {
         },
         onProgress: (loaded) => {
           checkSize(name, loaded, limits);
-          if (name === "tokenizer.json") onProgress(loaded);
+          if (VOCABULARIES.includes(name))
+            onProgress?.(undefined, `${(loaded / 1e6).toFixed(1)} MB`);
         },
       },
     );
@@ -53,16 +92,16 @@ export async function fetchFromHub(hub, hubId, limits, onProgress) {
   /** @param {string} name */
   const fetchIfThere = (name) =>
     fetchFile(name).catch((error) => {
-      if (error instanceof Refusal && error.status === 404) return [];
+      if (error instanceof Refusal && error.status === 404) return undefined;
       throw error;
     });
 
   try {
-    const tokenizer = await fetchFile("tokenizer.json");
-    const others = ["tokenizer_config.json", "chat_template.jinja"].map(fetchIfThere);
-    return [tokenizer, ...(await Promise.all(others)).flat()];
+    const vocabulary = (await fetchIfThere(VOCABULARIES[0])) ?? (await fetchFile(VOCABULARIES[1]));
+    const settings = await Promise.all(SETTINGS.map(fetchIfThere));
+    return [vocabulary, ...settings.flatMap((file) => file ?? [])];
   } catch (error) {
-    throw explain(error, hubId, new URL(hub).host);
+    throw explain(error, place.name, new URL(place.folder).host);
   }
 }
 

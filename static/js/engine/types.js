@@ -15,6 +15,7 @@
  * @property {{library: string, version?: string, revision?: string, source?: string}} reference
  * @property {string | null} preset
  * @property {boolean} hasChatTemplate
+ * @property {number | null} modelMaxLength
  * @property {string[]} notes
  */
 
@@ -28,7 +29,12 @@
  * @property {Omit<Info, "specialTokens">} info
  * @property {{cases: number, replay: ProofCase[]} | null} proof
  * @property {{name: string, path: string}[]} licences
+ * @property {string | null} [maker]
+ * @property {string[]} [models]
+ * @property {string[]} [notices]
+ * @property {{name: string, url: string | null} | null} [licence]
  * @property {boolean} [own] added by the visitor
+ * @property {boolean} [saved] whether a visitor's tokenizer is kept for later visits
  */
 
 /**

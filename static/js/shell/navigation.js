@@ -42,10 +42,10 @@ export class Navigation {
     this.#engine = engine;
     this.#tools = manifest.tools;
     this.#feedback = feedback;
-    const { replaced = {} } = opening;
-    const values = this.#usable(opening);
+    const { values, replaced = {} } = opening;
+    this.#report(opening);
     const losesWork = Object.keys(replaced).some((key) => replaced[key] !== values[key]);
-    this.state = new State(losesWork ? this.#known(replaced) : values);
+    this.state = new State(losesWork ? replaced : values);
     if (losesWork) workHistory.replaceAll(this.state, { values, files: new Map() });
 
     // Once the screen differs from the link, a reload must bring back the screen.
@@ -115,30 +115,24 @@ export class Navigation {
   #restore(opening, files) {
     const { onChange } = this.state;
     this.state.onChange = () => {};
-    workHistory.replaceAll(this.state, { values: this.#usable(opening), files });
+    workHistory.replaceAll(this.state, { values: opening.values, files });
+    this.#report(opening);
     this.state.onChange = onChange;
   }
 
   /**
-   * An opening's values that can be used here. Says what could not be restored.
+   * Say what could not be restored.
    * @param {Opening} opening
    */
-  #usable({ values, problem, files = [] }) {
-    const known = this.#known(values);
+  #report({ values: { tokenizer }, problem, files = [] }) {
+    const missing = tokenizer && !this.#engine.list().some(({ id }) => id === tokenizer);
     const notes = [
-      known.tokenizer !== values.tokenizer && missingTokenizer(values.tokenizer),
+      missing && missingTokenizer(tokenizer),
       files.length > 0 && `A reload does not keep opened files. Open ${files.join(", ")} again.`,
     ].filter(Boolean);
     if (problem) this.#feedback.error([problem, ...notes].join(" "));
     else if (notes.length) this.#feedback.note(notes.join(" "));
     else this.#feedback.clear();
-    return known;
-  }
-
-  /** @param {Values} values */
-  #known(values) {
-    const { tokenizer, ...others } = values;
-    return !tokenizer || this.#engine.list().some(({ id }) => id === tokenizer) ? values : others;
   }
 }
 

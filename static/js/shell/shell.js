@@ -5,9 +5,9 @@ import { bind } from "../ui/controls.js";
 import { find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
 import { Field } from "../ui/field.js";
-import { onTextDrop } from "../ui/files.js";
 import { workHistory } from "../ui/history.js";
 import { mountUndoKeys } from "../ui/undo.js";
+import { mountDrops } from "./drops.js";
 import { linkValues, showsText } from "./link-keys.js";
 import { Navigation } from "./navigation.js";
 import { mountOwnTokenizer } from "./own-tokenizer.js";
@@ -40,19 +40,22 @@ export function mountShell(engine, manifest, opening) {
 
   bind(find("#add-special-tokens", HTMLInputElement), shared.addSpecialTokens);
   bind(find("#special-tokens", HTMLSelectElement), shared.specialTokens);
+  // Before any tab hears that the chosen tokenizer has been removed.
+  engine.addEventListener("list", () => {
+    if (!tokenizerIds(engine).includes(shared.tokenizer.value))
+      shared.tokenizer.set(manifest.default);
+  });
+  const own = mountOwnTokenizer(engine, shared.tokenizer, feedback);
+  retireFirstResult(shared);
   mountTabs(shared, state);
-  mountPicker(engine, shared.tokenizer);
+  mountPicker(engine, shared.tokenizer, { manifest, own });
   mountProof(engine, shared.tokenizer, shared);
   mountTheme();
   mountAnnouncer(find("main"));
   // The note on a missing tokenizer holds only while the default is shown in its place.
   shared.tokenizer.onChange((id) => id === manifest.default || feedback.clear());
 
-  const addTokenizer = mountOwnTokenizer(engine, shared.tokenizer);
-  onTextDrop(document.body, (files) => {
-    if (find("#input").hidden) addTokenizer(files);
-    else shared.input.open(files[0]);
-  });
+  mountDrops(shared, own.addFiles);
 
   const isBuiltIn = (/** @type {string} */ id) => manifest.tokenizers.some((one) => one.id === id);
   mountShare(() => linkValues(state, shared), isBuiltIn, feedback);
@@ -78,7 +81,7 @@ function createShared(engine, manifest, navigation) {
   return {
     engine,
     manifest,
-    tokenizer: state.field("tokenizer", manifest.default),
+    tokenizer: state.field("tokenizer", manifest.default, () => tokenizerIds(engine)),
     tool: state.field("tool", manifest.tools[0], manifest.tools),
     view: state.field("view", VIEWS[0], VIEWS),
     whitespace: state.field("whitespace", false),
@@ -94,4 +97,20 @@ function createShared(engine, manifest, navigation) {
     fileField: () => state.fileField(),
     open: (values) => navigation.open(values),
   };
+}
+
+/** @param {Engine} engine */
+const tokenizerIds = (engine) => engine.list().map(({ id }) => id);
+
+/**
+ * Tell early.js when the tokens in the HTML no longer answer what is on screen.
+ * @param {Shared} shared
+ */
+function retireFirstResult({ manifest, text, tokenizer, addSpecialTokens, specialTokens }) {
+  const fields = /** @type {Field<any>[]} */ ([text, tokenizer, addSpecialTokens, specialTokens]);
+  const first = [manifest.examples[0].text, manifest.default, true, ""];
+  for (const [at, field] of fields.entries()) {
+    field.watch((value) => value === first[at] || dispatchEvent(new Event("tokplay-outdated")));
+  }
+  dispatchEvent(new Event("tokplay-started"));
 }

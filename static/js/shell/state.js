@@ -33,11 +33,12 @@ export class State {
    * @template {string | number | boolean} Value
    * @param {string} key its name in links
    * @param {Value} initial its value where a link gives none, or none that fits
-   * @param {readonly string[]} [choices]
+   * @param {readonly string[] | (() => string[])} [choices]
    * @returns {Field<Widened<Value>>}
    */
   field(key, initial, choices) {
-    const read = () => parse(this.#loaded.get(key), initial, choices) ?? initial;
+    const allowed = typeof choices === "function" ? choices : () => choices;
+    const read = () => parse(this.#loaded.get(key), initial, allowed()) ?? initial;
     /** @type {Field<any>} */
     const field = new Field(read());
     field.onChange(() => this.onChange());

@@ -3,11 +3,30 @@
 import { el } from "./dom.js";
 import { formatSize } from "./format.js";
 
-/** @import { Engine } from "../engine/engine.js" */
+/**
+ * @import { Engine } from "../engine/engine.js"
+ * @import { Task } from "../engine/types.js"
+ *
+ * @typedef {object} Zone A part of a tab that takes text files.
+ * @property {HTMLElement} element
+ * @property {(files: File[]) => unknown} onFiles
+ * @property {boolean} [many] whether it takes several at once
+ * @property {string[]} [alsoTakes] kinds that are not text, such as "archive"
+ *
+ * @typedef {object} Identity What tokplay_core.formats.identify gives.
+ * @property {string} kind
+ * @property {"tokenizer" | "dataset" | "text" | "other"} use
+ * @property {string} description
+ * @property {string} advice
+ */
 
 // The core's limit on characters, at four bytes each: a larger file is refused unread.
 const MAX_TEXT_FILE_BYTES = 40_000_000;
-const TOKENIZER_DROP = "tokplay-tokenizer-drop";
+
+/** @type {Zone[]} */
+const zones = [];
+/** @type {(files: File[], zone: Zone) => unknown} */
+let sortDrop;
 
 /**
  * @param {string} label
@@ -54,38 +73,39 @@ export function onDrop(zone, onFiles) {
 }
 
 /**
- * Accept text files dropped on `zone`. A tokenizer goes to `onTokenizerDrop` wherever it lands.
- * @param {HTMLElement} zone
- * @param {(files: File[]) => unknown} onFiles
+ * Accept text files that are dropped on `element`, or elsewhere on the page while it shows. Files of
+ * other kinds are dealt with by shell/drops.js.
+ * @param {HTMLElement} element
+ * @param {Zone["onFiles"]} onFiles
+ * @param {Pick<Zone, "many" | "alsoTakes">} [options]
  */
-export function onTextDrop(zone, onFiles) {
-  onDrop(zone, async (files) => {
-    const verdicts = await Promise.all(files.map(isTokenizerFile));
-    if (verdicts.includes(true)) dispatchEvent(new CustomEvent(TOKENIZER_DROP, { detail: files }));
-    else onFiles(files);
-  });
+export function onTextDrop(element, onFiles, options) {
+  const zone = { element, onFiles, ...options };
+  zones.push(zone);
+  onDrop(element, (files) => sortDrop(files, zone));
 }
 
-/** @param {(files: File[]) => unknown} onFiles */
-export function onTokenizerDrop(onFiles) {
-  addEventListener(TOKENIZER_DROP, (event) => onFiles(/** @type {CustomEvent} */ (event).detail));
+/** @param {typeof sortDrop} sort */
+export function sortDropsWith(sort) {
+  sortDrop = sort;
 }
 
-/** @param {File} file */
-async function isTokenizerFile(file) {
-  if (/tokenizer.*\.(json|model)$|\.(tiktoken|safetensors|gguf)$/i.test(file.name)) return true;
-  if (!/\.json$/i.test(file.name)) return false;
-  const start = file.slice(0, 4000);
-  // A file that cannot be read gets its message from the zone. NULs are UTF-16's other bytes.
-  const text = await start.text().catch(() => "");
-  return /"added_tokens"\s*:\s*\[/.test(text.replaceAll("\0", ""));
-}
+export const visibleZone = () => zones.find(({ element }) => element.getClientRects().length > 0);
+
+/**
+ * @param {Engine} engine
+ * @param {File[]} files
+ * @param {Task} task
+ * @returns {Promise<Identity[]>}
+ */
+export const identifyFiles = (engine, files, task) =>
+  engine.tool("files.identities", [], { files }, task);
 
 /**
  * A text file's characters, whatever its encoding, with its line ends untouched.
  * @param {Engine} engine
  * @param {File} file
- * @param {import("../engine/types.js").Task} [task]
+ * @param {Task} [task]
  * @returns {Promise<string>}
  */
 export async function readTextFile(engine, file, task) {
@@ -95,5 +115,5 @@ export async function readTextFile(engine, file, task) {
         `${formatSize(MAX_TEXT_FILE_BYTES)}. Open a part of it.`,
     );
   }
-  return engine.tool("tokenize.read_text", [], { data: file, name: file.name }, task);
+  return engine.tool("files.read_text", [], { data: file, name: file.name }, task);
 }

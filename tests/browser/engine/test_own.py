@@ -9,6 +9,7 @@ from playwright.sync_api import Error
 from tokenizers import Tokenizer
 
 from tests.support.engines import add_own, open_engine, refusal
+from tests.support.samples import small_bpe, small_json
 from tests.support.vocabularies import tokenizer_json
 
 TEXT = "Hello, wörld! 12345"
@@ -83,3 +84,14 @@ def test_the_hub(page, watch, site, server, serve, tmp_path):
 def test_the_hub_can_be_turned_off(page, site, server):
     open_engine(page, server, site.manifest | {"hub": False})
     assert "does not fetch from a hub" in refusal(page, "engine.addFromHub('acme/small')")
+
+
+def test_own_tokenizers_are_renamed_and_removed_for_later_visits_too(fresh, server, site):
+    kept = add_own(fresh, {"tokenizer.json": small_json()})
+    removed = add_own(fresh, {"tokenizer.json": small_bpe([("t", "h")]).to_str()})
+    fresh.evaluate("(id) => engine.renameOwn(id, ' Mine ')", kept)
+    fresh.evaluate("(id) => engine.removeOwn(id)", removed)
+    open_engine(fresh, server, site.manifest)
+    fresh.evaluate("engine.restoreOwn()")
+    own = fresh.evaluate("engine.list().filter(({ own }) => own)")
+    assert [(entry["id"], entry["name"]) for entry in own] == [(kept, "Mine")]

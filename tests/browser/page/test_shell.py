@@ -165,6 +165,13 @@ def test_an_authors_site_and_a_visitors_tokenizers(page, watch, custom):
     page.get_by_label("model's id").fill("me/tiny")
     expect(page.locator("#own-hub-note")).to_contain_text(f"127.0.0.1:{hub.port}")
     assert not hub.requests
+    held = []
+    page.route(f"{hub.url}**", lambda route: held.append(route), times=1)
+    with page.expect_request(f"{hub.url}**"):
+        page.get_by_role("button", name="Fetch").click()
+    with page.expect_event("requestfailed"):
+        page.keyboard.press("Escape")  # Closing the dialog cancels the fetch.
+    page.click("#own-open")
     page.get_by_role("button", name="Fetch").click()
     expect(page.locator("#tokenizer :checked")).to_have_text("me/tiny")
     expect_counts(page, len(ids), 11)

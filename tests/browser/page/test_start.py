@@ -73,16 +73,25 @@ def test_a_runaway_tokenizer_is_stopped_and_the_text_kept(page, site):
     expect_counts(page, len(reference("gpt2").encode("a" * 60)), 60)
 
 
-def test_a_tool_that_cannot_be_downloaded_says_so(page, watch, site, serve):
+@pytest.mark.parametrize("script", ["js/api.js", "shell/share.js", "tokenize/index.js"])
+def test_a_missing_script_leaves_no_false_count_and_a_reload_keeps_the_text(
+    page, watch, site, serve, script
+):
     server = serve(site.folder)
     watch.expect("Failed to load resource")
-    server.faults = {"tools/tokenize/index.js": "error"}
+    server.faults = {script: "error"}
+    page.route("**/*.wasm", lambda _: None)  # Python is not needed.
     page.goto(server.url)
-    expect(page.locator("#tool-feedback")).to_contain_text("could not be downloaded")
+    page.fill("#text", "Mine")
+    expect_counts(page, "–", "–")
+    assert not drawn_ids(page)
+    expect(page.get_by_role("alert")).to_contain_text("could not be downloaded")
     server.faults = {}
-    page.locator("#tool-feedback button").click()
+    with page.expect_navigation():
+        page.get_by_role("alert").get_by_role("button").click()
     page.get_by_role("radio", name="Hide").check()
     expect(page.locator("#panes")).to_be_hidden()
+    expect(page.locator("#text")).to_have_value("Mine")
 
 
 def test_a_replay_that_differs_is_shown(page, site, serve, tmp_path):

@@ -1,0 +1,84 @@
+/** Where dropped files go. What a file is decides that, as well as where it lands. */
+
+import { button } from "../ui/controls.js";
+import { el, find } from "../ui/dom.js";
+import { Feedback } from "../ui/feedback.js";
+import { identifyFiles, onDrop, onTextDrop, sortDropsWith, visibleZone } from "../ui/files.js";
+import { plural } from "../ui/format.js";
+
+/**
+ * @import { Zone } from "../ui/files.js"
+ * @import { Shared } from "./tools.js"
+ */
+
+/** Kinds of file that nobody takes for a tokenizer. */
+const NOT_MODELS = ["image", "pdf", "binary"];
+
+/**
+ * @param {Shared} shared
+ * @param {(files: File[]) => void} addTokenizer
+ */
+export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer) {
+  const feedback = new Feedback(engine);
+  find("#page-feedback").after(feedback.element);
+  for (const field of [tool, text]) field.onChange(() => feedback.reset());
+
+  /**
+   * @param {string} message
+   * @param {HTMLElement | false} action
+   */
+  const say = (message, action) => {
+    feedback.note(el("span", {}, message), action);
+    feedback.element.scrollIntoView({ block: "nearest" });
+  };
+  /** @param {File} file */
+  const openAsText = (file) =>
+    manifest.tools.includes("tokenize") &&
+    button("Open it as text", () => {
+      feedback.clear();
+      tool.set("tokenize");
+      input.open(file);
+    });
+
+  /**
+   * @param {File[]} files
+   * @param {Zone} [zone]
+   * @returns {Promise<void>}
+   */
+  const sort = async (files, zone) => {
+    const identities = await feedback.run(
+      `Reading ${files[0].name}`,
+      (task) => identifyFiles(engine, files, task),
+      () => sort(files, zone),
+    );
+    if (!identities) return;
+    if (identities.some(({ use }) => use === "tokenizer")) return addTokenizer(files);
+    const usable = files.filter(
+      (_, at) => identities[at].use !== "other" || zone?.alsoTakes?.includes(identities[at].kind),
+    );
+    const [first] = usable;
+    if (!first) {
+      const [{ kind, description, advice }] = identities;
+      const fix = NOT_MODELS.includes(kind) ? "Drop a text file or a tokenizer instead." : advice;
+      const isText = /\.json$/i.test(files[0].name);
+      return say(`${files[0].name} is ${description}. ${fix}`, isText && openAsText(files[0]));
+    }
+    if (!zone) {
+      return say(
+        `${first.name} is not a tokenizer, and this tab reads no text.`,
+        openAsText(first),
+      );
+    }
+    if (!zone.many && files.length > 1) {
+      return say(
+        `This tab opens one file at a time, and got ${plural(files.length, "file")}.`,
+        button(`Open ${first.name}`, () => sort([first], zone)),
+      );
+    }
+    zone.onFiles(files);
+  };
+
+  sortDropsWith(sort);
+  onTextDrop(find("#input"), ([file]) => input.open(file));
+  onDrop(document.body, (files) => sort(files, visibleZone()));
+}

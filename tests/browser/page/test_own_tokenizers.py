@@ -1,0 +1,98 @@
+"""Dropped files, and the tokenizers that a visitor keeps."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import open_site
+from tests.support.samples import small_bpe
+from tests.support.screen import expect_counts, expect_tokenizer, follow_link, with_module
+
+TEXT = "hi hi there"
+DROP = """(element, files) => {
+  const dataTransfer = new DataTransfer();
+  for (const [name, bytes] of files)
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+  element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+def drop_files(page, selector, *files):
+    page.locator(selector).evaluate(DROP, [[name, list(data)] for name, data in files])
+
+
+def own_entries(page):
+    listed = page.evaluate("tokplay.list()")
+    return {entry["name"]: entry["id"] for entry in listed if entry["id"].startswith("own-")}
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("config.json", b'{"model_type": "gpt2"}', "config.json is a model's config.json"),
+        ("scan", b"\x89PNG\r\n\x1a\n\0\0", "scan is a picture"),
+        ("merges.txt", b"#version: 0.2\nh i\n", "Add its vocab.json"),
+        ("rows.parquet", b"PAR1\x15\0", "Open it in the Dataset tab"),
+    ],
+)
+def test_a_dropped_file_that_is_no_text_is_named_and_the_text_kept(screen, name, data, message):
+    screen.fill("#text", "mine")
+    drop_files(screen, "#text", (name, data))
+    expect(screen.get_by_text(message)).to_be_visible()
+    expect(screen.locator("#text")).to_have_value("mine")
+
+
+def test_a_text_dropped_anywhere_goes_to_the_open_tab(screen):
+    follow_link(screen, tool="batch")
+    drop_files(screen, "footer", ("rows.txt", b"one\ntwo"))
+    expect(screen.locator("textarea:visible")).to_have_value("one\ntwo")
+    follow_link(screen, tool="vocabulary")
+    drop_files(screen, "footer", ("rows.txt", b"three"))
+    screen.get_by_role("button", name="Open it as text").click()
+    expect(screen.locator("#text")).to_have_value("three")
+
+
+def test_own_tokenizers_are_kept_over_a_reload(page, site):
+    first, second, third = small_bpe(), small_bpe([("t", "h")]), small_bpe([("h", "i")])
+    open_site(page, f"{site.url}#text={TEXT}")
+    pair = [("tokenizer.json", tokenizer.to_str().encode()) for tokenizer in (first, second)]
+    drop_files(page, "#text", *pair)
+    expect_tokenizer(page, "tokenizer.json (2)")
+    drop_files(page, "#text", pair[0])
+    expect_counts(page, len(first.encode(TEXT)), len(TEXT))
+
+    drop_files(page, "#text", ("vocab.json", json.dumps(third.get_vocab(False)).encode()))
+    expect(page.get_by_role("alert")).to_contain_text("Add its merges.txt")
+    drop_files(page, "#own", ("merges.txt", b"#version: 0.2\nh i\n"))
+    expect_tokenizer(page, "vocab.json")
+    own = own_entries(page)
+    assert list(own) == ["tokenizer.json", "tokenizer.json (2)", "vocab.json"]
+
+    follow_link(page, tool="compare", text=TEXT, **{"compare.with": ",".join(own.values())})
+    page.get_by_role("tab", name="Tokenize").click()
+    page.get_by_role("tab", name="Compare").click()
+    page.reload()
+    for name, tokenizer in zip(own, (first, second, third), strict=True):
+        expect(page.get_by_role("checkbox", name=name, exact=True)).to_be_checked()
+        encoded = page.evaluate("(args) => tokplay.encode(...args)", [own[name], TEXT])
+        assert encoded["ids"] == tokenizer.encode(TEXT).ids
+
+
+def test_addresses_on_the_hub(screen):
+    hub = "https://huggingface.co"
+    folders = {
+        "gpt2": "gpt2/resolve/main",
+        " a/b@v1.0 ": "a/b/resolve/v1.0",
+        f"{hub}/a/b.c/?x=1#y": "a/b.c/resolve/main",
+        "hf.co/a/b/tree/v1.0": "a/b/resolve/v1.0",
+        f"{hub}/gpt2/blob/main/tokenizer.json": "gpt2/resolve/main",
+        f"{hub}/a/b/tree/main/tokenizer_2": "a/b/resolve/main/tokenizer_2",
+        f"{hub}/a/b/blob/refs%2Fpr%2F1/c/tokenizer.json": "a/b/resolve/refs%2Fpr%2F1/c",
+    }
+    refused = ["https://example.org/a/b", f"{hub}/a/../b", f"{hub}/datasets/a/b", ""]
+    script = """({ readHubAddress }, [hub, models]) => models.map((model) => {
+      try { return readHubAddress(hub, model).folder } catch { return null }
+    })"""
+    found = with_module(screen, "engine/hub.js", script, [hub, [*folders, *refused]])
+    assert found == [f"{hub}/{folder}/" for folder in folders.values()] + [None] * len(refused)
