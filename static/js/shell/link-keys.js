@@ -1,10 +1,6 @@
 /** Which of the page's values a link holds, and which it replaces. */
 
-/**
- * @import { Values } from "./link.js"
- * @import { State } from "./state.js"
- * @import { Shared } from "./tools.js"
- */
+/** @import { Values } from "./link.js" */
 
 const TEXT_KEYS = ["text", "view", "addSpecialTokens", "specialTokens"];
 
@@ -21,24 +17,12 @@ export const showsText = (tool) => ["tokenize", "compare", "explain"].includes(t
 const ownerOf = (key) => (key.includes(".") ? key.split(".")[0] : "");
 
 /**
+ * Whether a tab shows the value of a key.
  * @param {string} tool
  * @param {string} key
  */
-const shows = (tool, key) =>
+export const shows = (tool, key) =>
   ownerOf(key) ? ownerOf(key) === tool : showsText(tool) || !TEXT_KEYS.includes(key);
-
-/**
- * Only what is on screen: a link must not give away a prompt or a chat from another tab.
- * @param {State} state
- * @param {Shared} shared
- * @returns {Values}
- */
-export function linkValues(state, { tokenizer, tool, text }) {
-  // These are named even where they are the defaults, which the site's author may change.
-  const named = { tokenizer: tokenizer.value, tool: tool.value };
-  const values = Object.entries({ ...named, ...state.value.values, text: text.value });
-  return Object.fromEntries(values.filter(([key]) => state.has(key) && shows(tool.value, key)));
-}
 
 /**
  * The page's values once a link is opened. The link sets all that its tab shows, and any other tab

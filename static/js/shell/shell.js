@@ -8,7 +8,7 @@ import { Field } from "../ui/field.js";
 import { workHistory } from "../ui/history.js";
 import { mountUndoKeys } from "../ui/undo.js";
 import { mountDrops } from "./drops.js";
-import { linkValues, showsText } from "./link-keys.js";
+import { showsText } from "./link-keys.js";
 import { Navigation } from "./navigation.js";
 import { mountOwnTokenizer } from "./own-tokenizer.js";
 import { mountPicker } from "./picker.js";
@@ -57,8 +57,7 @@ export function mountShell(engine, manifest, opening) {
 
   mountDrops(shared, own.addFiles);
 
-  const isBuiltIn = (/** @type {string} */ id) => manifest.tokenizers.some((one) => one.id === id);
-  mountShare(() => linkValues(state, shared), isBuiltIn, feedback);
+  mountShare(state, shared, feedback);
   mountUndoKeys();
   workHistory.page = {
     tab: () => shared.tool.value,

@@ -58,8 +58,8 @@ export class State {
   }
 
   /** @param {string} key */
-  has(key) {
-    return this.#fields.has(key);
+  fieldAt(key) {
+    return this.#fields.get(key)?.field;
   }
 
   /** @returns {Snapshot} what differs from a fresh page */

@@ -25,7 +25,7 @@ export class Feedback {
   #busy = el("p", { class: "busy" }, this.#bar, this.#label, this.#cancel);
 
   /**
-   * @param {Engine} engine
+   * @param {Pick<Engine, "status" | "retry">} engine
    * @param {HTMLElement} [element]
    */
   constructor(engine, element = el("div")) {

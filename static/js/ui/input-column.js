@@ -12,6 +12,15 @@ import { undoButtons } from "./undo.js";
  * @import { Child } from "./dom.js"
  */
 
+/** @type {WeakMap<Field<any>, HTMLElement>} */
+const columns = new WeakMap();
+
+/**
+ * Whether a field is the input of a column that is not on screen.
+ * @param {Field<any>} field
+ */
+export const isHiddenInput = (field) => columns.get(field)?.getClientRects().length === 0;
+
 /**
  * A tool's input under a heading, with the ways to replace all of it: examples, a file and Clear.
  * Every change of its fields, typed or not, can be undone.
@@ -80,6 +89,7 @@ export function inputColumn(engine, input) {
     editor,
     switches.length > 0 && el("div", { class: "row switches" }, switches),
   );
+  for (const field of fields) columns.set(field, column);
   if (read) onTextDrop(column, open);
   return column;
 }

@@ -42,7 +42,7 @@ export class Result {
 
   /**
    * @param {HTMLElement} panel is `aria-busy` while any of its results is pending
-   * @param {Pick<Context, "engine" | "watch">} context
+   * @param {{engine: Pick<Context["engine"], "status" | "retry">, watch: Context["watch"]}} context
    * @param {Question<Value>} question
    */
   constructor(panel, { engine, watch }, question) {

@@ -6,22 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import open_site
-from tests.support.screen import clipboard, expect_counts, reference, upload
+from tests.support.screen import expect_counts, pick_tokenizer, reference, upload
+from tests.support.visitor import go_to, paste, share
 
-PASTE = """(box, text) => {
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  return box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
-}"""
 WAYS_BACK = {
     "button": lambda page: page.get_by_role("button", name="Undo").click(),
     "keys": lambda page: page.keyboard.press("Control+z"),
     "back": lambda page: page.go_back(),
 }
-
-
-def go_to(page, fragment):
-    page.evaluate("fragment => { location.hash = fragment }", fragment)
 
 
 def open_tab(page, name):
@@ -64,14 +56,13 @@ def test_a_long_text_bypasses_the_box_and_is_undone_whole(screen):
     box.fill("mine")
     screen.set_input_files("#text-file", upload("long.txt", text.encode()))
     expect_counts(screen, count, len(text))
-    box.evaluate(PASTE, "pasted")
+    paste(box, "pasted")
     expect(box).to_have_value("pasted")
     box.press("Control+z")
     expect_counts(screen, count, len(text))
     box.press("Control+z")
     expect(box).to_have_value("mine")
-    box.press("Control+a")
-    assert not box.evaluate(PASTE, text), "The browser was left to fill the box."
+    paste(box, text)
     expect_counts(screen, count, len(text))
     expect(box).not_to_be_editable()
 
@@ -90,15 +81,21 @@ def test_a_double_click_removes_one_message_and_undo_brings_it_back(screen):
 def test_a_link_holds_and_replaces_only_what_its_tab_shows(screen):
     screen.fill("#text", "a private prompt")
     open_tab(screen, "Batch").fill("my rows")
-    screen.click("#share")
-    expect(screen.locator("#share")).to_have_attribute("data-flash", "Copied")
-    shared = dict(parse_qsl(urlsplit(clipboard(screen)).fragment))
+    shared = dict(parse_qsl(urlsplit(share(screen)).fragment))
     assert shared == {"tokenizer": "gpt2", "tool": "batch", "batch.text": "my rows"}
 
     go_to(screen, "tool=decode&decode.ids=1+2")
     expect(screen.locator("textarea:visible")).to_have_value("1 2")
     expect(open_tab(screen, "Batch")).to_have_value("my rows")
     expect(open_tab(screen, "Tokenize")).to_have_value("a private prompt")
+
+
+def test_a_link_leaves_out_the_part_of_a_tab_that_is_hidden(screen):
+    go_to(screen, "tool=vision&tokenizer=florence-2&vision.florence-2.text=private")
+    expect(screen.locator("textarea:visible")).to_have_value("private")
+    pick_tokenizer(screen, "qwen-vl")
+    expect(screen.get_by_role("textbox", name="Prompt", exact=True)).to_be_hidden()
+    assert "private" not in share(screen)
 
 
 def test_back_and_the_other_tabs_survive_a_reload(page, site):

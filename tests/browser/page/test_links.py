@@ -11,25 +11,18 @@ from playwright.sync_api import expect
 
 from tests.support.browser import open_site
 from tests.support.screen import (
-    clipboard,
     drawn_ids,
     expect_counts,
     follow_link,
     reference,
     with_module,
 )
+from tests.support.visitor import share
 from tests.support.vocabularies import udhr
 
 
 def pack(data):
     return base64.urlsafe_b64encode(zlib.compress(data)).decode().rstrip("=")
-
-
-def share(page):
-    page.locator("#share").evaluate("button => delete button.dataset.flash")
-    page.click("#share")
-    expect(page.locator("#share")).to_have_attribute("data-flash", "Copied")
-    return clipboard(page)
 
 
 def test_a_short_link_is_readable_and_holds_no_other_tab(screen):

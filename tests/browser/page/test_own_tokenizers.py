@@ -8,18 +8,9 @@ from playwright.sync_api import expect
 from tests.support.browser import open_site
 from tests.support.samples import small_bpe
 from tests.support.screen import expect_counts, expect_tokenizer, follow_link, with_module
+from tests.support.visitor import drop_files
 
 TEXT = "hi hi there"
-DROP = """(element, files) => {
-  const dataTransfer = new DataTransfer();
-  for (const [name, bytes] of files)
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-  element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
-
-
-def drop_files(page, selector, *files):
-    page.locator(selector).evaluate(DROP, [[name, list(data)] for name, data in files])
 
 
 def own_entries(page):
