@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.pipeline import Options
 from tokplay_core.tokenizer import Tokenizer
-from tokplay_core.tools.pasted_ids import parse_ids
+from tokplay_core.tools.pasted_ids import IdList, find_lists
 
 IGNORED_LABEL = -100
 _MOST_LISTED = 10
@@ -39,7 +39,7 @@ def example(tokenizer: Tokenizer, form: str) -> str:
 
 def _halves(tokenizer: Tokenizer, token_id: int) -> list[int]:
     """Two tokens that spell this one, if there are any."""
-    piece, prefix = tokenizer.id_to_token(token_id) or "", tokenizer.pipeline.model.prefix
+    piece, prefix = tokenizer.id_to_token(token_id) or "", tokenizer.vocabulary.continuation_prefix
     for at in range(len(piece) // 2, len(piece)):
         left, right = tokenizer.token_to_id(piece[:at]), tokenizer.token_to_id(prefix + piece[at:])
         if left is not None and right is not None:
@@ -51,26 +51,24 @@ def read(
     tokenizer: Tokenizer,
     text: str,
     *,
-    name: str = "",
+    name: str | None = None,
     skip_special_tokens: bool = False,
     errors: str = "replace",
 ) -> dict[str, Any]:
-    pasted = parse_ids(text, name)
-    distinct = {number for row in pasted.rows for number in row}
-    lacking = {number for number in distinct if tokenizer.id_to_token(number) is None}
-    strays = [
-        {"id": number, "row": row, "position": position}
-        for row, ids in enumerate(pasted.rows)
-        if not lacking.isdisjoint(ids)
-        for position, number in enumerate(ids)
-        if number in lacking and number != IGNORED_LABEL
-    ]
-    rows = [[number for number in row if number not in lacking] for row in pasted.rows]
+    """The list under `name` if the text has one, or else the likeliest.
+
+    A fault in that list comes as its "problem", beside the names of the lists to choose from.
+    """
+    lists = find_lists(text)
+    chosen = next((each for each in lists if each.name == name), lists[0] if lists else IdList(""))
+    pasted = [] if chosen.problem else chosen.rows
+    rows, strays = without_strays(tokenizer, pasted)
     return {
-        "name": pasted.name,
-        "names": pasted.names,
-        "count": sum(map(len, pasted.rows)),
-        "labels": sum(row.count(IGNORED_LABEL) for row in pasted.rows),
+        "name": chosen.name,
+        "names": [each.name for each in lists],
+        "problem": chosen.problem,
+        "count": sum(map(len, pasted)),
+        "labels": sum(row.count(IGNORED_LABEL) for row in pasted),
         "strays": strays[:_MOST_LISTED],
         "strayCount": len(strays),
         "highestId": tokenizer.vocabulary.id_limit - 1,
@@ -78,24 +76,61 @@ def read(
     }
 
 
-def _read_row(tokenizer: Tokenizer, ids: list[int], skip: bool, errors: str) -> dict[str, Any]:
-    # Special tokens stay in for the comparison: skipping them would make every such row differ.
-    whole = tokenizer.decode(ids, errors=errors)
-    text = tokenizer.decode(ids, skip_special_tokens=True, errors=errors) if skip else whole
-    row: dict[str, Any] = {"ids": ids, "text": text, "differences": [], "refusal": None}
-    try:
-        again = _encode(tokenizer, whole)
-    except TokplayError as error:
-        return {**row, "refusal": str(error)}
-    row["differences"] = [
-        {"from": start, "to": end, "again": again[again_start:again_end]}
-        for start, end, again_start, again_end in differences(ids, again)
+def without_strays(
+    tokenizer: Tokenizer, rows: list[list[int]]
+) -> tuple[list[list[int]], list[dict[str, int]]]:
+    """The rows without the ids that the vocabulary lacks, and where those stood."""
+    distinct = {number for row in rows for number in row} - {IGNORED_LABEL}
+    lacking = {number for number in distinct if tokenizer.id_to_token(number) is None}
+    strays = [
+        {"id": number, "row": row, "position": position}
+        for row, ids in enumerate(rows)
+        if not lacking.isdisjoint(ids)
+        for position, number in enumerate(ids)
+        if number in lacking
     ]
+    return [[number for number in row if number not in lacking] for row in rows], strays
+
+
+def marked_text(tokenizer: Tokenizer, ids: list[int], skip: bool, errors: str) -> str:
+    """Each run of -100 leaves a mark, so that the text on its two sides does not read as one."""
+    return "".join(
+        f"[{IGNORED_LABEL} × {len(run)}]"
+        if run[0] == IGNORED_LABEL
+        else tokenizer.decode(run, skip_special_tokens=skip, errors=errors)
+        for _, run in _runs(ids)
+    )
+
+
+def _runs(ids: list[int]) -> Iterator[tuple[int, list[int]]]:
+    """The stretches of tokens and of ignored labels, each with its position."""
+    position = 0
+    for _, group in groupby(ids, key=IGNORED_LABEL.__eq__):
+        run = list(group)
+        yield position, run
+        position += len(run)
+
+
+def _read_row(tokenizer: Tokenizer, ids: list[int], skip: bool, errors: str) -> dict[str, Any]:
+    text = marked_text(tokenizer, ids, skip, errors)
+    row: dict[str, Any] = {"ids": ids, "text": text, "differences": [], "refusal": None}
+    for at, run in _runs(ids):
+        if run[0] == IGNORED_LABEL:
+            continue
+        try:
+            # Special tokens stay in: skipping them would make every such row differ.
+            again = _encode(tokenizer, tokenizer.decode(run, errors=errors))
+        except TokplayError as error:
+            return {**row, "differences": [], "refusal": str(error)}
+        row["differences"] += [
+            {"from": at + start, "to": at + end, "again": again[again_start:again_end]}
+            for start, end, again_start, again_end in differences(run, again)
+        ]
     return row
 
 
 def _encode(tokenizer: Tokenizer, text: str) -> list[int]:
-    return tokenizer.pipeline.encode(text, Options(False, "allow")).ids.tolist()
+    return tokenizer.encoding(text, add_special_tokens=False, special_tokens="allow").ids.tolist()
 
 
 def differences(old: list[int], new: list[int]) -> Iterator[Stretch]:

@@ -1,254 +1,171 @@
-"""Reads ids out of what people paste: lists, printed tensors and arrays, JSON, bare numbers.
+"""Finds the lists of ids in what people paste: printed tensors, JSON, logs, bare numbers.
 
-Numbers are gathered by the name that they stand under, so that an attention mask, a shape or a
-device never passes for ids. What cannot be read is an error only under the name that is asked for.
+A list is the numbers between a pair of square brackets, and its name is the last phrase before it.
+The rest of the text is ignored. Other spellings are first rewritten to that one, with every
+character left in its place, so that an error can name its line and column.
 """
 
 from __future__ import annotations
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.limits import MAX_JSON_DEPTH
+from tokplay_core.tools.pasted_noise import without_noise
 from tokplay_core.unicode.text import accept_text
 
-_NUMBER = r"-?(?:0|[1-9][0-9]{0,14}+)(?:\.0?|[nL])?+(?![\w.:-])"
-_STRING = r""" "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'? """
+_ID = r"-?(?:0|[1-9][0-9]{0,14}+)(?:\.0?|[nL])?+"
 _LEXEME = re.compile(
     rf"""
-      (?P<numbers> {_NUMBER} (?:[ ,\t]++{_NUMBER}){{0,999}}+ )
-    | (?P<noise>   ^(?:>>>|In\ \[\d*\]:).* | ^Out\ ?\[\d+\]: | ```\w* | (?:\#\ |//).*
-                 | (?:\w+Array)?\(\d+\)(?=\ [\[{{]) | (?:cuda|cpu|gpu|mps|xla|xpu):\d+
-                 | dtype=[\w.]++(?!\() | (?:length|count):\ \d+$ | (?<==)<\w+> | (?<=array\()'\w',
-                 | [^\S\n]++ | [\ufeff\u200b] )
-    | (?P<gap>     [,;\n] )
-    | (?P<open>    (?:[^\W\d][\w.]*+)?\( | [\[{{] | <\w+\.\w+: )
-    | (?P<close>   [\])}}>] )
-    | (?P<name>    (?:{_STRING} | [^\W\d][\w .]{{0,60}}+(?:\(\w+\))? | \d++) \ *+[:=] )
-    | (?P<string>  {_STRING} )
-    | (?P<word>    [^\W\d][\w.]*+ )
-    | (?P<other>   [^\s,\[\](){{}}>]++ )
+      (?P<row>   \[ [^\[\]{{]*+ \] )
+    | (?P<open>  \[ (?=\s*+\[) )
+    | (?P<close> \] )
+    | (?P<cut>   \[ \s*+ -?\d++ (?: \s*+, | \s++-?\d | \s*+\Z ) [^\[\]]*+ )
+    | (?P<gap>   \.\.\. | … )
+    | (?P<loose> (?<=\]) ,\s*+ {_ID} (?=\s*+[,\]]) )
+    | (?P<bare>  (?: ^ | (?<=[:=]) ) [ \t]*+ {_ID}
+                 (?: (?: (?:,\s*+ | [ \t;]++) {_ID} (?![^\s,;\]}}]) )++ [^\n\[\]}}]*+
+                   | (?=[ \t]*+(?:[,}}]|$)) ) )
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_INTEGER = re.compile(r"(-?\d+)[.\d]*")
-_THOUSANDS = re.compile(r"(?<![\d,])\d{1,3},\d{3}(?=,?[ \t])|(?<=[ \t])\d{1,3},\d{3}$")
-_QUOTED_IDS = re.compile(r"""(["'])(\[[-\d ,]+\]|[-\d ,]+)\1""")
-_LIST_AHEAD = re.compile(r" +[\w.]*[\[({]")
-_HOLDS_NUMBERS = re.compile(r"(?i)(?:tensor|array|int\d*|long|\bc|\.of|list)\($")
-_NOT_IDS = re.compile(
-    r"(?:^|[ _.])(?:mask|type_ids|position_ids|word_ids|offsets?|offset_mapping|shape|size|dims"
-    r"|d?type|device|len|length|count|grad_fn|requires_grad|text|position)$"
+# Tells a list, even a faulty one, from the like of [INFO], [3/10] and batch["labels"].
+_NUMBER = r"-?\d[\d.]*+(?:e[-+]?\d++|[nL])?+"
+_IS_LIST = re.compile(
+    rf"""\[\s*+["']?{_NUMBER}["']?(?:\s*+[,;\]]|\s++-?[\d.])|,\s*+{_NUMBER}\s*+[,\]]|\[\]"""
 )
-_IDS_BEST_FIRST = (
-    r"^input.ids$",
-    r"(?:^|[ _.])ids$",
-    r"^(?:tokens|sequences)$",
-    "^labels$",
-    "^id$",
-)
-_CLOSERS = {"(": ")", "[": "]", "{": "}", ":": ">"}
+# A line that ends in a comma runs on.
+_LINE = re.compile(r"\S(?:,\s*+|.)*+")
+_ITEM = re.compile(r"""[^\s,;"']++""")
+_BAD_ITEM = re.compile(rf"""(?<![^\s,;"'])(?!{_ID}(?![^\s,;"'])){_ITEM.pattern}""")
+_THOUSANDS = re.compile(r"(?<![\d,])\d{1,3},\d{3}(?=,?[ \t]++\d)|(?<=\d[ \t])\d{1,3},\d{3}$")
+_PHRASE = re.compile(r"(?<!\w)[^\W\d]\w*+(?: [^\W\d]\w*+)*+")
+_IDS_BEST_FIRST = [
+    re.compile(pattern)
+    for pattern in (r"\binput.ids\b", r"(?:\b|_)ids\b", r"\b(?:tokens|sequences)\b", r"\blabels\b")
+]
+_ONE_ID = re.compile(r"(?:\b|_)ids?$")
+_NOT_IDS = re.compile(r"(?:\b|_)(?:masks?|(?:type|position|word|sequence).ids|offsets?|mapping)\b")
+_NOT_PRINTED = "“...” stands for ids that were not printed. Print them all, with .tolist()."
+_NEVER_CLOSED = "this list is never closed. Paste all of it."
+_NAME_REACH = 300
 _LONGEST_QUOTE = 24
 
 
-class PastedIds(NamedTuple):
-    rows: list[list[int]]
+@dataclass
+class IdList:
+    """All the rows that stand under one name, which is "" where there is none."""
+
     name: str
-    """What the rows stood under; "" for nothing."""
-    names: list[str]
-    """Every name that may hold ids, the likeliest first."""
+    rows: list[list[int]] = field(default_factory=list)
+    problem: str | None = None
+    """Why the rows cannot be trusted, with the line and column."""
+    bracketed: bool = False
 
 
-def parse_ids(text: str, name: str = "") -> PastedIds:
-    """The rows under `name` if the text has it, or else under the likeliest name."""
+def find_lists(text: str) -> list[IdList]:
+    """Every list of numbers in the text, the likeliest to hold token ids first."""
     text = accept_text(text).replace("\r\n", "\n").replace("\r", "\n").replace("−", "-")
-    reader = _Reader(text)
-    usable = [found for found in reader.rows if _rank(found) == 0 or any(reader.rows[found])]
-    names = sorted(usable, key=lambda found: (_rank(found), found in reader.faults))
-    if not name or name not in names:
-        name = next(iter(names or reader.faults), "")
-    if name in reader.faults:
-        raise reader.error(*reader.faults[name])
-    if not names and not reader.rows and text.strip():
-        raise TokplayError("There are no ids in this text. Paste a list such as [15496, 11].")
-    sound = [found for found in names if found not in reader.faults]
-    return PastedIds(reader.rows.get(name, []), name, sound)
+    reader = _Reader(without_noise(text))
+    if re.search(r"[\[\]:=]", reader.text):
+        reader.read_lists()
+    else:
+        reader.read_lines()
+    found = list(reader.lists.values())
+    for each in found:
+        if not each.bracketed and all(len(row) == 1 for row in each.rows):
+            each.rows = [[row[0] for row in each.rows]]  # One id on each line is one row.
+    found = [each for each in found if any(each.rows) or each.problem] or found
+    if text.strip() and all(_NOT_IDS.search(each.name) for each in found):
+        only = f", only {found[0].name}" if found else ""
+        raise TokplayError(
+            f"There are no ids in this text{only}. Paste a list such as [15496, 11]."
+        )
+    return sorted(found, key=_likelihood)
 
 
-@lru_cache(maxsize=256)
-def _rank(name: str) -> int:
-    ranks = (rank for rank, pattern in enumerate(_IDS_BEST_FIRST) if re.search(pattern, name))
-    return next(ranks, len(_IDS_BEST_FIRST) + bool(name))
+def _likelihood(found: IdList) -> tuple[bool, int, bool, int]:
+    ranks = (rank for rank, pattern in enumerate(_IDS_BEST_FIRST) if pattern.search(found.name))
+    rank = next(ranks, len(_IDS_BEST_FIRST))
+    faulty = bool(found.problem and found.name)
+    return bool(_NOT_IDS.search(found.name)), rank, faulty, -sum(map(len, found.rows))
 
 
-@lru_cache(maxsize=256)
-def _plain_name(lexeme: str) -> str:
-    """Without their numbers, "Row 1:" and "Row 2:" are one name, and "0:" is none."""
-    snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", lexeme).lower()
-    return re.sub(r"\(\w*\)?", "", snake).strip("\"':= ").rstrip("0123456789 ")
-
-
-def _is_known(name: str) -> bool:
-    return _is_for_ids(name) or bool(_NOT_IDS.search(name))
-
-
-def _is_for_ids(name: str) -> bool:
-    return _rank(name) < len(_IDS_BEST_FIRST)
-
-
-class _Level:
-    """One pair of brackets, or the text outside all of them. A name of None holds no ids."""
-
-    def __init__(self, opener: str, at: int, name: str | None) -> None:
-        self.opener, self.at = opener, at
-        self.outer_name = name
-        self.rename(name, awaits_value=False)
-
-    def rename(self, name: str | None, *, awaits_value: bool) -> None:
-        self.name, self.awaits_value = name, awaits_value
-        self.row: list[int] | None = None
-        self.holds: set[str] = set()
-
-    @property
-    def is_call(self) -> bool:
-        return self.opener.endswith("(") and self.opener != "("
+def _last_name(text: str) -> str | None:
+    """Without their numbers, "Row 1:" and "Row 2:" are one name."""
+    phrases = _PHRASE.findall(text[-_NAME_REACH:])
+    if not phrases:
+        return None
+    snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", " ".join(phrases[-1].split()[-4:]))
+    return snake.lower().rstrip("0123456789")
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self.rows: dict[str, list[list[int]]] = {}
-        self.faults: dict[str, tuple[int, str]] = {}
-        self._text = text
-        self._levels = [_Level("", 0, "")]
-        self._bracketed: set[str] = set()
-        self._after_comma = self._after_several = False
-        self._read(0, len(text))
-        if (last := self._levels[-1]).opener:
-            raise self.error(last.at, f"“{last.opener}” is never closed. Paste all of the list.")
-        for name, rows in self.rows.items():
-            if name not in self._bracketed and all(len(row) == 1 for row in rows):
-                rows[:] = [[row[0] for row in rows]]  # One id a line is a column, not many rows.
+        self.text = text
+        self.lists: dict[str, IdList] = {}
+        self._name = ""
 
-    def error(self, at: int, problem: str) -> TokplayError:
-        line = self._text.count("\n", 0, at) + 1
-        column = at - self._text.rfind("\n", 0, at)
-        return TokplayError(f"Line {line:,}, column {column:,}: {problem}")
+    def read_lines(self) -> None:
+        """With no lists and no names there is nothing to ignore, apart from a heading."""
+        heading = re.match(r"\s*+[^\W\d][\w ]*+\n", self.text)
+        for line in _LINE.finditer(self.text, heading.end() if heading else 0):
+            self._add(*line.span())
 
-    def _read(self, start: int, end: int) -> None:
-        for match in _LEXEME.finditer(self._text, start, end):
-            level, lexeme, at = self._levels[-1], match[0], match.start()
-            match match.lastgroup:
-                case "numbers" if level.name is not None and (odd := _THOUSANDS.search(lexeme)):
-                    problem = f"“{odd[0]}” may be one id or two. Drop its comma, or add a space."
-                    self._fault(level, at + odd.start(), problem)
-                case "numbers":
-                    self._add(list(map(int, _INTEGER.findall(lexeme))), at)
-                case "gap":
-                    self._separate(lexeme)
+    def read_lists(self) -> None:
+        text, opened, named_until = self.text, list[int](), 0
+        for match in _LEXEME.finditer(text):
+            kind, (start, end) = match.lastgroup, match.span()
+            if kind == "row" and not _IS_LIST.search(match[0]):
+                continue
+            if kind in ("row", "open", "cut", "bare") and not opened:
+                self._name = _last_name(text[named_until:start]) or self._name
+                named_until = end
+            match kind:
+                case "row":
+                    self._add(start + 1, end - 1).bracketed = True
+                case "bare" if len(match[0].split()) > 1 or _ONE_ID.search(self._name):
+                    self._add(start, end)
+                case "bare" if not opened:
+                    self._name = ""  # A setting, as in "epoch: 3".
                 case "open":
-                    self._open(lexeme, at)
-                case "close":
-                    self._close(lexeme, at)
-                case "name":
-                    self._name(lexeme)
-                case "string" if _QUOTED_IDS.fullmatch(lexeme):
-                    self._read(at + 1, match.end() - 1)
-                case "word" if _is_known(_plain_name(lexeme)):
-                    self._name(lexeme)
-                case "word" if _LIST_AHEAD.match(self._text, match.end()):
-                    if not level.awaits_value:
-                        self._name(lexeme)
-                case "word" | "string" if level.is_call and "lists" in level.holds:
-                    pass  # As in np.array([1, 2], np.int32).
-                case "word" | "string" | "other":
-                    self._refuse(lexeme, at)
+                    opened.append(start)
+                case "close" if opened:
+                    opened.pop()
+                case "close" if text[start - 1 : start].isdigit():
+                    self._fault(start, "“]” closes nothing. Paste the list from its start.")
+                case "cut":
+                    self._add(start + 1, end)
+                    self._fault(start, _NEVER_CLOSED)
+                case "gap" if opened:
+                    self._fault(start, _NOT_PRINTED)
+                case "loose" if opened:
+                    self._fault(end - 1, "a number stands beside a list. Put it inside one.")
+        if opened:
+            self._fault(opened[0], _NEVER_CLOSED)
 
-    def _add(self, numbers: list[int], at: int) -> None:
-        level = self._levels[-1]
-        if level.name is not None and level.is_call and not _HOLDS_NUMBERS.search(level.opener):
-            self._refuse(level.opener, level.at)
-        elif level.name is not None and level.opener == "{" and level.name != level.outer_name:
-            if not _is_for_ids(level.name):
-                level.name = None  # A setting beside the ids, as in {"epoch": 2}.
-        elif level.is_call and level.name == level.outer_name and "lists" not in level.holds:
-            level = self._levels[-2]  # [np.int64(1), np.int64(2)] is one row.
-        level.awaits_value = self._after_comma = False
-        self._after_several = len(numbers) > 1
-        if level.name is None:
-            return
-        self._hold(level, "numbers", at)
-        if level.row is None:
-            in_list = bool(level.opener) and level.name == level.outer_name
-            level.row = self._new_row(level.name, bracketed=in_list)
-        level.row += numbers
+    def _add(self, start: int, end: int) -> IdList:
+        found, items = self._current(), self.text[start:end]
+        if cut := re.search(r"\.\.\.|…", items):
+            self._fault(start + cut.start(), _NOT_PRINTED)
+        elif bad := _BAD_ITEM.search(items):
+            quote = bad[0][:_LONGEST_QUOTE] + "…" * (len(bad[0]) > _LONGEST_QUOTE)
+            problem = f"“{quote}” is not an id. Ids are whole numbers, as in [15496, 11]."
+            self._fault(start + bad.start(), problem)
+        elif odd := _THOUSANDS.search(items):
+            problem = f"“{odd[0]}” may be one id or two. Drop its comma, or add a space."
+            self._fault(start + odd.start(), problem)
+        else:
+            # "1 2; 3 4" is two rows, and "1;2" is one.
+            rows = items.strip("; \t").split(";") if re.search(r"\d[ ,]++-?\d", items) else [items]
+            found.rows += [list(map(int, re.findall(r"(-?\d++)[.\d]*+", row))) for row in rows]
+        return found
 
-    def _new_row(self, name: str, *, bracketed: bool) -> list[int]:
-        if bracketed:
-            self._bracketed.add(name)
-        self.rows.setdefault(name, []).append([])
-        return self.rows[name][-1]
+    def _current(self) -> IdList:
+        return self.lists.setdefault(self._name, IdList(self._name))
 
-    def _hold(self, level: _Level, kind: str, at: int) -> None:
-        level.holds.add(kind)
-        if len(level.holds) > 1:
-            self._fault(level, at, "a number stands beside a list. Put it inside, or remove it.")
-
-    def _separate(self, gap: str) -> None:
-        level = self._levels[-1]
-        if gap == ",":
-            self._after_comma = True
-            if level.opener and level.name != level.outer_name:
-                level.rename(level.outer_name, awaits_value=False)
-        elif gap == ";":
-            if self._after_several:  # "1 2; 3 4" is two rows, and "1;2" is one.
-                level.row = None
-        elif not level.opener and not self._after_comma:
-            level.row = None
-
-    def _open(self, opener: str, at: int) -> None:
-        if len(self._levels) > MAX_JSON_DEPTH:
-            raise self.error(at, f"the lists nest more than {MAX_JSON_DEPTH} deep. Flatten them.")
-        outer = self._levels[-1]
-        ignored = _NOT_IDS.search(_plain_name(opener))
-        self._levels.append(_Level(opener, at, None if ignored else outer.name))
-
-    def _close(self, closer: str, at: int) -> None:
-        level = self._levels[-1]
-        if closer != _CLOSERS.get(level.opener[-1:]):
-            if closer == ">":
-                return self._refuse(closer, at)
-            raise self.error(at, f"“{closer}” closes nothing. Remove it, or paste all of the list.")
-        self._levels.pop()
-        outer = self._levels[-1]
-        outer.awaits_value = False
-        if outer.name is None and not outer.opener:
-            outer.rename("", awaits_value=False)
-        elif level.outer_name is not None and (level.holds or not level.is_call):
-            if level.opener == "[" and not level.holds and level.name is not None:
-                self._new_row(level.name, bracketed=True)
-            self._hold(outer, "lists", level.at)
-        return None
-
-    def _name(self, lexeme: str) -> None:
-        level = self._levels[-1]
-        name = _plain_name(lexeme)
-        if level.outer_name is None or _NOT_IDS.search(name):
-            level.rename(None, awaits_value=True)
-        elif name and not (name == "numpy" or (name == "data" and level.outer_name)):
-            level.rename(name, awaits_value=True)
-
-    def _refuse(self, lexeme: str, at: int) -> None:
-        level = self._levels[-1]
-        quote = lexeme[:_LONGEST_QUOTE] + "…" * (len(lexeme) > _LONGEST_QUOTE)
-        problem = f"“{quote}” is not an id. Ids are whole numbers, as in [15496, 11]."
-        if "..." in lexeme or "…" in lexeme:
-            problem = "“...” stands for ids that were not printed. Print them all, with .tolist()."
-        self._fault(level, at, problem)
-        if level.name is None and level.awaits_value:
-            level.rename(level.outer_name, awaits_value=False)
-
-    def _fault(self, level: _Level, at: int, problem: str) -> None:
-        if level.name is not None:
-            self.faults.setdefault(level.name, (at, problem))
+    def _fault(self, at: int, problem: str) -> None:
+        found = self._current()
+        if not found.problem:
+            line, column = self.text.count("\n", 0, at) + 1, at - self.text.rfind("\n", 0, at)
+            found.problem = f"Line {line:,}, column {column:,}: {problem}"

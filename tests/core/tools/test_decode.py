@@ -12,14 +12,31 @@ def gpt2():
     return tokplay.load("gpt2")
 
 
-def test_labels_and_strays_are_named_and_left_out(gpt2):
+def test_labels_leave_a_mark_and_strays_are_named(gpt2):
     reading = read(gpt2, "[[-100, 15496, 50257], [-1, 995, -100]]")
-    assert [row["text"] for row in reading["rows"]] == reference("gpt2").decode([[15496], [995]])
+    hello, world = reference("gpt2").decode([[15496], [995]])
+    assert [row["text"] for row in reading["rows"]] == [f"[-100 × 1]{hello}", f"{world}[-100 × 1]"]
     assert (reading["count"], reading["labels"], reading["highestId"]) == (6, 2, 50256)
     assert reading["strays"] == [
         {"id": 50257, "row": 0, "position": 2},
         {"id": -1, "row": 1, "position": 0},
     ]
+
+
+def test_the_two_sides_of_a_gap_are_not_joined(gpt2):
+    encode = reference("gpt2").encode
+    ids = [*encode(" hel"), -100, -100, *encode("lo"), *encode(" hel"), *encode("lo")]
+    (row,) = read(gpt2, str(ids))["rows"]
+    assert row["text"] == " hel[-100 × 2]lo hello"
+    assert row["differences"] == [{"from": 4, "to": 6, "again": encode(" hello")}]
+
+
+def test_a_faulty_list_leaves_the_others_to_choose_from(gpt2):
+    text = "input_ids: [15496]\nlabels: [1, ..., 2]"
+    reading = read(gpt2, text, name="labels")
+    assert (reading["names"], reading["rows"]) == (["input_ids", "labels"], [])
+    assert "not printed" in reading["problem"]
+    assert read(gpt2, text, name="gone")["name"] == "input_ids"
 
 
 def test_skipping_special_tokens_is_no_difference(gpt2):

@@ -2,6 +2,7 @@ import json
 import pprint
 import re
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +11,9 @@ from hypothesis import strategies as st
 
 from tests.support.texts import reported_inputs
 from tokplay_core.errors import TokplayError
-from tokplay_core.tools.pasted_ids import parse_ids
+from tokplay_core.tools.pasted_ids import find_lists
+
+LOGS = (Path(__file__).parents[2] / "support/logs.jsonl").read_text("utf-8").splitlines()
 
 ONE_ROW = [
     "[15496, 11]",
@@ -46,6 +49,10 @@ ONE_ROW = [
     ">>> ids[0]\ntensor([15496, 11])",
     "In [7]: ids[:2]\nOut[7]: [15496, 11]",
     "(2) [15496, 11]",
+    "[1] 15496 11",
+    "int[] ids = {15496, 11};",
+    "(1, 2) [[15496 11]]",
+    "tokens: 1,234\n[15496, 11]",
     "Uint32Array(2) [ 15496, 11 ]",
     "Tensor { dims: [ 1, 2 ], type: 'int64', data: BigInt64Array(2) [ 15496n, 11n ], size: 2 }",
     "Token IDs (2): [15496, 11]",
@@ -75,27 +82,100 @@ TWO_ROWS = [
 ]
 
 
+def rows_of(text):
+    """The likeliest list, as the tab and the command take it."""
+    for found in find_lists(text):
+        if found.problem:
+            raise TokplayError(found.problem)
+        return found.rows
+    return []
+
+
 @pytest.mark.parametrize("text", ONE_ROW)
 def test_one_row_as_people_have_it(text):
-    assert parse_ids(text).rows == [[15496, 11]]
+    assert rows_of(text) == [[15496, 11]]
 
 
 @pytest.mark.parametrize("text", TWO_ROWS)
 def test_several_rows(text):
-    assert parse_ids(text).rows == [[1, 2], [3]]
+    assert rows_of(text) == [[1, 2], [3]]
 
 
 def test_empty_rows_keep_their_places():
-    assert parse_ids("[[], [1]]").rows == [[], [1]]
-    assert parse_ids("[]").rows == [[]]
-    assert parse_ids(" \n").rows == []
+    assert rows_of("[[], [1]]") == [[], [1]]
+    assert rows_of("[]") == [[]]
+    assert rows_of(" \n") == []
 
 
-def test_another_name_can_be_chosen():
+def test_every_list_is_found_and_the_likeliest_comes_first():
     text = "{'labels': [−100, 2], 'attention_mask': [1, 1], 'input_ids': [1, 2], 'loss': [0.5]}"
-    assert parse_ids(text) == ([[1, 2]], "input_ids", ["input_ids", "labels"])
-    assert parse_ids(text, "labels").rows == [[-100, 2]]
-    assert parse_ids(text, "attention_mask").name == "input_ids"
+    assert [(found.name, found.rows, bool(found.problem)) for found in find_lists(text)] == [
+        ("input_ids", [[1, 2]], False),
+        ("labels", [[-100, 2]], False),
+        ("loss", [], True),
+        ("attention_mask", [[1, 1]], False),
+    ]
+
+
+def lists_of(text):
+    return {found.name: found.problem or found.rows for found in find_lists(text)}
+
+
+@pytest.mark.parametrize("line", LOGS, ids=range(len(LOGS)))
+def test_real_logs(line):
+    expected = json.loads(line)
+    assert lists_of(expected.pop("text")) == expected
+
+
+PREFIXES = [
+    "[2024-05-01 12:00:03,123] [INFO] [train.py:88:step] ",
+    "[INFO|trainer.py:2134] 2024-05-01 12:00:03,123 >> ",
+    "05/01/2024 12:00:03 - INFO - __main__ - ",
+    "I0501 12:00:03.123456 140213 train.py:88] ",
+    "May  1 12:00:03 node7 python[4242]: ",
+    "2024-05-01T12:00:03.123Z | DEBUG    | __main__:step:88 - ",
+    "\x1b[36m(RayTrainWorker pid=4242)\x1b[0m ",
+    " 10%|█  | 1/10 [00:03<00:27,  3.10s/it]",
+    "Epoch [1/3], Step [10/500], Loss: 2.2931, it's ",
+    "[rank3]: ",
+    "[4242] ",
+    "trainer-1  | ",
+    "INFO:root:",
+]
+
+
+@pytest.mark.parametrize("prefix", PREFIXES)
+@pytest.mark.parametrize("every_line", [False, True])
+def test_the_rest_of_a_log_is_ignored(prefix, every_line):
+    wrap = "\n" + (prefix if every_line else "")
+    lines = [
+        "input_ids shape: torch.Size([2, 2])",
+        f"input_ids: tensor([[1, 2],{wrap}        [3, 4]], device='cuda:0')",
+        "step 11 :) loss=2.29 lr=[1e-05]",
+        f"labels (shifted): tensor([[-100, 2],{wrap}        [3, -100]])",
+        "saving...",
+    ]
+    found = find_lists("\n".join(prefix + line for line in lines))
+    assert [(each.rows, each.problem) for each in found[:2]] == [
+        ([[1, 2], [3, 4]], None),
+        ([[-100, 2], [3, -100]], None),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("prompt ids: [1]\nanswer ids: [2, 3]", {"prompt ids": [[1]], "answer ids": [[2, 3]]}),
+        ("ids: [1]\nlabels: [2]\nids: [3]", {"ids": [[1], [3]], "labels": [[2]]}),
+        ("[1, 2]\n3 4", {"": [[1, 2], [3, 4]]}),
+        ("12:00:03 INFO input_ids: 101 102\nstep 11 loss 2.29", {"input_ids": [[101, 102]]}),
+        ('{"message": "ids: [[1, 2],\\n [3]]", "tools": []}', {"ids": [[1, 2], [3]]}),
+        ("tokens: ['[CLS]', '[', 'a']\nids: [101, 1031]", {"ids": [[101, 1031]]}),
+        ('text,input_ids\nHi,"[1, 2]"', {"hi": [[1, 2]]}),
+    ],
+)
+def test_no_list_is_dropped(text, expected):
+    assert lists_of(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -115,11 +195,14 @@ def test_another_name_can_be_chosen():
         ("Hello, 12 worlds", "“Hello” is not an id"),
         ("torch.zeros(3)", "is not an id"),
         ('{"input_ids": [1, null], "labels": [2]}', "“null” is not an id"),
-        ('{"input_ids": ["a"], "labels": [2]}', "is not an id"),
-        ("[1] 15496 11", "stands beside a list"),
-        ("[[1, 2], [3", r"column 10: “\[” is never closed"),
+        ("1 2\n3 x 4", "Line 2, column 3: “x” is not an id"),
+        ("input_ids: 1 2 x", "“x” is not an id"),
+        ("[[1, 2],\n ...,\n [3, 4]]", "Line 2, column 2: “...” stands for ids"),
+        ("[[1, 2], 3]", "stands beside a list"),
+        ("[1, [2, 3]]", "never closed"),
+        ("[[1, 2], [3", "column 10: this list is never closed"),
         ("1, 2]", "closes nothing"),
-        ("[" * 100_000, "nest more than"),
+        ("[" * 100_000, "never closed"),
         ("cuda:0", "no ids"),
         ("shape=(1, 2)", "no ids"),
         ("dtype=int64", "no ids"),
@@ -129,7 +212,7 @@ def test_another_name_can_be_chosen():
 )
 def test_what_is_refused(text, message):
     with pytest.raises(TokplayError, match=message):
-        parse_ids(text)
+        rows_of(text)
 
 
 def printed(rows):
@@ -166,12 +249,12 @@ FRAGMENTS = [*NOISE, *"[](){}<>,;:=\"'\\-.\n#", " 5 ", " 77 ", "tensor(", "input
 @given(ROWS)
 def test_printed_rows_are_read_back(rows):
     for text in printed(rows):
-        assert parse_ids(text).rows == rows, text
+        assert rows_of(text) == rows, text
 
 
 def rows_or_refusal(text):
     try:
-        return parse_ids(text).rows
+        return rows_of(text)
     except TokplayError:
         return []
 
@@ -184,9 +267,9 @@ def test_any_mixture_gives_only_its_ids_or_a_refusal(fragments):
 
 
 @given(ROWS, st.data())
-def test_a_cut_off_list_is_never_read_as_whole(rows, data):
+def test_a_cut_off_list_is_never_read_in_part(rows, data):
     for text in printed(rows)[:-2]:
-        assert rows_or_refusal(text[: data.draw(st.integers(1, len(text) - 1))]) == []
+        assert rows_or_refusal(text[: data.draw(st.integers(1, len(text) - 1))]) in ([], rows)
 
 
 def test_hard_texts_give_only_numbers_that_they_hold():
