@@ -1,63 +1,70 @@
-"""Several texts as one grid of ids, truncated and padded as transformers does it."""
+"""Texts and pairs as the rows of a batch, before padding."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Iterator, Sequence
+from math import prod
+from typing import TYPE_CHECKING, NamedTuple
 
+from tokplay_core.batching.truncation import Truncation, Windows, window_order
+from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_BATCH_CELLS
-from tokplay_core.pipeline import Options, Pipeline
+
+if TYPE_CHECKING:
+    from tokplay_core.tokenizer.texts import TextMethods
 
 
-class Batch(TypedDict):
-    input_ids: list[list[int]]
-    attention_mask: list[list[int]]
+class Row(NamedTuple):
+    encoding: Encoding
+    sample: int
+    """The index of the text or pair that it comes from."""
+    window: int
+    lost: int
+    """How many tokens of the sample are in none of its rows."""
 
 
-def check_arguments(
-    texts: object, padding: object, truncation: object, max_length: object, *sides: object
-) -> None:
-    if not isinstance(texts, list | tuple):
-        raise TokplayError('A batch must be a list of texts, such as ["one", "two"].')
-    if padding not in (True, False, "longest", "max_length"):
-        raise TokplayError(
-            f'padding can be true, false, "longest" or "max_length", not {padding!r}.'
+def encode_rows(
+    tokenizer: TextMethods,
+    samples: Sequence[Sequence[str]],
+    truncation: Truncation | None,
+    *,
+    add_special_tokens: bool,
+    details: bool,
+    max_cells: int = MAX_BATCH_CELLS,
+) -> Iterator[Row]:
+    """A sample is one text or two."""
+    pairs = bool(samples) and len(samples[0]) == 2
+    special = tokenizer.added_count(pair=pairs) if add_special_tokens else 0
+    overflows = truncation is not None and truncation.overflows
+    order = tokenizer.text_order(add_special_tokens=add_special_tokens) if pairs else []
+    cells = 0
+    for sample, texts in enumerate(samples):
+        bodies = [tokenizer.body(text, details=details) for text in texts]
+        lengths = list(map(len, bodies))
+        windows = (
+            truncation.windows(lengths, special, sample)
+            if truncation
+            else [Windows(length, length) for length in lengths]
         )
-    if truncation not in (True, False):
-        raise TokplayError(f"truncation can be true or false, not {truncation!r}.")
-    if type(max_length) is not int or max_length < 0:
-        raise TokplayError(f"The maximum length must be a whole number from 0, not {max_length!r}.")
-    for side in sides:
-        if side not in ("left", "right"):
-            raise TokplayError(f'A side can be "left" or "right", not {side!r}.')
+        totals = [each.total if overflows else 1 for each in windows]
+        kept = sum(each.size for each in windows)
+        if overflows:
+            cells += prod(totals) * (special + sum(each.size or each.length for each in windows))
+            _check_cells(cells, max_cells)
+        for window, chosen in enumerate(window_order(totals, outer=order[0] if order else 0)):
+            encoding = tokenizer.join(
+                [bodies[text].slice(*windows[text].span(n)) for text, n in enumerate(chosen)],
+                add_special_tokens=add_special_tokens,
+                details=details,
+                overflowed=tuple(n > 0 for n in chosen),
+            )
+            yield Row(encoding, sample, window, 0 if overflows else sum(lengths) - kept)
 
 
-def encode_row(
-    pipeline: Pipeline, text: str, options: Options, max_length: int | None, side: str
-) -> list[int]:
-    body = pipeline.encode_body(text, options)
-    if max_length is not None:
-        room = max_length - pipeline.post_processor.added_count * options.add_special_tokens
-        # Where even the template does not fit, the library truncates nothing.
-        if 0 <= room < len(body):
-            first = 0 if side == "right" else len(body) - room
-            body = body.slice(first, first + room)
-    return pipeline.post_process(body, options.add_special_tokens).ids.tolist()
-
-
-def pad_rows(rows: Sequence[list[int]], width: int, pad_id: int, side: str) -> Batch:
-    if width * len(rows) > MAX_BATCH_CELLS:
+def _check_cells(cells: int, max_cells: int) -> None:
+    if cells > max_cells:
         raise TokplayError(
-            f"{len(rows):,} rows of {width:,} ids exceed the limit of {MAX_BATCH_CELLS:,} for a "
-            "batch. Use fewer rows, or truncate to a smaller maximum length."
+            f"The overflowing windows exceed the limit of {max_cells:,} ids for a batch. Use "
+            'fewer texts or a smaller stride; for pairs, truncate "only_first" or "only_second".'
         )
-
-    def padded(row: list[int], filler: int) -> list[int]:
-        filling = [filler] * (width - len(row))
-        return row + filling if side == "right" else filling + row
-
-    return {
-        "input_ids": [padded(row, pad_id) for row in rows],
-        "attention_mask": [padded([1] * len(row), 0) for row in rows],
-    }

@@ -5,64 +5,104 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from tokplay_core.batching.rows import pad_rows
+from tokplay_core.batching.checks import check_count
+from tokplay_core.batching.padding import Padding, pad_rows
+from tokplay_core.batching.rows import encode_rows
+from tokplay_core.batching.truncation import Truncation
 from tokplay_core.errors import TokplayError
-from tokplay_core.pipeline import Options
 from tokplay_core.tokenizer import Tokenizer
 
 MAX_CELLS_ON_SCREEN = 4_000_000
 _END_PADS = "This tokenizer has no pad token, so its end token {} pads the rows."
 _NO_PAD = "This tokenizer has neither a pad token nor an end token, so the rows are not padded."
+_NO_LENGTH = "There is no maximum length, so the rows are padded to the longest one."
 
 
 def grid(
     tokenizer: Tokenizer,
     text: str,
     *,
+    second: str = "",
     padding: bool | str = True,
-    truncation: bool = True,
-    max_length: int = 256,
+    strategy: str | None = "longest_first",
+    max_length: int | None = 256,
+    windows: bool = False,
+    stride: int = 0,
     padding_side: str | None = None,
     truncation_side: str | None = None,
     add_special_tokens: bool = True,
 ) -> dict[str, Any]:
-    # Not `splitlines`, which also cuts at form feeds and at Unicode's separators.
-    lines = [line for line in re.split(r"\r\n?|\n", text) if line.strip()]
-    rows = tokenizer.batch(
-        lines,
-        padding=False,
-        truncation=truncation,
-        max_length=max_length,
-        truncation_side=truncation_side,
-        add_special_tokens=add_special_tokens,
-    )["input_ids"]
-    # Only a row that fills the maximum length can have lost anything.
-    lost = [
-        len(tokenizer.pipeline.encode(line, Options(add_special_tokens))) - len(row)
-        if truncation and len(row) == max_length
-        else 0
-        for line, row in zip(lines, rows, strict=True)
-    ]
-
-    width, pad_id, note = 0, 0, None
-    longest = max(map(len, rows), default=0)
-    if padding:
-        try:
-            pad_id, stands_in = tokenizer.pad_token()
-            note = stands_in and _END_PADS.format(tokenizer.id_to_token(pad_id))
-            width = max_length if padding == "max_length" else longest
-        except TokplayError:
-            note = _NO_PAD
-    if width * len(rows) > MAX_CELLS_ON_SCREEN:
-        raise TokplayError(
-            f"{len(rows):,} rows of {width:,} ids exceed the {MAX_CELLS_ON_SCREEN:,} that this tab "
-            "shows. Use fewer rows, a smaller maximum length, or no padding."
+    """With no `strategy` or no `max_length`, nothing is truncated."""
+    samples = _samples(_lines(text), _lines(second))
+    pairs = bool(samples) and len(samples[0]) == 2
+    check_count("The maximum length", max_length or 0, 0)
+    check_count("The stride", stride, 0)
+    if strategy == "only_second" and samples and not pairs:
+        raise TokplayError("There is no second text to truncate. Add one, or change the strategy.")
+    cut = None
+    if strategy and max_length is not None:
+        side = tokenizer.side("truncation_side", truncation_side)
+        cut = Truncation(strategy, max_length, side, stride if windows else 0, windows)
+    typed = _uses_type_ids(tokenizer)
+    rows = list(
+        encode_rows(
+            tokenizer,
+            samples,
+            cut,
+            add_special_tokens=add_special_tokens,
+            details=pairs or typed,
+            max_cells=MAX_CELLS_ON_SCREEN,
         )
-    side = padding_side or tokenizer.settings.get("padding_side", "right")
+    )
+
+    notes = []
+    if padding == "max_length" and max_length is None:
+        padding = "longest"
+        notes.append(_NO_LENGTH)
+    side = tokenizer.side("padding_side", padding_side)
+    try:
+        filling = tokenizer.padding(rows, padding, max_length or 0, side)
+        if padding and tokenizer.pad_token()[1]:
+            notes.append(_END_PADS.format(tokenizer.id_to_token(filling.token_id)))
+    except TokplayError:
+        filling, notes = Padding(), [_NO_PAD]
+
+    batch = pad_rows(rows, filling, details=False, max_cells=MAX_CELLS_ON_SCREEN)
+    if typed:
+        batch["token_type_ids"] = filling.types(rows)
+    if cut and windows:
+        batch["overflow_to_sample_mapping"] = [row.sample for row in rows]
     return {
-        "batch": pad_rows(rows, width, pad_id, side),
-        "length": max(longest, width) if rows else 0,
-        "padding": sum(max(0, width - len(row)) for row in rows),
-        "lost": lost,
-        "note": note,
+        "batch": batch,
+        "sequences": [filling.fill(row.encoding.sequences.tolist(), -1) for row in rows if pairs],
+        "length": max(map(len, batch["input_ids"]), default=0),
+        "padding": sum(max(0, filling.width - len(row.encoding)) for row in rows),
+        "lost": [row.lost for row in rows],
+        "notes": notes,
     }
+
+
+def _lines(text: str) -> list[str]:
+    # Not `splitlines`, which also cuts at form feeds and at Unicode's separators.
+    return [line for line in re.split(r"\r\n?|\n", text) if line.strip()]
+
+
+def _samples(firsts: list[str], seconds: list[str]) -> list[tuple[str, ...]]:
+    """A single line on either side is paired with every line of the other."""
+    if not seconds:
+        return [(line,) for line in firsts]
+    if 1 in (len(firsts), len(seconds)) and firsts:
+        return [(first, second) for first in firsts for second in seconds]
+    if len(firsts) != len(seconds):
+        raise TokplayError(
+            f"First texts: {len(firsts):,}. Second texts: {len(seconds):,}. Give as many lines of "
+            "each, or one line to pair with all of the others."
+        )
+    return list(zip(firsts, seconds, strict=True))
+
+
+def _uses_type_ids(tokenizer: Tokenizer) -> bool:
+    """A bare file does not name its model's inputs. There, a typed special token is the sign."""
+    if names := tokenizer.settings.get("model_input_names"):
+        return "token_type_ids" in names
+    return any(tokenizer.encoding("", text_pair="", details=True).types)

@@ -23,8 +23,9 @@ def bert():
 def test_the_grid_is_the_references(bert, padding, truncation, side):
     options = {"padding": padding, "truncation": truncation, "padding_side": side}
     length = 6 if truncation or padding == "max_length" else None
-    expected = reference("bert")(LINES, max_length=length, return_token_type_ids=False, **options)
-    found = grid(bert, TEXT, max_length=6, **options)
+    expected = reference("bert")(LINES, max_length=length, **options)
+    strategy = "longest_first" if options.pop("truncation") else None
+    found = grid(bert, TEXT, max_length=6, strategy=strategy, **options)
     assert found["batch"] == dict(expected)
     assert found["length"] == max(map(len, expected.input_ids))
     assert found["padding"] == sum(mask.count(0) for mask in expected.attention_mask)
@@ -35,16 +36,51 @@ def test_the_grid_is_the_references(bert, padding, truncation, side):
 
 def test_no_lines_make_an_empty_grid(bert):
     found = grid(bert, " \n", padding="max_length")
-    assert (found["batch"], found["length"]) == ({"input_ids": [], "attention_mask": []}, 0)
+    assert (found["batch"]["input_ids"], found["length"]) == ([], 0)
 
 
 def test_a_tokenizer_with_nothing_to_pad_with_still_gives_its_rows():
     export = read_dropped({"own.tiktoken": small_ranks().encode()}, pattern=".")
     found = grid(Tokenizer(export), "a\nbc")
     assert found["batch"]["input_ids"] == [[97], [98, 99]]
-    assert "not padded" in found["note"]
+    assert "not padded" in found["notes"][0]
 
 
 def test_a_grid_too_large_to_show_is_refused_before_it_is_made(bert):
     with pytest.raises(TokplayError, match="smaller maximum length"):
         grid(bert, "a\nb", padding="max_length", max_length=10**9)
+
+
+def test_one_question_is_paired_with_every_passage_and_windowed(bert):
+    options = {"max_length": 9, "stride": 1}
+    expected = reference("bert")(
+        ["Why?"] * 3,
+        LINES,
+        truncation="only_second",
+        padding=True,
+        return_overflowing_tokens=True,
+        **options,
+    )
+    found = grid(bert, "Why?", second=TEXT, strategy="only_second", windows=True, **options)
+    assert found["batch"] == dict(expected)
+    assert found["sequences"] == [
+        [-1 if text is None else text for text in row.sequence_ids] for row in expected.encodings
+    ]
+    assert not any(found["lost"])
+
+
+def test_lines_that_do_not_pair_up_are_refused(bert):
+    with pytest.raises(TokplayError, match=r"First texts: 3\. Second texts: 2"):
+        grid(bert, TEXT, second="a\nb")
+    with pytest.raises(TokplayError, match="no second text"):
+        grid(bert, TEXT, strategy="only_second")
+
+
+def test_no_maximum_length_means_no_limit(bert):
+    found = grid(bert, "word " * 600, max_length=None, padding="max_length")
+    assert found["batch"] == dict(reference("bert")(["word " * 600], verbose=False))
+
+
+def test_type_ids_come_only_for_a_model_that_takes_them():
+    found = grid(tokplay.load("gpt2"), "a", second="b")
+    assert found["batch"] == dict(reference("gpt2")(["a"], ["b"]))
