@@ -9,6 +9,7 @@ import click
 
 from tokplay.cli.build import build
 from tokplay.cli.catalog import list_catalog
+from tokplay.cli.decode import decode
 from tokplay.cli.encode import encode
 from tokplay.cli.init import init
 from tokplay.cli.serve import serve
@@ -22,6 +23,7 @@ COMMANDS = [
     init,
     list_catalog,
     encode,
+    decode,
     verify,
     train,
 ]

@@ -49,6 +49,7 @@ _NOT_IDS = re.compile(r"(?:\b|_)(?:masks?|(?:type|position|word|sequence).ids|of
 _NOT_PRINTED = "“...” stands for ids that were not printed. Print them all, with .tolist()."
 _NEVER_CLOSED = "this list is never closed. Paste all of it."
 _NAME_REACH = 300
+_WORDS_IN_NAME = 4
 _LONGEST_QUOTE = 24
 
 
@@ -91,13 +92,14 @@ def _likelihood(found: IdList) -> tuple[bool, int, bool, int]:
     return bool(_NOT_IDS.search(found.name)), rank, faulty, -sum(map(len, found.rows))
 
 
+def plain_name(phrase: str) -> str:
+    """One name for "inputIds" and "input_ids", and for "Row1" and "Row2"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", phrase).lower().rstrip("0123456789")
+
+
 def _last_name(text: str) -> str | None:
-    """Without their numbers, "Row 1:" and "Row 2:" are one name."""
     phrases = _PHRASE.findall(text[-_NAME_REACH:])
-    if not phrases:
-        return None
-    snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", " ".join(phrases[-1].split()[-4:]))
-    return snake.lower().rstrip("0123456789")
+    return plain_name(" ".join(phrases[-1].split()[-_WORDS_IN_NAME:])) if phrases else None
 
 
 class _Reader:
