@@ -40,7 +40,7 @@ def test_the_tree_steps_through_the_references_merges(screen):
     assert not axe_violations(screen)
 
     open_tool(screen, "explain", text=f"An {WORD} long", **{"explain.at": 25, "explain.step": 1})
-    expect(panel.locator("#explain-step")).to_contain_text("Merge 1 of 4")
+    expect(panel.locator(".word-view .step")).to_contain_text("Merge 1 of 4")
 
 
 def test_stages_name_what_they_drop_and_cut(screen):
@@ -61,6 +61,19 @@ def test_stages_name_what_they_drop_and_cut(screen):
     expect(panel.locator(".matches .chip")).to_have_text(["hello"])
 
 
+def test_cuts_inside_a_character_are_counted(screen):
+    text = "ಕನ್ನಡ is 🙂"
+    panel = open_tool(screen, "explain", text=text, **{"explain.scope": "text"})
+    backend = reference("gpt2").backend_tokenizer
+    pieces = backend.pre_tokenizer.pre_tokenize_str(text)
+    offsets = backend.encode(text).offsets
+    inside = sum(after[0] < before[1] for before, after in pairwise(offsets))
+    expect(panel.locator("[data-role=pre-tokenizer]")).to_contain_text(f"{len(pieces) - 1} cuts")
+    expect(panel.locator("[data-role=model]")).to_contain_text(
+        f"Makes {len(offsets) - len(pieces)} cuts, {inside} inside a character"
+    )
+
+
 def test_the_best_path_has_the_references_scores_on_a_phone(screen):
     screen.set_viewport_size({"width": 360, "height": 640})
     panel = open_tool(screen, "explain", tokenizer="t5", text=WORD)
@@ -69,7 +82,7 @@ def test_the_best_path_has_the_references_scores_on_a_phone(screen):
     scores = [entries[n][1] for n in ids]
     assert drawn_ids(screen, ".diagram") == ids
     written = [f"{score:.2f}".replace("-", "−") for score in (*scores, sum(scores))]
-    expect(panel.locator(".box.result small, #explain-score strong")).to_have_text(written)
+    expect(panel.locator(".box.result small, .score strong")).to_have_text(written)
     assert not overflows_sideways(screen)
     assert not axe_violations(screen)
 

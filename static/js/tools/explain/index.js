@@ -1,135 +1,110 @@
 /** The Explain tab: a text's way through each stage, and how the model made the chosen token. */
 
-import { announce } from "../../ui/announce.js";
+import { saveImageButton } from "../../pictures/button.js";
 import { fillAroundInput } from "../../ui/around-input.js";
-import { button, segmented } from "../../ui/controls.js";
+import { segmented } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
-import { Feedback } from "../../ui/feedback.js";
 import { Field } from "../../ui/field.js";
-import { formatNumber } from "../../ui/format.js";
-import { Layout } from "../../ui/tokens/layout.js";
-import { TokenView } from "../../ui/tokens/token-view.js";
-import { followFocus, tokenAt } from "./focus.js";
-import { describeCuts, stageList } from "./stages.js";
-import { explainWord } from "./word.js";
+import { tokenChooser } from "./chooser.js";
+import { followFocus } from "./focus.js";
+import { stageList } from "./stages.js";
+import { tokenAt } from "./token-at.js";
+import { wordView } from "./word.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
+ * @import { Result } from "../../ui/result.js"
  * @import { Trace } from "./types.js"
+ * @import { WordPicture } from "./word.js"
+ *
+ * @typedef {Trace & {tokenizer: string}} Answer
  */
 
-export const usesText = true;
+const SCOPES = { token: "Chosen token", text: "Whole text" };
 
 /**
  * @param {HTMLElement} panel
  * @param {Context} context
  */
 export function mount(panel, context) {
-  const { engine, tokenizer, text, addSpecialTokens, specialTokens, field, watch } = context;
+  const { engine, tokenizer, text, input, field } = context;
   const at = followFocus(context);
-  const scope = field("scope", "token", ["token", "text"]);
+  const scope = field("scope", "token", Object.keys(SCOPES));
   const step = field("step", -1);
-  const traced = new Field(/** @type {Trace | null} */ (null));
-  // Several tokens can start at one character, so `at` alone does not tell them apart.
-  const picked = new Field(-1);
-  const feedback = new Feedback(engine);
-  const view = new TokenView(engine, "Tokens: choose one to explain");
-  const excerpt = el("div", { class: "row excerpt" });
-  const cuts = el("p", { id: "explain-cuts" });
+  const result = traceAround(at, context);
+  const chooser = tokenChooser(engine, at, () => step.set(-1));
+  const word = wordView(step);
   const stages = el("ol", { class: "card stages" });
-  const model = el("section", { class: "stack", id: "explain-word" });
-  const choosing = el("div", { class: "stack", hidden: true });
-  const results = el("div", { class: "columns results", hidden: true });
+  const save = saveWordButton(context, result, word);
 
-  let requests = 0;
-  const update = async () => {
-    const [id, request] = [tokenizer.value, ++requests];
-    const args = { text: text.value, at: at.value, ...context.encodeOptions() };
-    const ask = () => engine.tool("explain.trace", [id], args, { latest: "explain" });
-    panel.ariaBusy = "true";
-    /** @type {Trace | null} */
-    const trace = await feedback.run("Tracing", ask, update);
-    if (request !== requests) return;
-    panel.ariaBusy = "false";
-    for (const part of [choosing, results]) part.hidden = !trace?.text;
-    if (trace && !trace.text) feedback.note("Type some text, or pick an example.");
-    if (trace) view.show(id, layoutOf(trace));
-    showExcerpt(trace);
-    picked.set(-1);
-    traced.set(trace);
-  };
+  const scopes = segmented("Explain", scope, SCOPES);
+  const stagesHead = el("div", { class: "row" }, el("h2", { class: "heading" }, "Stages"), scopes);
+  const results = el(
+    "div",
+    { class: "columns results" },
+    el("section", { id: "explain-word" }, word.element, save),
+    el("div", { class: "stack" }, stagesHead, stages),
+  );
+  const lead = el("h2", { class: "heading" }, "Choose a token");
+  const head = el("div", { class: "row lead" }, lead, result.feedback.element);
+  fillAroundInput(panel, [head, chooser.element], results);
 
-  const [earlier, later] = [
-    button("Earlier", () => at.set((traced.value?.start ?? 1) - 1)),
-    button("Later", () => at.set(traced.value?.end ?? 0)),
-  ];
-  const range = el("p", { class: "muted" });
-  fill(excerpt, range, earlier, later);
-  /** @param {Trace | null} trace */
-  const showExcerpt = (trace) => {
-    const { start = 0, end = 0, length = 0, exact = true } = trace ?? {};
-    excerpt.hidden = end - start === length;
-    earlier.disabled = start === 0;
-    later.disabled = end === length;
-    const [from, to, all] = [start + 1, end, length].map(formatNumber);
-    range.textContent = `Characters ${from}–${to} of ${all}.`;
-    if (!exact)
-      range.append(" No safe cut is near, so this part is explained as if it stood alone.");
+  /** @param {Answer | null} trace */
+  const draw = (trace) => {
+    const index = trace ? tokenAt(trace, at.value, chooser.picked.value) : -1;
+    results.hidden = !trace?.text;
+    chooser.show(trace, index);
+    word.show(trace, index);
+    save.hidden = !word.picture();
+    fill(stages, trace && stageList(trace, index, scope.value === "token"));
   };
+  result.watch(draw);
+  // While a new trace is on its way, the old one has nothing to say about a new place.
+  context.watch([at, chooser.picked, scope], () => result.value && draw(result.value));
 
-  let treeStep = new Field(-1);
-  const draw = () => {
-    const trace = traced.value;
-    if (!trace) return;
-    const index = tokenAt(trace, at.value, picked.value);
-    const token = trace.tokens[index];
-    view.light(token ? { first: index, count: 1 } : null);
-    if (token) view.reveal(index);
-    fill(cuts, token ? describeCuts(trace, index) : "This text gives no tokens.");
-    fill(stages, stageList(trace, index, scope.value === "token"));
-    // A field for each tree, so that `step` keeps no old tree alive.
-    treeStep = new Field(step.value);
-    treeStep.onChange((value) => step.set(value));
-    fill(model, token && explainWord(trace, index, treeStep));
-  };
-  step.onChange((value) => treeStep.set(value));
-
-  view.onSelect = (chosen) => {
-    const trace = traced.value;
-    if (!trace || !chosen?.count) return;
-    const old = tokenAt(trace, at.value, picked.value);
-    // Where several tokens are drawn as one shape, each click goes on to the next of them.
-    const goesOn = old >= chosen.first && old + 1 < chosen.first + chosen.count;
-    const index = goesOn ? old + 1 : chosen.first;
-    if (trace.tokens[index].word !== trace.tokens[old].word) step.set(-1);
-    picked.set(index);
-    at.set(trace.start + trace.tokens[index].start);
-    announce(el("p", {}, describeCuts(trace, index)).textContent);
-  };
   text.onChange(() => step.set(-1));
   tokenizer.onChange(() => step.set(-1));
-  context.input.caret.onChange((caret) => caret >= 0 && step.set(-1));
-
-  const scopes = segmented("Explain", scope, { token: "Chosen token", text: "Whole text" });
-  const stagesHead = el("div", { class: "row" }, el("h2", { class: "heading" }, "Stages"), scopes);
-  const lead = el("h2", { class: "heading" }, "Choose a token");
-  fill(choosing, el("div", { class: "card" }, view.element), excerpt, cuts);
-  fill(results, model, el("div", { class: "stack" }, stagesHead, stages));
-  const head = el("div", { class: "row lead" }, lead, feedback.element);
-  fillAroundInput(panel, [head, choosing], results);
-  watch([tokenizer, text, addSpecialTokens, specialTokens], update);
-  watch([at], () => {
-    const { start = 0, end = 0, length = 0 } = traced.value ?? {};
-    const place = Math.max(0, Math.min(at.value, length - 1));
-    if (requests && (panel.ariaBusy === "true" || place < start || place >= end)) update();
-  });
-  watch([traced, at, picked, scope], draw);
+  input.caret.onChange((caret) => caret >= 0 && step.set(-1));
 }
 
-/** @param {Trace} trace */
-function layoutOf({ text, start, end, tokens }) {
-  const [ids, starts, ends] = /** @type {const} */ (["id", "start", "end"]).map((key) =>
-    tokens.map((token) => token[key]),
-  );
-  return new Layout({ text, characters: end - start, ids, starts, ends });
+/**
+ * The trace of the excerpt that holds a character. A move within the excerpt asks for nothing.
+ * @param {Field<number>} at
+ * @param {Context} context
+ * @returns {Result<Answer>}
+ */
+function traceAround(at, context) {
+  const { engine, tokenizer, text, addSpecialTokens, specialTokens } = context;
+  const departures = new Field(0);
+  const result = context.result({
+    label: "Tracing",
+    inputs: [tokenizer, text, addSpecialTokens, specialTokens, departures],
+    /** @returns {Promise<Answer>} */
+    ask: async (task) => {
+      const id = tokenizer.value;
+      const args = { text: text.value, at: at.value, ...context.encodeOptions() };
+      return { ...(await engine.tool("explain.trace", [id], args, task)), tokenizer: id };
+    },
+  });
+  at.onChange((wanted) => {
+    const { start = 0, end = 0, length = 0 } = result.value ?? {};
+    const place = Math.max(0, Math.min(wanted, length - 1));
+    if (place < start || place >= end) departures.set(departures.value + 1);
+  });
+  return result;
+}
+
+/**
+ * @param {Context} context
+ * @param {Result<Answer>} result
+ * @param {ReturnType<typeof wordView>} word
+ */
+function saveWordButton(context, result, word) {
+  const save = saveImageButton(context, () => {
+    const { element, name, caption } = /** @type {WordPicture} */ (word.picture());
+    const entry = context.engine.list().find(({ id }) => id === result.value?.tokenizer);
+    return { element, name, caption: `${entry?.name} · ${caption}` };
+  });
+  result.onChange(() => save.enable(result.value !== null));
+  return save.element;
 }

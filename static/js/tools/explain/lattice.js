@@ -35,12 +35,12 @@ export function drawLattice({ path, rivals }, tint) {
   const sum = path.reduce((total, { score }) => total + score, 0);
   const caption = el(
     "p",
-    { id: "explain-score" },
+    { class: "score" },
     "The best path, in colour, scores ",
     el("strong", {}, formatScore(sum)),
     rivals.length ? ". Below it are the other entries that fit." : ". No other entry fits.",
     path.some(({ id }) => id === null) &&
-      " A dashed character is in no entry: it gets a penalty, and becomes bytes or the unknown token.",
+      " A dashed character is not in the vocabulary: it gets a penalty, and becomes bytes or the unknown token.",
   );
   return [grid("Entries that fit the word, with their scores", [...best, ...others]), caption];
 }

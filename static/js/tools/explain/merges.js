@@ -6,7 +6,7 @@ import { formatNumber, formatPiece, plural } from "../../ui/format.js";
 import { box, grid } from "./grid.js";
 
 /**
- * @import { Field } from "../../ui/field.js"
+ * @import { Drawing } from "./word.js"
  * @import { Merges } from "./types.js"
  *
  * @typedef {object} Branch
@@ -20,22 +20,23 @@ import { box, grid } from "./grid.js";
 
 /**
  * @param {Merges} word
- * @param {Field<number>} step
  * @param {(number: number) => number} tint
+ * @param {(step: number) => void} onStep the visitor wants so many merges shown; -1 for all
+ * @returns {Drawing}
  */
-export function drawMerges(word, step, tint) {
+export function drawMerges(word, tint, onStep) {
   const { branches, sentences } = grow(word, tint);
   const tree = grid(
     "Tree of merges",
     branches.map(({ element }) => element),
   );
   const last = word.merges.length;
-  if (!last) return [tree];
+  if (!last) return { elements: [tree] };
 
   const slider = el("input", { type: "range", min: 0, max: last, "aria-label": "Merges made" });
-  const caption = el("p", { id: "explain-step" });
+  const caption = el("p", { class: "step" });
   /** @param {number} wanted */
-  const show = (wanted) => {
+  const showStep = (wanted) => {
     const now = wanted < 0 ? last : Math.min(wanted, last);
     for (const { element, made, joined = Number.POSITIVE_INFINITY } of branches) {
       const state = made > now ? "ahead" : joined <= now ? "joined" : "standing";
@@ -53,10 +54,9 @@ export function drawMerges(word, step, tint) {
   /** @param {number} wanted */
   const go = (wanted) => {
     caption.ariaLive = document.activeElement === slider ? "off" : "polite";
-    step.set(wanted >= last ? -1 : Math.max(0, wanted));
+    onStep(wanted >= last ? -1 : Math.max(0, wanted));
   };
   slider.addEventListener("input", () => go(slider.valueAsNumber));
-  step.watch(show);
   const controls = el(
     "div",
     { class: "row stepper" },
@@ -65,7 +65,7 @@ export function drawMerges(word, step, tint) {
     slider,
     button("Next", () => go(slider.valueAsNumber + 1)),
   );
-  return [tree, controls, caption];
+  return { elements: [tree, controls, caption], showStep };
 }
 
 /**

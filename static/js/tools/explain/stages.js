@@ -1,10 +1,10 @@
 /** The list of stages: what comes out of each, and what it changed, dropped or cut. */
 
 import { el } from "../../ui/dom.js";
-import { formatCodePoint, formatPiece, plural } from "../../ui/format.js";
+import { formatCodePoint, formatNumber, formatPiece, plural } from "../../ui/format.js";
 import { chip } from "../../ui/tokens/chip.js";
 
-/** @import { Edit, Span, Stage, TextPiece, TokenPiece, Trace } from "./types.js" */
+/** @import { Edit, Span, Stage, TextPiece, Token, TokenPiece, Trace } from "./types.js" */
 
 const ROLES = {
   added: "Added tokens",
@@ -31,10 +31,9 @@ export function stageList(trace, index, near) {
     near && word
       ? { start: word.start - CONTEXT_CHARACTERS, end: word.end + CONTEXT_CHARACTERS }
       : { start: 0, end: Number.POSITIVE_INFINITY };
+  const drawn = trace.tokens.filter((token) => overlaps(token, shown));
   return trace.stages.map((stage, number) => {
-    const cuts = trace.tokens.filter(
-      ({ cutBy, start }, at) => at && cutBy === number && start > shown.start && start < shown.end,
-    );
+    const cuts = cutsIn(drawn, number);
     if (!stage.name && stage.role !== "added") {
       const none = el("p", { class: "muted none" }, "None");
       return el("li", { "data-role": stage.role }, el("h3", {}, ROLES[stage.role]), none);
@@ -55,9 +54,28 @@ export function stageList(trace, index, near) {
         { class: "output", role: "group", "aria-label": label, tabindex: !near && 0 },
         pieces,
       ),
-      el("p", { class: "muted" }, describeStage(stage, cuts.length, shown)),
+      el("p", { class: "muted" }, describeStage(stage, cuts, shown)),
     );
   });
+}
+
+/**
+ * @param {Span} one
+ * @param {Span} other
+ */
+function overlaps(one, other) {
+  return one.start < other.end && one.end > other.start;
+}
+
+/**
+ * A cut lies between two tokens. Offsets cannot place it, since a character's bytes share them.
+ * @param {Token[]} tokens
+ * @param {number} stage
+ */
+function cutsIn(tokens, stage) {
+  const made = [...tokens.keys()].filter((at) => at > 0 && tokens[at].cutBy === stage);
+  const inside = made.filter((at) => tokens[at].start < tokens[at - 1].end);
+  return { count: made.length, inside: inside.length };
 }
 
 /**
@@ -96,11 +114,11 @@ export function describeCuts({ tokens, stages, start, end, length }, index) {
 function drawPiece(piece, index, shown, word) {
   if ("id" in piece) {
     const fromTemplate = piece.end === 0;
-    if (!fromTemplate && (piece.end <= shown.start || piece.start >= shown.end)) return null;
+    if (!fromTemplate && !overlaps(piece, shown)) return null;
     const element = chip(piece.text, index, piece.kind);
     element.title = `Id ${piece.id}`;
     element.dataset.id = String(piece.id);
-    const inWord = word && piece.start < word.end && piece.end > word.start;
+    const inWord = word && overlaps(piece, word);
     element.classList.toggle("aside", !inWord && !fromTemplate && Number.isFinite(shown.end));
     return element;
   }
@@ -130,7 +148,7 @@ function drawPiece(piece, index, shown, word) {
 
 /**
  * @param {Stage} stage
- * @param {number} cuts
+ * @param {ReturnType<typeof cutsIn>} cuts
  * @param {Span} shown
  */
 function describeStage({ role, edits, adds = [], trims }, cuts, shown) {
@@ -140,8 +158,9 @@ function describeStage({ role, edits, adds = [], trims }, cuts, shown) {
     return /** @type {Edit} */ ([at, after.replace(before, ""), ""]);
   });
   const changed = here.filter((edit) => edit[2] && !isInsertion(edit));
+  const inside = cuts.inside ? `, ${formatNumber(cuts.inside)} inside a character` : "";
   const told = [
-    cuts > 0 && `Makes ${plural(cuts, "cut")}. `,
+    cuts.count > 0 && `Makes ${plural(cuts.count, "cut")}${inside}. `,
     dropped.length > 0 && el("span", { class: "drops" }, `Drops ${tally(dropped)}. `),
     inserted.length > 0 && `Inserts ${tally(inserted)}. `,
     changed.length > 0 && `Changes ${tally(changed)}. `,

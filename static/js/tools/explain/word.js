@@ -1,6 +1,6 @@
 /** How the model got from the chosen token's word to its tokens. */
 
-import { el } from "../../ui/dom.js";
+import { el, fill } from "../../ui/dom.js";
 import { formatPiece } from "../../ui/format.js";
 import { chip } from "../../ui/tokens/chip.js";
 import { TINTS } from "../../ui/tokens/tints.js";
@@ -9,54 +9,91 @@ import { drawMerges } from "./merges.js";
 
 /**
  * @import { Field } from "../../ui/field.js"
- * @import { Matches, Trace } from "./types.js"
+ * @import { Matches, Trace, Word } from "./types.js"
+ *
+ * @typedef {{element: HTMLElement, name: string, caption: string}} WordPicture
+ * @typedef {{elements: HTMLElement[], showStep?: (step: number) => void}} Drawing
  */
 
 const LONGEST_REST = 30;
+/** @type {Partial<Record<Word["method"], string>>} */
+const CAPTIONS = {
+  merges: "merges, with their ranks",
+  matches: "longest matches",
+  lattice: "best path, with scores",
+};
 
 /**
- * @param {Trace} trace
- * @param {number} index the chosen token's
+ * It needs no engine, and only css/word-view.css beside the base styles, so embeds use it too.
  * @param {Field<number>} step how many merges are shown; -1 for all
- * @returns {HTMLElement[]}
  */
-export function explainWord({ tokens, words }, index, step) {
-  const word = words[tokens[index].word];
-  const first = tokens.findIndex((token) => token.word === tokens[index].word);
-  /** @param {number} number a token's place in the word */
-  const tint = (number) => (first + number) % TINTS;
-  /** @param {string} title @param {string} rule */
-  const head = (title, rule) => [
-    el("h2", { class: "heading" }, title),
-    el("p", { class: "muted" }, rule),
-  ];
+export function wordView(step) {
+  const element = el("div", { class: "stack word-view" });
+  /** @type {Word | undefined} */
+  let word;
+  /** @type {Drawing} */
+  let drawing = { elements: [] };
+  step.onChange((value) => drawing.showStep?.(value));
+  return {
+    element,
+    /**
+     * @param {Trace | null} trace
+     * @param {number} index the chosen token's, or -1
+     */
+    show(trace, index) {
+      const { tokens = [], words = [] } = trace ?? {};
+      const number = tokens[index]?.word;
+      if (words[number] === word) return;
+      word = words[number];
+      const first = tokens.findIndex((token) => token.word === number);
+      drawing = word ? draw(word, (place) => (first + place) % TINTS, step) : { elements: [] };
+      fill(element, drawing.elements);
+      drawing.showStep?.(step.value);
+    },
+    /** @returns {WordPicture | null} null for a word that has no diagram */
+    picture() {
+      const diagram = element.querySelector(".card");
+      if (!word || !(diagram instanceof HTMLElement)) return null;
+      const caption = `${formatPiece(word.text)} · ${CAPTIONS[word.method]}`;
+      return { element: diagram, name: word.method, caption };
+    },
+  };
+}
+
+/**
+ * @param {Word} word
+ * @param {(place: number) => number} tint of a token, by its place in the word
+ * @param {Field<number>} step
+ * @returns {Drawing}
+ */
+function draw(word, tint, step) {
+  /** @param {string} title @param {string} rule @param {HTMLElement[]} [parts] */
+  const section = (title, rule, parts = []) => ({
+    elements: [el("h2", { class: "heading" }, title), el("p", { class: "muted" }, rule), ...parts],
+  });
   switch (word.method) {
     case "merges": {
       const rule = word.whole
-        ? "This word is an entry, so the model takes it whole, with no need to merge."
-        : "The pair of neighbours with the lowest rank is joined, until no pair has a rank.";
-      return [...head("Merges", rule), ...drawMerges(word, step, tint)];
+        ? "This word is in the vocabulary, so the model takes it whole, with no need to merge."
+        : "The adjacent pair with the lowest rank is merged, until no pair has a rank.";
+      const { elements, showStep } = drawMerges(word, tint, (wanted) => step.set(wanted));
+      return { ...section("Merges", rule, elements), showStep };
     }
-    case "matches":
-      return [
-        ...head("Matches", "From the left, the longest entry that fits is taken, again and again."),
-        ...drawMatches(word, tint),
-      ];
-    case "lattice":
-      return [
-        ...head("Best path", "Of all ways to spell the word, the highest sum of scores wins."),
-        ...drawLattice(word, tint),
-      ];
+    case "matches": {
+      const rule = "From the left, the model keeps taking the longest vocabulary entry that fits.";
+      return section("Matches", rule, drawMatches(word, tint));
+    }
+    case "lattice": {
+      const rule = "Of all the ways to split the word, the highest sum of scores wins.";
+      return section("Best path", rule, drawLattice(word, tint));
+    }
     case "lookup":
-      return head(
+      return section(
         "Look-up",
-        word.found ? "The word is an entry." : "The word is no entry, so it is unknown.",
+        `The word is ${word.found ? "in the vocabulary" : "not in the vocabulary, so it is unknown"}.`,
       );
     default:
-      return head(
-        "Added token",
-        "It is cut out of the text as it stands, and never reaches the model.",
-      );
+      return section("Added token", "It is matched in the text, and never reaches the model.");
   }
 }
 
@@ -75,7 +112,7 @@ function drawMatches({ matches, limit, stuck }, tint) {
       formatPiece(characters.slice(0, LONGEST_REST).join("")) + more,
     );
   };
-  const heads = ["Still to spell", "Longest entry", "Shorter entries"].map((name) =>
+  const heads = ["Rest of the word", "Longest entry", "Shorter entries"].map((name) =>
     el("th", { scope: "col" }, name),
   );
   const rows = matches.map(({ id, piece, rest, shorter }, number) =>
@@ -99,7 +136,7 @@ function drawMatches({ matches, limit, stuck }, tint) {
   );
   const reason =
     limit === null
-      ? ["No entry begins ", code(stuck ?? "")]
+      ? ["No vocabulary entry matches the start of ", code(stuck ?? "")]
       : [`The word has over ${limit} characters`];
   const failure = el(
     "p",
