@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Generator
 from typing import Any
 
 from tokplay_core.batching.checks import check_count
@@ -31,7 +32,7 @@ def grid(
     padding_side: str | None = None,
     truncation_side: str | None = None,
     add_special_tokens: bool = True,
-) -> dict[str, Any]:
+) -> Generator[float, None, dict[str, Any]]:
     """With no `strategy` or no `max_length`, nothing is truncated."""
     samples = _samples(_lines(text), _lines(second))
     pairs = bool(samples) and len(samples[0]) == 2
@@ -44,16 +45,17 @@ def grid(
         side = tokenizer.side("truncation_side", truncation_side)
         cut = Truncation(strategy, max_length, side, stride if windows else 0, windows)
     typed = _uses_type_ids(tokenizer)
-    rows = list(
-        encode_rows(
-            tokenizer,
-            samples,
-            cut,
-            add_special_tokens=add_special_tokens,
-            details=pairs or typed,
-            max_cells=MAX_CELLS_ON_SCREEN,
-        )
-    )
+    rows = []
+    for row in encode_rows(
+        tokenizer,
+        samples,
+        cut,
+        add_special_tokens=add_special_tokens,
+        details=pairs or typed,
+        max_cells=MAX_CELLS_ON_SCREEN,
+    ):
+        rows.append(row)
+        yield row.sample / len(samples)
 
     notes = []
     if padding == "max_length" and max_length is None:
@@ -79,6 +81,7 @@ def grid(
         "padding": sum(max(0, filling.width - len(row.encoding)) for row in rows),
         "lost": [row.lost for row in rows],
         "notes": notes,
+        "modelMaxLength": tokenizer.settings.get("model_max_length"),
     }
 
 

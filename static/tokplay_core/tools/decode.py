@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import groupby
 from typing import Any
 
@@ -54,7 +54,7 @@ def read(
     name: str | None = None,
     skip_special_tokens: bool = False,
     errors: str = "replace",
-) -> dict[str, Any]:
+) -> Generator[float, None, dict[str, Any]]:
     """The list under `name` if the text has one, or else the likeliest.
 
     A fault in that list comes as its "problem", beside the names of the lists to choose from.
@@ -63,6 +63,10 @@ def read(
     chosen = next((each for each in lists if each.name == name), lists[0] if lists else IdList(""))
     pasted = [] if chosen.problem else chosen.rows
     rows, strays = without_strays(tokenizer, pasted)
+    decoded = []
+    for ids in rows:
+        decoded.append(_read_row(tokenizer, ids, skip_special_tokens, errors))
+        yield len(decoded) / len(rows)
     return {
         "name": chosen.name,
         "names": [each.name for each in lists],
@@ -72,7 +76,7 @@ def read(
         "strays": strays[:_MOST_LISTED],
         "strayCount": len(strays),
         "highestId": tokenizer.vocabulary.id_limit - 1,
-        "rows": [_read_row(tokenizer, ids, skip_special_tokens, errors) for ids in rows],
+        "rows": decoded,
     }
 
 

@@ -14,6 +14,7 @@ from tests.support.screen import (
     facts,
     follow_link,
     overflows_sideways,
+    pick_tokenizer,
     reference,
     upload,
 )
@@ -32,7 +33,7 @@ def expect_text(panel, text):
 
 def test_the_example_follows_the_tokenizer(screen, panel):
     for name in ("gpt2", "bert"):
-        screen.select_option("#tokenizer", name)
+        pick_tokenizer(screen, name)
         ids = reference(name).encode("Hello, how are you today?")
         expect(panel.get_by_role("textbox")).to_have_value(f"tensor([{ids}], device='cuda:0')")
         expect_text(panel, reference(name).decode(ids))
@@ -46,7 +47,10 @@ def test_rows_labels_strays_and_other_cuts(screen, panel):
     second = [*gpt2.encode("Say"), *gpt2.encode(" hel"), *gpt2.encode("lo")]
     pasted = {"attention_mask": [[1], [1]], "input_ids": [[-100, *first], [*second, 70000]]}
     panel.get_by_role("textbox").fill(json.dumps(pasted))
-    expect_text(panel, gpt2.decode(first))
+    marked = f"[-100 × 1]{gpt2.decode(first)}"
+    expect_text(panel, marked)
+    expect(panel.locator(".chip.gap")).to_have_text("-100× 1")
+    expect(panel).to_contain_text("Also in the text: attention_mask")
     count = str(len(first + second) + 2)
     assert facts(screen, "#panel-decode .counters") == {
         "Ids": count,
@@ -62,7 +66,7 @@ def test_rows_labels_strays_and_other_cuts(screen, panel):
     expect(panel.locator(".pasted bdi")).to_have_text(gpt2.convert_ids_to_tokens(second))
     assert drawn_ids(screen, ".differences") == second[1:] + gpt2.encode(" hello")
     panel.get_by_role("button", name="Copy all as JSON").click()
-    assert json.loads(clipboard(screen)) == gpt2.decode([first, second])
+    assert json.loads(clipboard(screen)) == [marked, gpt2.decode(second)]
     screen.set_viewport_size({"width": 360, "height": 740})
     assert not overflows_sideways(screen)
     assert axe_violations(screen) == []
@@ -75,6 +79,22 @@ def test_a_link_an_error_and_undo(screen, panel):
     expect(panel).to_contain_text("labels of -100")
     panel.get_by_role("button", name="Undo").click()
     expect(panel.get_by_role("textbox")).to_have_value("[15496, ..., 11]")
+
+
+def test_a_remembered_list_that_is_faulty_does_not_lock_the_tab(screen, panel):
+    box, choice = panel.get_by_role("textbox"), panel.get_by_role("combobox", name="Read")
+    hello, world = reference("gpt2").decode([[15496], [995]])
+    box.fill("[11]\n[rank0]: input_ids: tensor([15496])\n[rank0]: labels: tensor([995])")
+    expect_text(panel, hello)
+    choice.select_option("(no name)")
+    expect_text(panel, reference("gpt2").decode([11]))
+    choice.select_option("labels")
+    expect_text(panel, world)
+    box.fill("input_ids: [15496] labels: [1, ..., 2]")
+    expect(panel.get_by_role("alert")).to_contain_text("not printed")
+    choice.select_option("input_ids")
+    expect_text(panel, hello)
+    expect(panel.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_long_file_is_drawn_only_where_it_is_seen(screen, panel):

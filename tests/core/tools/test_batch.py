@@ -1,15 +1,20 @@
 import pytest
 
 import tokplay
+from tests.support.jobs import finish
 from tests.support.samples import small_ranks
 from tests.support.screen import reference
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.dropped import read_dropped
 from tokplay_core.tokenizer import Tokenizer
-from tokplay_core.tools.batch import grid
+from tokplay_core.tools import batch
 
 LINES = ["Hi", "  a longer line\u2028with a separator in it", "four more words here"]
 TEXT = f"\n{LINES[0]}\r\n \t\n{LINES[1]}\r{LINES[2]}\n"
+
+
+def grid(*arguments, **options):
+    return finish(batch.grid(*arguments, **options))
 
 
 @pytest.fixture(scope="module")

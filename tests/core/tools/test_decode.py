@@ -3,8 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tokplay
+from tests.support.jobs import finish
 from tests.support.screen import reference
-from tokplay_core.tools.decode import differences, example, read
+from tokplay_core.tools import decode
+from tokplay_core.tools.decode import differences, example
+
+
+def read(*arguments, **options):
+    return finish(decode.read(*arguments, **options))
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,7 @@
 /** The Batch tab: lines of text as the padded grid that a model is given. */
 
-import { keepAnswered } from "../../ui/answer.js";
-import { copyButton } from "../../ui/clipboard.js";
-import { checkbox, numberInput, segmented, select } from "../../ui/controls.js";
+import { copyResultButton } from "../../ui/clipboard.js";
+import { segmented } from "../../ui/controls.js";
 import { counters } from "../../ui/counters.js";
 import { el, fill } from "../../ui/dom.js";
 import { readTextFile } from "../../ui/files.js";
@@ -11,106 +10,103 @@ import { inputColumn } from "../../ui/input-column.js";
 import { noticeList } from "../../ui/notices.js";
 import { textBox } from "../../ui/text-box.js";
 import { idGrid } from "./id-grid.js";
+import { batchSettings } from "./settings.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
  *
+ * @typedef {object} Batch
+ * @property {number[][]} input_ids
+ * @property {number[][]} attention_mask
+ * @property {number[][]} [token_type_ids] for a model that takes them
+ * @property {number[]} [overflow_to_sample_mapping] with windows
+ *
  * @typedef {object} Grid What tokplay_core.tools.batch.grid gives.
- * @property {{input_ids: number[][], attention_mask: number[][]}} batch
+ * @property {string} tokenizer added here: the id of the one that was asked
+ * @property {Batch} batch
+ * @property {number[][]} sequences for pairs, the text that each cell is from: 0, 1, or -1 for none
  * @property {number} length of the longest row
- * @property {number} padding how many cells are
+ * @property {number} padding how many cells are padding
  * @property {number[]} lost how many tokens truncation took from each row
- * @property {string | null} note
+ * @property {string[]} notes
+ * @property {number | null} modelMaxLength
  */
 
 const EXAMPLES = {
-  Sentences: ["Hello, how are you today?\nFine, thanks.\nEvery row is padded to the longest one."],
-  Languages: ["Good morning\nGuten Morgen\nಶುಭೋದಯ\nおはようございます"],
+  Sentences: [
+    "Hello, how are you today?\nFine, thanks.\nEvery row is padded to the longest one.",
+    "",
+  ],
+  Languages: ["Good morning\nGuten Morgen\nಶುಭೋದಯ\nおはようございます", ""],
+  "Question and passages": [
+    "Who built it?",
+    "Kempe Gowda built the fort in 1537.\nThe lake is fed by rain.",
+  ],
 };
-const PADDINGS = {
-  longest: "Longest row",
-  max_length: "Maximum length",
-  none: "None",
-};
-const SIDES = { "": "Default", right: "Right", left: "Left" };
 const VIEWS = { ids: "Token IDs", pieces: "Pieces" };
+const NOTICES = [truncationNotice, raggedNotice, tooLongNotice];
 
 /**
  * @param {HTMLElement} panel
  * @param {Context} context
  */
 export function mount(panel, context) {
-  const { engine, field } = context;
+  const { engine, tokenizer, field } = context;
   const text = field("text", EXAMPLES.Sentences[0]);
-  const padding = field("padding", "longest", Object.keys(PADDINGS));
-  const paddingSide = field("paddingSide", "", Object.keys(SIDES));
-  const truncation = field("truncation", true);
-  const truncationSide = field("truncationSide", "", Object.keys(SIDES));
-  const maxLength = field("maxLength", 256);
-  const addSpecialTokens = field("addSpecialTokens", true);
+  const second = field("second", "");
   const view = field("view", "ids", Object.keys(VIEWS));
-
-  const placeholder = "One text on each line. Type, paste, or drop a file.";
+  const settings = batchSettings(field, second);
   const input = inputColumn(engine, {
     heading: "One text on each line",
-    fields: [text],
+    fields: [text, second],
     examples: EXAMPLES,
-    read: async (file) => [await readTextFile(engine, file)],
-    editor: [textBox(text, { "aria-label": "Texts", placeholder, wrap: "off" }).element],
+    read: async (file, task) => [await readTextFile(engine, file, task), second.value],
+    editor: [
+      textBox(text, {
+        "aria-label": "Texts",
+        placeholder: "One text on each line. Type, paste, or drop a file.",
+        wrap: "off",
+      }).element,
+      textBox(second, {
+        "aria-label": "Second texts",
+        placeholder: "Optional: a second text for each line, to make pairs.",
+        class: "second",
+        wrap: "off",
+      }).element,
+    ],
   });
-  const settings = el(
-    "div",
-    { class: "stack settings" },
-    el("h2", { class: "heading" }, "Settings"),
-    el(
-      "div",
-      {},
-      select("Padding", padding, PADDINGS),
-      select("Padding side", paddingSide, SIDES),
-      numberInput("Maximum length", maxLength),
-      select("Truncation side", truncationSide, SIDES),
-      checkbox("Truncation", truncation),
-      checkbox("Add special tokens", addSpecialTokens),
-    ),
-  );
 
-  /** @type {Grid | null} */
-  let shown = null;
-  const counts = counters("Rows", "Sequence length", "Padding");
-  const notices = noticeList();
-  const grid = idGrid(engine, view);
-  const copy = copyButton("Copy as JSON", () => JSON.stringify(shown?.batch));
-  const actions = el("div", { class: "row push" }, segmented("View", view, VIEWS), copy);
-  const feedback = keepAnswered(panel, context, {
+  const result = context.result({
     label: "Tokenizing",
-    fields: [text, padding, paddingSide, truncation, truncationSide, maxLength, addSpecialTokens],
-    /** @returns {Promise<Grid | null>} */
-    ask: (tokenizer) => {
-      const args = {
-        text: text.value,
-        padding: padding.value !== "none" && padding.value,
-        paddingSide: paddingSide.value,
-        truncation: truncation.value,
-        truncationSide: truncationSide.value,
-        maxLength: maxLength.value,
-        addSpecialTokens: addSpecialTokens.value,
-      };
-      return engine.tool("batch.grid", [tokenizer], args, { latest: "batch" });
-    },
-    show: (answer, tokenizer) => {
-      shown = answer;
-      copy.disabled = !answer;
-      counts.show(answer && [answer.lost.length, answer.length, paddingShare(answer)]);
-      notices.show(answer ? [answer.note, truncationNotice(answer), raggedNotice(answer)] : []);
-      grid.show(tokenizer, answer);
+    inputs: [tokenizer, text, second, ...settings.fields],
+    /** @returns {Promise<Grid>} */
+    ask: async (task) => {
+      const id = tokenizer.value;
+      const args = { text: text.value, second: second.value, ...settings.options() };
+      return { ...(await engine.tool("batch.grid", [id], args, task)), tokenizer: id };
     },
     summary: ({ lost, length }) => `${plural(lost.length, "row")} of ${plural(length, "token")}`,
   });
+  result.feedback.element.classList.add("answer-feedback");
+
+  const counts = counters("Rows", "Sequence length", "Padding");
+  const notices = noticeList();
+  const grid = idGrid(engine, view);
+  result.watch((answer) => {
+    counts.show(answer && [answer.lost.length, answer.length, paddingShare(answer)]);
+    notices.show(answer ? [...answer.notes, ...NOTICES.map((notice) => notice(answer))] : []);
+    settings.offerLength(answer?.modelMaxLength);
+    grid.show(answer);
+  });
+
+  const copy = copyResultButton(result, "Copy as JSON", ({ batch }) => JSON.stringify(batch));
+  const actions = el("div", { class: "row push" }, segmented("View", view, VIEWS), copy);
   const head = el("div", { class: "row result-head" }, counts.element, actions);
+  const parts = [head, result.feedback.element, notices.element, grid.element];
   fill(
     panel,
-    el("div", { class: "columns" }, input, settings),
-    el("div", { class: "stack answer" }, head, feedback, notices.element, grid.element),
+    el("div", { class: "columns" }, input, settings.element),
+    el("div", { class: "stack answer" }, parts),
   );
 }
 
@@ -124,7 +120,7 @@ function paddingShare({ batch, padding }) {
 function truncationNotice({ lost }) {
   const rows = lost.filter(Boolean).length;
   const tokens = lost.reduce((sum, count) => sum + count, 0);
-  return rows && `Truncation took ${plural(tokens, "token")} from ${plural(rows, "row")}.`;
+  return rows && `Truncation removed ${plural(tokens, "token")} from ${plural(rows, "row")}.`;
 }
 
 /** @param {Grid} grid */
@@ -132,4 +128,11 @@ function raggedNotice({ batch, length }) {
   const shortest = batch.input_ids.reduce((least, row) => Math.min(least, row.length), length);
   const range = `${formatNumber(shortest)} to ${formatNumber(length)}`;
   return shortest < length && `The rows have ${range} ids, so they do not make a tensor.`;
+}
+
+/** @param {Grid} grid */
+function tooLongNotice({ length, modelMaxLength }) {
+  if (!modelMaxLength || length <= modelMaxLength) return "";
+  const [found, most] = [length, modelMaxLength].map(formatNumber);
+  return `The longest row has ${found} ids, and the model takes at most ${most}.`;
 }

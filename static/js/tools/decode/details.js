@@ -1,4 +1,3 @@
-import { copyButton } from "../../ui/clipboard.js";
 import { el, fill } from "../../ui/dom.js";
 import { formatNumber, plural } from "../../ui/format.js";
 import { plainTextCard } from "../../ui/plain-text.js";
@@ -11,6 +10,7 @@ import { VirtualList } from "../../ui/virtual-list.js";
  * @import { Difference, Row } from "./index.js"
  */
 
+const IGNORED_LABEL = -100;
 const CHIPS_PER_BLOCK = 100;
 const MOST_IN_DIFFERENCE = 24;
 /** @type {Row} */
@@ -25,6 +25,8 @@ export function rowDetails(engine) {
   let lookup = new Lookup(engine, "", () => {});
   let tints = assignTints(row.ids);
   let differs = new Uint8Array();
+  /** Where each chip starts. A run of ignored labels is one chip. @type {number[]} */
+  let starts = [];
 
   /**
    * @param {number} id
@@ -59,9 +61,11 @@ export function rowDetails(engine) {
   /** @param {number} block */
   const drawBlock = (block) => {
     const first = block * CHIPS_PER_BLOCK;
-    const chips = row.ids
-      .slice(first, first + CHIPS_PER_BLOCK)
-      .map((id, at) => chip(id, `tint-${tints[first + at]}${differs[first + at] ? " recut" : ""}`));
+    const chips = starts.slice(first, first + CHIPS_PER_BLOCK).map((at, inBlock) => {
+      const id = row.ids[at];
+      if (id !== IGNORED_LABEL) return chip(id, `tint-${tints[at]}${differs[at] ? " recut" : ""}`);
+      return gapChip((starts[first + inBlock + 1] ?? row.ids.length) - at);
+    });
     return el("div", {}, chips);
   };
 
@@ -73,12 +77,11 @@ export function rowDetails(engine) {
   const verdict = el("p", { class: "verdict" });
   const draw = () => {
     changes.hidden = !row.differences.length;
-    tokenList.show(Math.ceil(row.ids.length / CHIPS_PER_BLOCK));
+    tokenList.show(Math.ceil(starts.length / CHIPS_PER_BLOCK));
     changeList.show(row.differences.length);
   };
 
-  const copy = copyButton("Copy text", () => row.text);
-  const actions = el("div", { class: "row push" }, copy);
+  const actions = el("div", { class: "row push" });
   const element = el(
     "div",
     { class: "stack", hidden: true },
@@ -101,6 +104,9 @@ export function rowDetails(engine) {
       row = next;
       lookup = new Lookup(engine, tokenizer, draw);
       tints = assignTints(row.ids);
+      starts = [...row.ids.keys()].filter(
+        (at) => row.ids[at] !== IGNORED_LABEL || row.ids[at - 1] !== IGNORED_LABEL,
+      );
       differs = new Uint8Array(row.ids.length);
       for (const { from, to } of row.differences) differs.fill(1, from, to);
       element.hidden = row === NO_ROW;
@@ -124,9 +130,17 @@ function scroller(label, kind) {
   });
 }
 
+/** @param {number} count */
+function gapChip(count) {
+  const title = `${plural(count, "label")} that training ignores`;
+  const times = el("small", {}, `× ${formatNumber(count)}`);
+  return el("span", { class: "token chip gap", title }, IGNORED_LABEL, times);
+}
+
 /** @param {Row} row */
-function verdictOn({ differences, refusal }) {
+function verdictOn({ ids, differences, refusal }) {
   if (refusal) return `The text cannot be encoded again. ${refusal}`;
-  if (!differences.length) return "Encoding this text gives the same ids.";
-  return `Encoding this text gives other ids in ${plural(differences.length, "place")}.`;
+  const subject = ids.includes(IGNORED_LABEL) ? "the text around the gaps" : "this text";
+  if (!differences.length) return `Encoding ${subject} gives the same ids.`;
+  return `Encoding ${subject} gives other ids in ${plural(differences.length, "place")}.`;
 }

@@ -1,10 +1,10 @@
 /** The Decode tab: pasted ids as text. */
 
-import { keepAnswered } from "../../ui/answer.js";
-import { copyButton } from "../../ui/clipboard.js";
-import { bind, checkbox, select } from "../../ui/controls.js";
+import { copyResultButton } from "../../ui/clipboard.js";
+import { checkbox, select } from "../../ui/controls.js";
 import { counters } from "../../ui/counters.js";
 import { el, fill } from "../../ui/dom.js";
+import { Feedback } from "../../ui/feedback.js";
 import { Field } from "../../ui/field.js";
 import { readTextFile } from "../../ui/files.js";
 import { formatNumber, plural } from "../../ui/format.js";
@@ -12,6 +12,7 @@ import { inputColumn } from "../../ui/input-column.js";
 import { noticeList } from "../../ui/notices.js";
 import { textBox } from "../../ui/text-box.js";
 import { rowDetails } from "./details.js";
+import { listChoice } from "./lists.js";
 import { rowPicker } from "./rows.js";
 
 /**
@@ -21,8 +22,10 @@ import { rowPicker } from "./rows.js";
  * @typedef {{ids: number[], text: string, differences: Difference[], refusal: string | null}} Row
  *
  * @typedef {object} Reading What tokplay_core.tools.decode.read gives.
- * @property {string} name
- * @property {string[]} names
+ * @property {string} tokenizer added here: the id of the one that was asked
+ * @property {string} name of the list that was read
+ * @property {string[]} names of all the lists in the text
+ * @property {string | null} problem why that list could not be read
  * @property {number} count
  * @property {number} labels
  * @property {{id: number, row: number, position: number}[]} strays the first few
@@ -39,18 +42,18 @@ const ERRORS = { replace: "Replace", ignore: "Ignore", strict: "Refuse" };
  * @param {Context} context
  */
 export function mount(panel, context) {
-  const { engine, field } = context;
+  const { engine, tokenizer, field } = context;
   // An example's ids depend on the tokenizer, so a link keeps its form and not its text.
   const form = field("example", FORMS.Tensor, ["", ...Object.values(FORMS)]);
   const ids = field("ids", "");
-  const name = field("name", "");
+  const lists = listChoice(field("name", ""));
   const skip = field("skipSpecialTokens", false);
   const errors = field("errors", "replace", Object.keys(ERRORS));
   const shown = new Field("");
   ids.watch((text) => shown.set(text));
   form.onChange((chosen) => chosen || shown.set(ids.value));
 
-  const placeholder = "Paste a list, a tensor, an array, JSON with input_ids, or bare numbers.";
+  const placeholder = "Paste a list, a tensor, an array, JSON, a log, or bare numbers.";
   const { element: box } = textBox(shown, { "aria-label": "Ids", placeholder }, (text) => {
     ids.set(text);
     form.set("");
@@ -59,58 +62,58 @@ export function mount(panel, context) {
     heading: "Your ids",
     fields: [ids, form],
     examples: Object.fromEntries(Object.entries(FORMS).map(([title, key]) => [title, ["", key]])),
-    read: async (file) => [await readTextFile(engine, file), ""],
+    read: async (file, task) => [await readTextFile(engine, file, task), ""],
     editor: [box],
     switches: [checkbox("Skip special tokens", skip), select("Invalid UTF-8", errors, ERRORS)],
   });
 
-  /** @param {string} tokenizer */
-  const ask = async (tokenizer) => {
-    let text = ids.value;
-    if (!text && form.value) {
-      const asked = form.value;
-      text = await engine.tool("decode.example", [tokenizer], { form: asked });
-      if (ids.value || form.value !== asked || tokenizer !== context.tokenizer.value) return null;
-      shown.set(text);
-    }
-    const args = { text, name: name.value, skipSpecialTokens: skip.value, errors: errors.value };
-    const reading = engine.tool("decode.read", [tokenizer], args, { latest: "decode" });
-    return /** @type {Promise<Reading | null>} */ (reading);
-  };
-
-  const counts = counters("Ids", "Rows", "Differences");
-  const names = el("select");
-  const nameChoice = el("label", { class: "control", hidden: true }, "Read", bind(names, name));
-  const notices = noticeList();
-  const details = rowDetails(engine);
-  const rows = rowPicker(field("row", 1), details.show);
-  const copyAll = copyButton("Copy all as JSON", () => JSON.stringify(rows.texts()));
-  details.actions.prepend(copyAll);
-  const feedback = keepAnswered(panel, context, {
+  const result = context.result({
     label: "Decoding",
-    fields: [ids, form, name, skip, errors],
-    ask,
-    show: (reading, tokenizer) => {
-      counts.show(reading && [reading.count, reading.rows.length, countDifferences(reading)]);
-      nameChoice.hidden = !reading || reading.names.length < 2;
-      const options = reading?.names.map((value) => el("option", { value }, value || "(no name)"));
-      fill(names, options).value = reading?.name ?? "";
-      notices.show(reading ? [strayNotice(reading), labelNotice(reading)] : []);
-      copyAll.hidden = !reading || reading.rows.length < 2;
-      rows.show(tokenizer, reading?.rows ?? []);
+    inputs: [tokenizer, ids, form, lists.field, skip, errors],
+    /** @returns {Promise<Reading>} */
+    ask: async (task) => {
+      const id = tokenizer.value;
+      let text = ids.value;
+      if (!text && form.value) {
+        text = await engine.tool("decode.example", [id], { form: form.value }, task);
+        shown.set(text);
+      }
+      const options = { name: lists.wanted(), skipSpecialTokens: skip.value, errors: errors.value };
+      const reading = await engine.tool("decode.read", [id], { text, ...options }, task);
+      return { ...reading, tokenizer: id };
     },
     summary: ({ count, rows }) => `${plural(count, "id")} in ${plural(rows.length, "row")}`,
   });
-  const result = [counts.element, feedback, nameChoice, notices.element, rows.element];
-  fill(
-    panel,
-    el(
-      "div",
-      { class: "columns" },
-      input,
-      el("div", { class: "stack answer" }, result, details.element),
-    ),
+  result.feedback.element.classList.add("answer-feedback");
+
+  const counts = counters("Ids", "Rows", "Differences");
+  const problem = new Feedback(engine);
+  const notices = noticeList();
+  const details = rowDetails(engine);
+  const rows = rowPicker(field("row", 1), details.show);
+  const copyAll = copyResultButton(result, "Copy all as JSON", (reading) =>
+    JSON.stringify(reading.rows.map(({ text }) => text)),
   );
+  const copy = copyResultButton(result, "Copy text", () => rows.chosen()?.text ?? "");
+  details.actions.append(copyAll, copy);
+  result.watch((reading) => {
+    const sound = reading?.problem ? null : reading;
+    if (reading?.problem) problem.error(new Error(reading.problem));
+    else problem.clear();
+    lists.show(reading);
+    counts.show(sound && [sound.count, sound.rows.length, countDifferences(sound)]);
+    notices.show(sound ? [strayNotice(sound), labelNotice(sound)] : []);
+    copyAll.hidden = !sound || sound.rows.length < 2;
+    rows.show(sound?.tokenizer ?? "", sound?.rows ?? []);
+  });
+
+  const parts = [counts, result.feedback, lists, problem, notices, rows, details];
+  const answer = el(
+    "div",
+    { class: "stack answer" },
+    parts.map(({ element }) => element),
+  );
+  fill(panel, el("div", { class: "columns" }, input, answer));
 }
 
 /** @param {Reading} reading */
@@ -133,5 +136,7 @@ function strayNotice({ strays, strayCount, highestId, rows }) {
 
 /** @param {Reading} reading */
 function labelNotice({ labels }) {
-  return labels && `Left out: ${plural(labels, "label")} of -100, which a training loss ignores.`;
+  return (
+    labels && `The text has gaps for ${plural(labels, "label")} of -100, which training ignores.`
+  );
 }

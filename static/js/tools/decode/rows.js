@@ -61,7 +61,8 @@ export function rowPicker(number, onChoose) {
 
   return {
     element,
-    texts: () => rows.map(({ text }) => text),
+    /** @returns {Row | undefined} */
+    chosen: () => rows[chosen()],
     /**
      * @param {string} id the tokenizer's
      * @param {Row[]} next
