@@ -19,7 +19,7 @@ _NOISE = re.compile(
     | \.(?: cpu | numpy | detach | squeeze )\(\)
     # Indexes: ids[0], ids[:, 2], int[], "In [7]:", R's "[1] ", and the keys of a typed array.
     | (?: (?<=\w) | (?<=['"]\]) ) \[ (?: -?\d*+ | [-\d, ]{0,20}:[-\d, :]{0,20} ) \]
-    | \[ \d++ \] (?=:|\ ++\w) | "\d++":
+    | \[\d++\]: | (?: ^ | (?<=[\d\]]\ ) | (?<=\]) ) \[\d++\] (?=\ ++\w) | "\d++":
     # The prefixes of a log's lines and of a debugger's, colours, and comments.
     | :\d\d:\d\d (?:[,.]\d++)? | \[rank\d++\]: | \b(?: DEBUG | INFO | WARNING | In | Out )\b
     | \b\w++\.py:\d++\] | ^\[\d++\](?=\ {4})

@@ -167,6 +167,7 @@ def test_the_rest_of_a_log_is_ignored(prefix, every_line):
     [
         ("prompt ids: [1]\nanswer ids: [2, 3]", {"prompt ids": [[1]], "answer ids": [[2, 3]]}),
         ("ids: [1]\nlabels: [2]\nids: [3]", {"ids": [[1], [3]], "labels": [[2]]}),
+        ("ids: [1] labels: [2] loss 2.29", {"ids": [[1]], "labels": [[2]]}),
         ("[1, 2]\n3 4", {"": [[1, 2], [3, 4]]}),
         ("12:00:03 INFO input_ids: 101 102\nstep 11 loss 2.29", {"input_ids": [[101, 102]]}),
         ('{"message": "ids: [[1, 2],\\n [3]]", "tools": []}', {"ids": [[1, 2], [3]]}),
