@@ -1,0 +1,137 @@
+// The inner loops of tokplay's core, as one freestanding WebAssembly module.
+//
+// Python sends a request and reads a reply. Both are a row of arrays of 32-bit words, each with its
+// length in front. Texts are arrays of code points. tokplay_core/kernel/ is the other side, and
+// repeats the order of each enum.
+#pragma once
+
+#include <stdint.h>
+
+typedef uint8_t u8;
+typedef int32_t i32;
+typedef uint32_t u32;
+typedef int64_t i64;
+typedef uint64_t u64;
+
+#define NONE UINT32_MAX
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+
+typedef struct {
+  const u32 *at;
+  u32 length;
+} Array;
+
+static inline Array slice(Array array, u32 start, u32 end) {
+  return (Array){array.at + start, end - start};
+}
+
+static inline void copy(u32 *to, Array from) {
+  for (u32 i = 0; i < from.length; i++) to[i] = from.at[i];
+}
+
+static inline bool starts_with(const u32 *text, Array start) {
+  for (u32 i = 0; i < start.length; i++)
+    if (text[i] != start.at[i]) return false;
+  return true;
+}
+
+// The top bits of a hash are the good ones.
+#define HASH_SEED 0x811C9DC5u
+static inline u32 hash_step(u32 hash, u32 word) { return (hash ^ word) * 0x9E3779B1u; }
+static inline u32 hash_array(u32 hash, Array array) {
+  for (u32 i = 0; i < array.length; i++) hash = hash_step(hash, array.at[i]);
+  return hash;
+}
+
+static inline u32 utf8_size(u32 point) {
+  return 1 + (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
+}
+static inline u8 utf8_byte(u32 point, u32 size, u32 index) {
+  u32 bits = point >> 6 * (size - 1 - index);
+  return size == 1 ? point : index ? 0x80 | (bits & 0x3F) : 0xF00 >> size | bits;
+}
+
+// host.c, which the fuzzer replaces. A failure ends the call, and Python starts a new instance.
+typedef enum { TRAPPED, NO_MEMORY, DAMAGED, UNSPELLABLE, TOO_SLOW } Failure;
+[[noreturn]] void fail(Failure failure, Array text);
+void *enlarge(void *block, u64 old_size, u64 size);  // What is added is zero.
+
+static inline void require(bool sound) {
+  if (!sound) fail(DAMAGED, (Array){});
+}
+static inline void *allocate(u64 count, u64 size) { return enlarge(0, 0, count * size); }
+
+// messages.c
+typedef struct {
+  u32 *at;
+  u32 length, capacity;
+} Buffer;
+void grow(Buffer *buffer, u64 capacity);
+Array take(void);
+Array take_exactly(u32 length);
+Array kept(Array array);
+void keep_request(void);
+u32 *give(u32 length);
+void give_buffer(Buffer buffer);
+u32 *open_request(u32 length);
+Array close_reply(void);
+
+static inline void *room_for(Buffer *buffer, u64 words) {
+  if (words > buffer->capacity) grow(buffer, words);
+  return buffer->at;
+}
+static inline u32 *extend(Buffer *buffer, u32 words) {
+  u32 *end = (u32 *)room_for(buffer, (u64)buffer->length + words) + buffer->length;
+  buffer->length += words;
+  return end;
+}
+static inline void push(Buffer *buffer, u32 word) { *extend(buffer, 1) = word; }
+
+// pattern.c
+#define MOST_HANDLES 4096
+typedef struct {
+  const struct Pattern *pattern;
+  Array text;
+  u32 handle;
+  u32 from, start, end;  // Where to look next, and the last match.
+  i64 fuel;
+  bool remembers;
+  Buffer failures;
+} Search;
+extern i64 spare_fuel;
+void load_pattern(void);
+void begin_search(Search *search, u32 pattern, Array text);
+bool next_match(Search *search);
+
+// vocabulary.c
+typedef enum { BPE, RANKS, UNIGRAM, WORDLEVEL, WORDPIECE } ModelKind;
+typedef struct {
+  u32 kind, id_count, unknown, longest_word;
+  u32 drops_unknowns, fuses_unknowns, ignores_merges, falls_back_to_bytes;
+} Options;
+extern Options model;
+extern Array prefix, suffix;
+extern Buffer word_tokens;  // For the word at hand, each token's id, start and end.
+void load_vocabulary(void);
+bool may_start_entry(u32 hash);
+u32 find_hashed(u32 hash, Array head, Array rest);
+u32 find(Array text);
+u32 unknown_for(Array text);
+bool has_bytes(Array text);
+u32 byte_id(u32 point, u32 index);
+void add_token(u32 id, u32 start, u32 end);
+
+// One model each, then words.c, steps.c and characters.c.
+void load_merges(void);
+void merge_word(Array word);
+void load_scores(void);
+void search_word(Array word);
+void match_word(Array word);
+void load_model(void);
+Array tokenize_word(Array word);
+void load_steps(void);
+void encode_segments(void);
+void map_characters(void);
+
+// kernel.c
+Array answer(u32 operation);
