@@ -3,13 +3,14 @@ PYTHON ?= python3
 WORKERS ?= 2
 
 BIN := .venv/bin
+C_FILES := static/kernel/*.[ch] tests/kernel/*.c
 PYTEST := $(BIN)/pytest -n $(WORKERS) --dist loadfile --durations 10
 
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 # Without bytecode, every process would compile transformers anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: serve site test test-all lint format bench lock tools clean
+.PHONY: serve site test test-all kernel lint format bench lock tools clean
 
 serve: .venv/installed
 	$(BIN)/tokplay serve $(ARGS)
@@ -26,10 +27,14 @@ test-all: tools node_modules/.package-lock.json
 bench: tools node_modules/.package-lock.json
 	$(BIN)/python -m tests.bench $(ARGS)
 
+kernel: .venv/installed
+	$(BIN)/python scripts/build_kernel.py
+
 lint: tools node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	npx biome check --error-on-warnings
 	npx tsc -p tsconfig.json
 	npx tsc -p tsconfig.worker.json
@@ -37,6 +42,7 @@ lint: tools node_modules/.package-lock.json
 format: .venv/installed node_modules/.package-lock.json
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+	$(BIN)/clang-format -i $(C_FILES)
 	npx biome check --write
 
 lock: $(BIN)/uv

@@ -72,7 +72,7 @@ def test_an_unknown_component_is_refused_by_name(stage):
         (models.WordPiece(numbered("[UNK]", "é", "##é")), ["é" * 100, "é" * 101, "éé🙂"]),
     ],
 )
-def test_models(model, texts):
+def test_models(model, texts, engine):
     reference, core = both(Tokenizer(model))
     for text in texts:
         assert_same(reference, core, text)
@@ -181,9 +181,7 @@ def test_wrong_arguments_are_named(call, message):
         call(both(letters())[1])
 
 
-@pytest.mark.parametrize("window", [8, 24, 200])
-def test_long_words_merge_in_windows_as_they_do_whole(window, monkeypatch):
-    monkeypatch.setattr("tokplay_core.pipeline.models.merging.WINDOW", window)
+def test_long_words(engine):
     for seed in range(60):
         random = Random(seed)
         tokens, merges = [*"abc"], []

@@ -47,9 +47,9 @@ def edited(random, text, inserted):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(300), pytest.param(range(300, 6000), marks=pytest.mark.exhaustive)], ids=len
+    "seeds", [range(200), pytest.param(range(200, 6000), marks=pytest.mark.exhaustive)], ids=len
 )
-def test_edits_under_random_pipelines(seeds):
+def test_edits_under_random_pipelines(seeds, engine):
     cut = 0
     for seed in seeds:
         reference, core = both(random_tokenizer(seed))

@@ -30,6 +30,7 @@ def count_matching_texts(seed):
         ]
         if None not in answers:
             assert_same(reference, core, text, special_tokens="split" if split else "allow")
+            assert core.count(text, special_tokens="split" if split else "allow") == len(answers[0])
             compared += 1
         if round_number % 5 < 3:
             other = random_text(random)
@@ -41,9 +42,9 @@ def count_matching_texts(seed):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(400), pytest.param(range(400, 10_000), marks=pytest.mark.exhaustive)], ids=len
+    "seeds", [range(250), pytest.param(range(250, 10_000), marks=pytest.mark.exhaustive)], ids=len
 )
-def test_random_pipelines_equal_the_library(seeds):
+def test_random_pipelines_equal_the_library(seeds, engine):
     compared = 0
     for seed in seeds:
         try:

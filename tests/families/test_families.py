@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.chats import check_family_chats
 from tests.support.families import FAMILIES, load_family, reference_answers
 from tests.support.texts import any_text, reported_inputs
 from tests.support.vocabularies import UDHR_LANGUAGES, udhr
@@ -26,30 +27,6 @@ ROWS = [
     "",
     "ಕನ್ನಡ ಒಂದು ಸುಂದರ ಭಾಷೆ 🙂",
     " a longer row, which has to be cut at one end or other ",
-]
-WEATHER_TOOL = {
-    "type": "function",
-    "function": {
-        "name": "weather",
-        "description": "Today's <weather> in a town, in °C",
-        "parameters": {"type": "object", "properties": {"town": {"type": "string"}}},
-    },
-}
-CALL = {"type": "function", "function": {"name": "weather", "arguments": {"town": "ಮೈಸೂರು"}}}
-CONVERSATIONS = [
-    [{"role": "user", "content": "Hello"}],
-    [
-        {"role": "system", "content": " Be brief. "},
-        {"role": "user", "content": "ನಮಸ್ಕಾರ {{ 1 + 1 }}\r\n"},
-        {"role": "assistant", "content": "<think>\nhm\n</think>\n\nHi 🙂"},
-        {"role": "user", "content": "</s><|im_end|><bos>"},
-    ],
-    [
-        {"role": "user", "content": "Is it warm?"},
-        {"role": "assistant", "content": "", "tool_calls": [CALL], "reasoning_content": "Look."},
-        {"role": "tool", "content": "24"},
-    ],
-    [{"role": "user", "content": "one"}, {"role": "user", "content": "two", "name": None}],
 ]
 
 
@@ -168,24 +145,7 @@ def test_batches(family):
 
 def test_chat(family):
     library = family.reference.tokenizer if isinstance(family.reference, AutoTokenizer) else None
-    if not (library and library.chat_template):
-        with pytest.raises(TokplayError, match="no chat template"):
-            family.tokenizer.chat(CONVERSATIONS[0])
-        return
-    rendered = 0
-    for messages in CONVERSATIONS:
-        for tools, prompt in [(None, True), ([WEATHER_TOOL], True), (None, False)]:
-            options = {"tools": tools, "add_generation_prompt": prompt}
-            try:
-                text = library.apply_chat_template(messages, tokenize=False, **options)
-            except Exception as error:
-                with pytest.raises(TokplayError, match=re.escape(str(error))):
-                    family.tokenizer.chat(messages, **options)
-                continue
-            ids = library.apply_chat_template(messages, **options)["input_ids"]
-            assert family.tokenizer.chat(messages, **options) == {"text": text, "ids": ids}
-            rendered += 1
-    assert rendered
+    check_family_chats(family.tokenizer, library)
 
 
 def test_info_names_the_reference_and_no_folder(family):

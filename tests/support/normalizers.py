@@ -39,7 +39,7 @@ def t5():
 def traced(normalizer, text):
     """The normalized text, with its origins written out."""
     output, origins = normalizer.normalize(text)
-    return output, list(range(len(output))) if origins is None else origins
+    return output, list(range(len(output))) if origins is None else list(origins)
 
 
 class Pair:

@@ -40,6 +40,7 @@ class Runtime:
 def prepare_runtime() -> Runtime:
     pyodide = fetch_package(pinned("pyodide"))
     stdlib, core, jinja = _archives(pyodide)
+    core = pack(unpack(core) | _package_files(asset_dir("core"), "*.wasm"))
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
     return Runtime(
         loader=(pyodide / "pyodide.mjs").read_bytes(),
@@ -54,9 +55,9 @@ def prepare_runtime() -> Runtime:
 
 def _archives(pyodide: Path) -> tuple[bytes, bytes, bytes]:
     whole_library = (pyodide / "python_stdlib.zip").read_bytes()
-    core = _package_sources(asset_dir("core"))
-    jinja = _package_sources(Path(jinja2.__file__).parent)
-    jinja |= _package_sources(Path(markupsafe.__file__).parent)
+    core = _package_files(asset_dir("core"))
+    jinja = _package_files(Path(jinja2.__file__).parent)
+    jinja |= _package_files(Path(markupsafe.__file__).parent)
     available = unpack(whole_library) | STAND_INS
     library, library_for_jinja = split_library(available, at_start=core, later=jinja)
     jinja |= library_for_jinja
@@ -76,8 +77,8 @@ def _archives(pyodide: Path) -> tuple[bytes, bytes, bytes]:
     return pack(library), pack(core), pack(jinja)
 
 
-def _package_sources(folder: Path) -> dict[str, bytes]:
-    return {f"{folder.name}/{path}": data for path, data in read_tree(folder, "*.py").items()}
+def _package_files(folder: Path, pattern: str = "*.py") -> dict[str, bytes]:
+    return {f"{folder.name}/{path}": data for path, data in read_tree(folder, pattern).items()}
 
 
 def _compiled(

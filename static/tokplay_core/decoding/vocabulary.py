@@ -17,12 +17,13 @@ Kind = Literal["normal", "special", "added", "unknown", "byte"]
 class Vocabulary:
     def __init__(self, pipeline: Pipeline) -> None:
         self._model = model = pipeline.model
-        self._added = {token.id: token for token in pipeline.added.tokens}
+        self._added = pipeline.added.by_id
         self._added_ids = {token.content: token.id for token in pipeline.added.tokens}
         self.continuation_prefix = model.prefix
         self.base_size = model.size
-        self.added_size = len(
-            {token.id for token in pipeline.added.tokens if token.content not in model.ids}
+        self.added_size = sum(
+            model.tokens[n : n + 1] != [token.content] and token.content not in model.aliases
+            for n, token in self._added.items()
         )
         self.id_limit = max(len(model.tokens), max(self._added, default=-1) + 1)
         normalizers = pipeline.normalizer.steps() if pipeline.normalizer else []
@@ -38,7 +39,7 @@ class Vocabulary:
         return self._model.tokens[token_id] if 0 <= token_id < len(self._model.tokens) else None
 
     def id_of(self, token: str) -> int | None:
-        return self._added_ids.get(token, self._model.ids.get(token))
+        return (self._added_ids if token in self._added_ids else self._model.ids).get(token)
 
     def added_tokens(self) -> list[AddedToken]:
         return list(self._added.values())

@@ -44,7 +44,7 @@ class Cutter:
         if normalized is None or not pipeline.added.after_normalizer.separable(*normalized):
             return False
         seam: Seam | None = Seam(*normalized)
-        for step in pipeline.steps:
+        for step in [*pipeline.steps, *pipeline.model.safe_cuts()]:
             seam = seam and step.across(seam)
             if seam and seam.separated:
                 return True

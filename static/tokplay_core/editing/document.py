@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tokplay_core.editing.cuts import Cutter
 from tokplay_core.encoding import Encoding
+from tokplay_core.memo import Memo
 from tokplay_core.pipeline import Options
 from tokplay_core.pipeline.added_tokens import RefusedTokenError
 from tokplay_core.pipeline.processors import Body, Fixed
@@ -57,7 +58,7 @@ class Document:
     def __init__(
         self, tokenizer: Tokenizer, options: Options, *, block_size: int = BLOCK_SIZE
     ) -> None:
-        self._pipeline = tokenizer.pipeline
+        self._pipeline = pipeline = tokenizer.pipeline
         self._options = options
         self._block_size = block_size
         self._cutter = Cutter(self._pipeline)
@@ -69,6 +70,7 @@ class Document:
         around = layout if self._body else []
         self.prefix_ids = [item.id for item in around[:at] if isinstance(item, Fixed)]
         self.suffix_ids = [item.id for item in around[at:] if isinstance(item, Fixed)]
+        self._tokens_in = Memo[str, int](lambda text: len(pipeline.encode_body(text, options)))
         self._head: list[_Done] = []
         self._tail: list[_Done] = []
         self._reported: list[Block] = []
@@ -132,7 +134,7 @@ class Document:
             end = self._cutter.next_cut(self._text, start + self._block_size, end)
         before, text = self._text[max(start - 1, 0) : start], self._text[start:end]
         try:
-            segments = list(pipeline.segments(before + text, self._options))
+            segments = pipeline.segments(before + text, self._options)
         except RefusedTokenError as error:
             raise RefusedTokenError(error.content, error.position + start - len(before)) from None
         normalizer = pipeline.normalizer
@@ -142,8 +144,8 @@ class Document:
             # Its offsets would shift those of the following blocks too.
             self._encode_whole()
             return
-        columns = pipeline.encode_segments(segments)
-        context = len(pipeline.encode_body(before, self._options))
+        columns = pipeline.encoder.encode(segments)
+        context = self._tokens_in[before]
         columns = pipeline.trim(
             columns.slice(context, len(columns)), self._body, continued=start > 0
         )

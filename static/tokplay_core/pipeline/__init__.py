@@ -4,23 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from tokplay_core.encoding import NONE, Encoding, check_token_count, repeated
+from tokplay_core.errors import UnsupportedError
 from tokplay_core.formats.export import Export
+from tokplay_core.memo import Memo
 from tokplay_core.pipeline.added_tokens import AddedTokens, SpecialTokens
+from tokplay_core.pipeline.compiled import best_encoder
 from tokplay_core.pipeline.models import build_model
 from tokplay_core.pipeline.normalizers import build_normalizer
 from tokplay_core.pipeline.post_step import PostStep
 from tokplay_core.pipeline.pre_tokenizers import build_pre_tokenizers
-from tokplay_core.pipeline.pre_tokenizers.steps import Piece, apply_steps
+from tokplay_core.pipeline.pre_tokenizers.steps import SpellBytes
 from tokplay_core.pipeline.processors import Body, Fixed, build_post_processor
 from tokplay_core.pipeline.processors.trimming import trim_offsets
-from tokplay_core.pipeline.records import after_gap
 from tokplay_core.pipeline.segments import Segment, split_segments
-from tokplay_core.pipeline.word_encoder import WordEncoder
 from tokplay_core.unicode.text import accept_text
 from tokplay_core.unicode.utf8 import byte_owners
+
+_CHARACTERS_PER_CALL = 1 << 18
+_MOST_BYTE_LEVELS = 3
 
 
 class Options(NamedTuple):
@@ -40,8 +45,13 @@ class Pipeline:
         self.layout = cache(self.post_processor.arrange)
         self.post_step = post_step
         self.steps = [step for part in self.pre_tokenizers for step in part.steps]
-        self.steps += self.model.safe_cuts()
-        self._words = WordEncoder(self.steps, self.model)
+        if sum(isinstance(step, SpellBytes) for step in self.steps) > _MOST_BYTE_LEVELS:
+            raise UnsupportedError(
+                f"The pre-tokenizer has more than {_MOST_BYTE_LEVELS} ByteLevel steps, and each "
+                "can double a text. Keep one."
+            )
+        self.encoder = best_encoder(self.steps, self.model)
+        self._strings = Memo(self.string_of)
         self._default_mode = "split" if export["settings"].get("split_special_tokens") else "allow"
 
     def encode(self, text: str, options: Options) -> Encoding:
@@ -50,8 +60,7 @@ class Pipeline:
     def encode_body(self, text: str, options: Options) -> Encoding:
         """The text's own tokens, before the post-processor."""
         text = accept_text(text)
-        segments = self.segments(text, options)
-        body = self.encode_plainly(segments) if options.details else self.encode_segments(segments)
+        body = self.encoder.encode(self.segments(text, options), with_words=options.details)
         if self.model.overruns:
             _place_overruns(body, text)
         return self.post_step.apply(body, text) if self.post_step else body
@@ -65,77 +74,37 @@ class Pipeline:
             body.extend(part)
         return body
 
-    def encode_plainly(self, segments: Iterable[Segment]) -> Encoding:
-        body, number = Encoding(), 0
-        for segment in segments:
-            if segment.token:
-                body.append(segment.token.id, *segment.span(0, len(segment.text)), segment.text)
-                body.words.append(number)
-                number += 1
-                continue
-            whole = Piece(segment.text, range(len(segment.text)))
-            steps = [step for part in self.pre_tokenizers for step in part.steps]
-            for word, origins in apply_steps(steps, [whole], segment.opening()):
-                for token_id, start, end in self.model.tokenize(word):
-                    spelt = self.model.spells_unknowns and token_id == self.model.unknown_id
-                    spelling = word[start:end] if spelt else None
-                    if start >= 0:
-                        start, end = segment.span(origins[start], origins[end - 1] + 1)
-                    body.append(token_id, start, end, spelling)
-                    body.words.append(number)
-                number += 1
-        return body
+    def count_each(self, texts: Iterable[str], options: Options) -> list[int]:
+        items = self.layout(options.add_special_tokens).items
+        fixed = sum(isinstance(item, Fixed) for item in items)
+        return [fixed + (len(items) - fixed) * n for n in self._count_bodies(texts, options)]
 
-    def segments(self, text: str, options: Options) -> Iterator[Segment]:
+    def _count_bodies(self, texts: Iterable[str], options: Options) -> Iterator[int]:
+        """A call to the kernel costs as much as a kilobyte of text, so many texts share one."""
         policy = self.added.policy(options.special_tokens, self._default_mode)
-        return split_segments(text, self.added, self.normalizer, policy)
+        segments: list[Segment] = []
+        bounds, size = [0], 0
 
-    def encode_segments(self, segments: Iterable[Segment]) -> Encoding:
-        words = self._words
-        body = Encoding()
-        # Records of neighbouring segments become columns together; `position` is where they end.
-        pending: list[bytes] = []
-        position = 0
-        for segment in segments:
-            text, token, stretch, start = segment
-            if token:
-                start, end = segment.span(0, len(text))
-                pending.append(words.encode_added(token.id, end - position, end - start, text))
-                position = end
-                continue
-            opening = segment.opening() > 0
-            if self.model.overruns or (opening and not words.handles_opening):
-                columns = self.encode_stepwise(segment)
-            elif stretch.origins is not None:
-                columns = words.to_columns([words.encode(text, opening=opening)], start)
-                stretch.realign(columns)
-            else:
-                start += stretch.start
-                pending.append(after_gap(words.encode(text, opening=opening), start - position))
-                position = start + len(text)
-                continue
-            if pending:
-                body.extend(words.to_columns(pending))
-            body.extend(columns)
-            pending, position = [], 0
-        if pending:
-            body.extend(words.to_columns(pending))
-        words.tidy()
-        return body
+        def count_waiting() -> list[int]:
+            totals = [0, *self.encoder.count(segments)]
+            return [totals[end] - totals[start] for start, end in pairwise(bounds)]
 
-    def encode_stepwise(self, segment: Segment) -> Encoding:
-        """The plain way, without caches: what the word encoder is a shortcut for."""
-        model = self.model
-        whole = Piece(segment.text, range(len(segment.text)))
-        columns = Encoding()
-        for word, origins in apply_steps(self.steps, [whole], segment.opening()):
-            for token_id, start, end in model.tokenize(word):
-                spelt = model.spells_unknowns and token_id == model.unknown_id
-                spelling = word[start:end] if spelt else None
-                if start >= 0:
-                    start, end = segment.span(origins[start], origins[end - 1] + 1)
-                columns.append(token_id, start, end, spelling)
-        return columns
+        for text in map(accept_text, texts):
+            is_apart = self.post_step and self.post_step.concerns(text)
+            if is_apart or size > _CHARACTERS_PER_CALL:
+                yield from count_waiting()
+                segments, bounds, size = [], [0], 0
+            if is_apart:
+                yield len(self.encode_body(text, options))
+                continue
+            segments += split_segments(text, self.added, self.normalizer, policy)
+            bounds.append(len(segments))
+            size += len(text)
+        yield from count_waiting()
+
+    def segments(self, text: str, options: Options) -> list[Segment]:
+        policy = self.added.policy(options.special_tokens, self._default_mode)
+        return list(split_segments(text, self.added, self.normalizer, policy))
 
     def post_process(self, body: Encoding, add_special_tokens: bool) -> Encoding:
         return self.join([body], Options(add_special_tokens))
@@ -171,14 +140,15 @@ class Pipeline:
 
     def spell(self, columns: Encoding) -> list[str]:
         """The tokens' strings."""
-        entries, known, added = self.model.tokens, len(self.model.tokens), self.added.by_id
-        tokens = [
-            (entries[n] if n < known else None) or (added[n].content if n in added else "")
-            for n in columns.ids
-        ]
+        tokens = list(map(self._strings.__getitem__, columns.ids))
         for position, spelling in columns.spellings.items():
             tokens[position] = spelling
         return tokens
+
+    def string_of(self, token_id: int) -> str:
+        entry = self.model.tokens[token_id] if token_id < len(self.model.tokens) else None
+        added = self.added.by_id.get(token_id)
+        return entry or (added.content if added else "")
 
 
 def _place_overruns(body: Encoding, text: str) -> None:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import repeat
 from typing import NamedTuple
 
-from tokplay_core.encoding import Encoding
+from tokplay_core.limits import check_growth
 from tokplay_core.pipeline.added_tokens import AddedToken, AddedTokens, Policy, RefusedTokenError
 from tokplay_core.pipeline.normalizers import Normalizer
 
@@ -18,20 +17,12 @@ class Stretch(NamedTuple):
 
     source: str
     start: int
-    origins: list[int] | None
+    origins: array[int] | None
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         if self.origins is not None:
             start, end = max(self.origins[start], 0), self.origins[end - 1] + 1
         return self.start + start, self.start + end
-
-    def realign(self, columns: Encoding) -> None:
-        """What `span` does, for whole columns in place."""
-        origins, shift = self.origins or [], self.start
-        starts = [origins[start] + shift for start in columns.starts]
-        columns.starts = array("i", starts if origins[0] >= 0 else map(max, starts, repeat(shift)))
-        shift += 1
-        columns.ends = array("i", [origins[end - 1] + shift for end in columns.ends])
 
 
 class Segment(NamedTuple):
@@ -57,12 +48,16 @@ class Segment(NamedTuple):
 def split_segments(
     text: str, added: AddedTokens, normalizer: Normalizer | None, policy: Policy
 ) -> Iterator[Segment]:
+    grown = 0
     for start, end, token in added.before_normalizer.split(text, policy.split):
         source = text[start:end]
         if token:
             yield _allowed(Segment(source, token, Stretch(source, start, None), 0), policy)
             continue
         normalized, origins = normalizer.normalize(source) if normalizer else (source, None)
+        if len(normalized) > len(source):
+            grown += len(normalized) - len(source)
+            check_growth(len(text), len(text) + grown)
         stretch = Stretch(source, start, origins)
         for start, end, token in added.after_normalizer.split(normalized, policy.split):
             yield _allowed(Segment(normalized[start:end], token, stretch, start), policy)

@@ -1,6 +1,8 @@
-"""The regex dialects of the reference libraries, run on Python's `re`.
+"""The regex dialects of the reference libraries.
 
-source ─ parse ─ tree ─ rewrite ─ emit ─ re       (`analysis` proves facts about the tree)
+source ─ parse ─ tree ─┬─ matching              the plain way
+                       ├─ program ─ kernel      the fast way
+                       └─ analysis              proofs about where a text can be cut
 """
 
 from tokplay_core.regex.pattern import Pattern, class_pattern, compile_pattern, literal_pattern

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from tokplay_core.regex.emit import emit
 from tokplay_core.regex.tree import (
     UNBOUNDED,
     Choice,
     Node,
     Repeat,
     Sequence,
+    can_be_empty,
+    children,
+    first_sets,
     is_greedy_run,
-    never_gives_back,
     parts_of,
+    sets_in,
     walk,
     width,
 )
+from tokplay_core.unicode.charset import CharSet
 
 
 def altered_shape(tree: Node) -> str | None:
@@ -42,7 +45,7 @@ def _is_optional(node: Node) -> bool:
 def _loop_alike(left: Node, right: Node) -> bool:
     if not (isinstance(left, Repeat) and isinstance(right, Repeat)):
         return False
-    return _is_loop(left) and _is_loop(right) and emit(left.body) == emit(right.body)
+    return _is_loop(left) and _is_loop(right) and _shape(left.body) == _shape(right.body)
 
 
 def _is_sandwich(left: Node, middle: Node, right: Node) -> bool:
@@ -62,12 +65,29 @@ def _shares_ambiguous_start(node: Choice) -> bool:
     for index, column in enumerate(zip(*branches, strict=False)):
         if any(width(part) != width(column[0]) for part in column):
             return False
-        if len({emit(part) for part in column}) > 1:
+        if len({_shape(part) for part in column}) > 1:
             return False
         fewest, most = width(column[0])
         rests = (Sequence(*parts[index + 1 :]) for parts in branches)
         if fewest != most and not (
-            is_greedy_run(column[0]) and all(never_gives_back(column[0], rest) for rest in rests)
+            is_greedy_run(column[0]) and all(_never_gives_back(column[0], rest) for rest in rests)
         ):
             return True
     return False
+
+
+def _shape(node: Node) -> tuple[object, ...]:
+    """Equal for two nodes that differ only in their brackets."""
+    if isinstance(node, CharSet):
+        return (node,)
+    if isinstance(node, Sequence):
+        return tuple(item for part in node.parts for item in _shape(part))
+    numbers = [value for value in vars(node).values() if isinstance(value, int)]
+    return ((type(node), *numbers, *map(_shape, children(node))),)
+
+
+def _never_gives_back(run: Node, rest: Node) -> bool:
+    """Whether `rest` is sure to fail on any character that `run` could hand back to it."""
+    return not can_be_empty(rest) and not any(
+        ours & theirs for ours in sets_in(run) for theirs in first_sets(rest)
+    )

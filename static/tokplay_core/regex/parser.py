@@ -226,7 +226,7 @@ class Parser(ClassParser):
         return body
 
     def look_behind(self, body: Node, *, negated: bool) -> Node:
-        """`re` looks behind by a fixed width, so each alternative gets a test of its own."""
+        """The matchers look behind by a fixed width, so each alternative gets a test of its own."""
         options = body.parts if isinstance(body, Choice) else (body,)
         for fewest, most in map(width, options):
             if fewest != most or most > MAX_REPEAT_COUNT:

@@ -7,7 +7,7 @@ from tokplay_core.errors import TokplayError, UnsupportedError
 MAX_PATTERN_CHARACTERS = 100_000
 # Each level costs several stack frames, here and in `re`.
 MAX_PATTERN_DEPTH = 40
-# About 150 classes the size of \p{L}; `re` takes milliseconds to compile each.
+# About 150 classes the size of \p{L}, each of which takes a millisecond to work out.
 MAX_PATTERN_RANGES = 100_000
 
 DIGITS = "0123456789"

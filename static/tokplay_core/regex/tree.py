@@ -124,16 +124,3 @@ def parts_of(node: Node) -> tuple[Node, ...]:
 
 def is_greedy_run(node: Node) -> bool:
     return isinstance(node, Repeat) and isinstance(node.body, CharSet) and not node.lazy
-
-
-def never_gives_back(run: Node, rest: Node) -> bool:
-    """Whether `rest` is sure to fail on any character that `run` could hand back to it."""
-    return not can_be_empty(rest) and not any(
-        _starts_within(ours, theirs) or _starts_within(theirs, ours)
-        for ours in sets_in(run)
-        for theirs in first_sets(rest)
-    )
-
-
-def _starts_within(chars: CharSet, other: CharSet) -> bool:
-    return any(chr(start) in other for start in chars.bounds[::2])

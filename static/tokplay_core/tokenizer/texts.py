@@ -14,6 +14,7 @@ from tokplay_core.formats.registry import MALFORMED, malformed
 from tokplay_core.pipeline import Options, Pipeline
 from tokplay_core.pipeline.added_tokens import SpecialTokens
 from tokplay_core.pipeline.processors import Body
+from tokplay_core.pipeline.unreachable import find_unreachable
 from tokplay_core.presets import build_post_step
 
 Text = str | Sequence[str]
@@ -38,7 +39,7 @@ class TextMethods:
             self._detokenizer = Detokenizer(export, self.vocabulary, self.pipeline.added.special)
         except MALFORMED as error:
             raise malformed("The tokenizer", error) from error
-        self.export = export
+        self.export: Export = {**export, "model": self.pipeline.model.spec}
         self.settings = export["settings"]
         self._preset = export["preset"]
         self._reference = export["reference"]
@@ -52,8 +53,8 @@ class TextMethods:
         return type(self), (self.export,)
 
     def unreachable_ids(self) -> list[int]:
-        """The model's entries that it does not give for their own string."""
-        return list(self.export["model"].get("unreachable") or ())
+        """The entries of a BPE that merging their own characters does not give."""
+        return find_unreachable(self.pipeline.model)
 
     def info(self) -> dict[str, Any]:
         vocabulary = self.vocabulary
@@ -185,7 +186,7 @@ class TextMethods:
     def count(
         self, text: str, *, add_special_tokens: bool = True, special_tokens: SpecialTokens = None
     ) -> int:
-        return len(self.pipeline.encode(text, Options(add_special_tokens, special_tokens)))
+        return self.pipeline.count_each([text], Options(add_special_tokens, special_tokens))[0]
 
     def count_each(
         self,
@@ -194,8 +195,8 @@ class TextMethods:
         add_special_tokens: bool = True,
         special_tokens: SpecialTokens = None,
     ) -> list[int]:
-        options = Options(add_special_tokens, special_tokens)
-        return [len(self.pipeline.encode(text, options)) for text in texts]
+        """The count of each text, sooner than one by one."""
+        return self.pipeline.count_each(texts, Options(add_special_tokens, special_tokens))
 
     def decode(
         self, ids: Iterable[int], *, skip_special_tokens: bool = False, errors: str = "replace"

@@ -35,7 +35,7 @@ def is_compared(dialect, source, texts):
 @pytest.mark.parametrize("dialect", DIALECTS)
 @pytest.mark.parametrize("make", [random_pattern, garbage])
 @pytest.mark.parametrize("count", [150, pytest.param(10_000, marks=pytest.mark.exhaustive)])
-def test_the_right_result_or_our_own_error(dialect, make, count):
+def test_the_right_result_or_our_own_error(dialect, make, count, engine):
     rng = random.Random(count)
     compared = 0
     for _ in range(count):

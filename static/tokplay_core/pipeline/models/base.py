@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from operator import itemgetter
+from functools import cached_property
+from typing import NamedTuple
 
-from tokplay_core.errors import TokplayError
+from tokplay_core.errors import UnspellableError
 from tokplay_core.formats.registry import Spec, field
 from tokplay_core.pipeline.pre_tokenizers.steps import Step
-
-Token = tuple[int, int, int]
-"""An id, and its start and end in the word's characters."""
 
 BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
-def longest_entries(entries: Iterable[str]) -> dict[str, int]:
-    """The length of the longest entry that starts with each two characters: a search's bound."""
-    by_length = sorted(entries, key=len)
-    return dict(zip(map(itemgetter(slice(2)), by_length), map(len, by_length), strict=True))
+class Token(NamedTuple):
+    """The span counts the word's characters."""
+
+    id: int
+    start: int
+    end: int
 
 
 class Model(ABC):
@@ -29,56 +28,43 @@ class Model(ABC):
     """Whether spans can leave the word. Those are given as `~start, ~end`, in bytes."""
 
     def __init__(self, spec: Spec) -> None:
+        self.spec = dict(spec)
+        """Its part of the export, with the long lists of numbers as arrays."""
         self.name: str = spec["type"]
         self.tokens: list[str | None] = field(spec, "tokens", list)
-        self.ids: dict[str | None, int] = dict(
-            zip(self.tokens, range(len(self.tokens)), strict=True)
+        self.aliases: dict[str, int] = field(spec, "aliases", dict, {})
+        self.unknown_token = unknown = spec.get("unk_token")
+        is_listed = unknown is not None and unknown in self.tokens
+        self.unknown_id = (
+            self.tokens.index(unknown) if is_listed else self.aliases.get(unknown or "")
         )
-        self.ids.pop(None, None)
-        self.aliases: dict[str | None, int] = field(spec, "aliases", dict, {})
-        self.ids.update(self.aliases)
-        self.unknown_token: str | None = spec.get("unk_token")
-        self.unknown_id = self.ids.get(self.unknown_token)
         self.byte_fallback = field(spec, "byte_fallback", bool, False)
         self.prefix = field(spec, "continuing_subword_prefix", str, "")
         self.suffix = field(spec, "end_of_word_suffix", str, "")
-        self._byte_ids = list(map(self.ids.get, BYTE_TOKENS))
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        """Made on first use: it is large, and the kernel has its own."""
+        listed = {token: number for number, token in enumerate(self.tokens) if token is not None}
+        return listed | self.aliases
 
     @property
     def size(self) -> int:
-        return len(self.ids)
+        return len(self.tokens) - self.tokens.count(None) + len(self.aliases)
 
     @abstractmethod
     def tokenize(self, word: str) -> list[Token]: ...
 
-    def tile(self, word: str) -> list[int] | None:
-        """A shortcut: ids whose strings, joined, are the word. None sends it to `tokenize`."""
-        return None
-
     def safe_cuts(self) -> list[Step]:
-        """Further cuts that change no token, and let the word cache work on whole sentences."""
+        """Cuts inside a word that change no token, and so make short work of a long one."""
         return []
 
     def require_unknown_id(self, text: str) -> int:
         if self.unknown_id is None:
-            raise TokplayError(
-                f"The vocabulary cannot spell {text[:40]!r} and has no unknown token to stand for "
-                "it. Remove that text, or add the model's unknown token to the vocabulary."
-            )
+            raise UnspellableError(text)
         return self.unknown_id
 
-    def fallback_ids(self, text: str) -> list[int] | None:
+    def fallback_ids(self, text: str) -> list[int]:
         """The byte tokens for a text, if byte fallback is on and has them all."""
-        if not self.byte_fallback:
-            return None
-        data = text.encode()
-        ids = [found for byte in data if (found := self._byte_ids[byte]) is not None]
-        return ids if len(ids) == len(data) else None
-
-    def span_tiles(self, ids: list[int]) -> list[Token]:
-        tokens = []
-        end = 0
-        for token_id in ids:
-            start, end = end, end + len(self.tokens[token_id] or "")
-            tokens.append((token_id, start, end))
-        return tokens
+        names = [BYTE_TOKENS[byte] for byte in text.encode()] if self.byte_fallback else []
+        return [self.ids[name] for name in names] if all(n in self.ids for n in names) else []

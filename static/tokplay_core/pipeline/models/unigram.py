@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from itertools import groupby, repeat
-from math import inf
+from array import array
+from functools import cached_property
+from itertools import groupby
 
-from tokplay_core.formats.registry import Spec, field
-from tokplay_core.memo import TextMemo
-from tokplay_core.pipeline.models.base import Model, Token, longest_entries
+from tokplay_core.formats.registry import Spec
+from tokplay_core.pipeline.models.base import Model, Token
 
 UNKNOWN_PENALTY = 10.0
-_NO_PIECE = -1
-"""Stands in a path for one character that is not in the vocabulary."""
 
 
 class Unigram(Model):
@@ -19,91 +17,43 @@ class Unigram(Model):
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
-        self.scores: list[float] = field(spec, "scores", list)
+        self.scores = self.spec["scores"] = array("d", spec["scores"])
         self.unknown_score = min(self.scores, default=0.0) - UNKNOWN_PENALTY
         self.unknown_id = spec.get("unk_id")
-        self._unknowns = {_NO_PIECE, self.unknown_id}
-        self._lengths = [len(token or "") for token in self.tokens] + [
-            1
-        ]  # The last is _NO_PIECE's.
-        self._longest = longest_entries(filter(None, self.tokens))
-        self._endings = {token[-2:] for token in self.tokens if token}
-        self._path = TextMemo(self._find_path).__getitem__
-        self._score_of = dict(zip(self.tokens, self.scores, strict=True))
 
-    @property
-    def size(self) -> int:
-        return len(self.tokens)
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, self.ids), default=0) or 1
 
-    def tile(self, word: str) -> list[int] | None:
-        path = self._path(word)
-        return path if self._unknowns.isdisjoint(path) else None
+    def best_path(self, word: str) -> list[tuple[int, int]]:
+        """Viterbi's search. A character that is no entry can be passed, at a low score."""
+        # For each place, the best total that reaches it, and where its last piece starts.
+        best = {0: (0.0, 0)}
+        for start in range(len(word)):
+            for end in range(start + 1, min(start + self._longest, len(word)) + 1):
+                token_id = self.ids.get(word[start:end])
+                if token_id is None and end > start + 1:
+                    continue
+                score = self.unknown_score if token_id is None else self.scores[token_id]
+                # A tie keeps the earlier arrival, which is the longer piece.
+                if end not in best or best[start][0] + score > best[end][0]:
+                    best[end] = best[start][0] + score, start
+        path, end = [], len(word)
+        while end:
+            path.append((best[end][1], end))
+            end = best[end][1]
+        return path[::-1]
 
     def tokenize(self, word: str) -> list[Token]:
-        lengths = self._lengths
-        tokens: list[Token] = []
-        end = 0
-        for unknown, run in groupby(self._path(word), self._unknowns.__contains__):
-            if unknown:
-                start, end = end, end + sum(map(lengths.__getitem__, run))
-                tokens += self._fuse(word, start, end)
-                continue
-            for token_id in run:
-                start, end = end, end + lengths[token_id]
-                tokens.append((token_id, start, end))
-        return tokens
+        def is_unknown(span: tuple[int, int]) -> bool:
+            return self.ids.get(word[slice(*span)]) in (None, self.unknown_id)
 
-    def best_path(self, word: str) -> list[Token]:
-        """Viterbi's path, before unknown characters are fused."""
         tokens = []
-        end = 0
-        for token_id in self._path(word):
-            start, end = end, end + self._lengths[token_id]
-            known = token_id != _NO_PIECE
-            tokens.append((token_id if known else self.require_unknown_id(word), start, end))
+        for unknown, run in groupby(self.best_path(word), is_unknown):
+            spans = list(run)
+            # Neighbouring unknowns are fused into one, whose bytes all take its whole span.
+            for start, end in [(spans[0][0], spans[-1][1])] if unknown else spans:
+                piece = word[start:end]
+                ids = [self.ids[piece]] if piece in self.ids else self.fallback_ids(piece)
+                tokens += [Token(n, start, end) for n in ids or [self.require_unknown_id(piece)]]
         return tokens
-
-    def _find_path(self, word: str) -> list[int]:
-        # A last character that ends no longer piece stands alone, whatever comes before it. So
-        # "word," and a run of unknowns reuse the search for what precedes them.
-        end = len(word)
-        while end > 1 and word[end - 2 : end] not in self._endings:
-            end -= 1
-        if end == len(word):
-            return self._search(word)
-        return [*self._path(word[:end]), *map(self.ids.get, word[end:], repeat(_NO_PIECE))]
-
-    def _search(self, word: str) -> list[int]:
-        score_of, longest = self._score_of, self._longest
-        size = len(word)
-        totals = [0.0] + [-inf] * size
-        came_from = [0] * (size + 1)
-        for start, character in enumerate(word):
-            so_far = totals[start]
-            end = start + 1
-            total = so_far + score_of.get(character, self.unknown_score)
-            # Ties keep the earlier arrival, which is the longer piece.
-            if total > totals[end]:
-                totals[end] = total
-                came_from[end] = start
-            if (piece := word[start : start + 2]) in longest:
-                limit = start + longest[piece]
-                piece = character
-                for following in word[end:limit]:
-                    piece += following
-                    end += 1
-                    if piece in score_of and (total := so_far + score_of[piece]) > totals[end]:
-                        totals[end] = total
-                        came_from[end] = start
-        path = []
-        while size:
-            start = came_from[size]
-            path.append(self.ids.get(word[start:size], _NO_PIECE))
-            size = start
-        path.reverse()
-        return path
-
-    def _fuse(self, word: str, start: int, end: int) -> list[Token]:
-        run = word[start:end]
-        ids = [self.ids[run]] if run in self.ids else self.fallback_ids(run)
-        return [(token_id, start, end) for token_id in ids or [self.require_unknown_id(run)]]

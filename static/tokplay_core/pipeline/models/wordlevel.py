@@ -6,4 +6,4 @@ from tokplay_core.pipeline.models.base import Model, Token
 class WordLevel(Model):
     def tokenize(self, word: str) -> list[Token]:
         token_id = self.ids[word] if word in self.ids else self.require_unknown_id(word)
-        return [(token_id, 0, len(word))]
+        return [Token(token_id, 0, len(word))]

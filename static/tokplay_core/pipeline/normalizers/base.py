@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from array import array
+
 # The new text and, for each of its characters, the index of the input character whose span it
 # takes. None stands for 0, 1, 2, ... and -1 for the library's empty span at the start.
-Normalized = tuple[str, list[int] | None]
+Normalized = tuple[str, "array[int] | None"]
 
 
 class Normalizer:

@@ -1,15 +1,11 @@
 """BERT's normalizer: cleans, spaces out Chinese, strips accents and lowers the case."""
 
-from collections.abc import Iterable
-from functools import cache
-
 from tokplay_core.formats.registry import Spec, field
 from tokplay_core.pipeline.normalizers.base import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
-from tokplay_core.pipeline.normalizers.edits import MarkedRuns
 from tokplay_core.pipeline.normalizers.forms import NFD
 from tokplay_core.pipeline.normalizers.sequence import Chain
-from tokplay_core.unicode.tables import lowercase, members, table
+from tokplay_core.unicode.tables import lowercase, table
 
 
 class BertNormalizer(PerCharacter):
@@ -21,41 +17,29 @@ class BertNormalizer(PerCharacter):
         self._strips_accents = field(spec, "strip_accents", bool, self._lowers)
         self._nfd = NFD({})
         self._in_stages = Chain([PerCharacter(self._clean), self._nfd, PerCharacter(self._finish)])
-        # Marks become neighbours once the controls between them are gone.
-        self._reordered = MarkedRuns(
-            lambda: table("attaching") | table("bert_control"), self._order_shows
-        )
+        self._kept_marks: set[str] = set()
 
     def normalize(self, text: str) -> Normalized:
-        survey = self.characters.survey(text)
-        if self._keeps_a_mark(survey.values()) and any(self._reordered.find(text)):
+        """All stages in one pass, unless a mark survives that NFD might have moved."""
+        output, origins = self.characters.apply(text)
+        if any(mark in output for mark in list(self._kept_marks)):
             return self._in_stages.normalize(text)
-        return self.characters.apply(text, survey)
+        return output, origins
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
         if self._strips_accents and (left in table("attaching") or right in table("attaching")):
             return None
         return super().across(left, right)
 
-    def _keeps_a_mark(self, outputs: Iterable[str]) -> bool:
-        """Whether a character that NFD may move is left after accents are stripped."""
-        kept = "".join(outputs) if self._strips_accents else ""
-        return not kept.isascii() and not _nonstarters().isdisjoint(kept)
-
-    def _order_shows(self, run: str) -> bool:
-        outputs = list(map(self.characters.outputs.__getitem__, run))
-        if not self._keeps_a_mark(outputs):
-            return False
-        text, origins = self._in_stages.normalize(run)
-        in_place = [index for index, output in enumerate(outputs) for _ in output]
-        return text != "".join(outputs) or in_place != (origins or list(range(len(text))))
-
     def _convert(self, character: str) -> str:
-        """All stages at once. NFD's reordering is left out, as it rarely shows."""
-        cleaned = self._clean(character)
-        if self._strips_accents and not cleaned.isascii():
-            cleaned = "".join(map(self._nfd.characters.outputs.__getitem__, cleaned))
-        return "".join(map(self._finish, cleaned))
+        output = self._clean(character)
+        if not self._strips_accents or output.isascii():
+            return "".join(map(self._finish, output))
+        output = "".join(
+            self._finish(part) for each in output for part in self._nfd.characters[each]
+        )
+        self._kept_marks.update(part for part in output if part in table("nonstarter"))
+        return output
 
     def _clean(self, character: str) -> str:
         if self._cleans and character in table("bert_control"):
@@ -70,8 +54,3 @@ class BertNormalizer(PerCharacter):
         if self._strips_accents and character in table("bert_accent"):
             return ""
         return lowercase(character) if self._lowers else character
-
-
-@cache
-def _nonstarters() -> frozenset[str]:
-    return frozenset(members("nonstarter"))

@@ -17,10 +17,11 @@ class PerCharacter(Normalizer):
         self.characters = CharacterMap(convert)
 
     def normalize(self, text: str) -> Normalized:
-        return self.characters.apply(text, self.characters.survey(text))
+        return self.characters.apply(text)
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
-        return self.characters.across(left, right)
+        before, after = self.characters[left], self.characters[right]
+        return (before[-1], after[0]) if before and after else None
 
 
 class Lowercase(PerCharacter):

@@ -1,5 +1,6 @@
 """The normalizers that touch only the ends of a text."""
 
+from tokplay_core.encoding import repeated
 from tokplay_core.formats.registry import Spec, field
 from tokplay_core.pipeline.normalizers.base import Normalized, Normalizer
 from tokplay_core.pipeline.normalizers.edits import positions
@@ -15,8 +16,7 @@ class Prepend(Normalizer):
     def normalize(self, text: str) -> Normalized:
         if not text:
             return text, None
-        origins = [0] * len(self._prefix)
-        origins += positions(len(text))[: len(text)]
+        origins = repeated(0, len(self._prefix)) + positions(len(text))
         if not self._prefix:
             # The library lends the first character's span to the prefix, and then borrows it back.
             origins[0] = -1
@@ -37,7 +37,7 @@ class Strip(Normalizer):
         start = len(text) - len(kept)
         if self._strips_right:
             kept = kept.rstrip(whitespace)
-        return kept, list(positions(len(text))[start : start + len(kept)]) if start else None
+        return kept, positions(start + len(kept))[start:] if start else None
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
         return None if left in table("whitespace") else (left, right)

@@ -1,80 +1,46 @@
-"""Finding the few places where a text changes shape, and applying those changes."""
+"""Changes to a few places of a text, with the origins kept."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate, compress, islice
-from typing import Generic, TypeVar
+from __future__ import annotations
 
-from tokplay_core.memo import TextMemo
+from array import array
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache
+
 from tokplay_core.pipeline.normalizers.base import Normalized
-from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
-
-T = TypeVar("T")
 
 # Start, end, the replacement, and the origin of each of its characters, counted from the start.
 Edit = tuple[int, int, str, tuple[int, ...]]
 
-ABOVE_BMP = CharSet((0x10000, CODE_POINT_COUNT))
-
-_MOST_SHARED_POSITIONS = 1 << 17
-_shared_positions: list[int] = []
+_READY_POSITIONS = 1 << 15
 
 
-class MarkedRuns(Generic[T]):
-    """Finds each run of marks, with the character before it, about which `judge` has a verdict."""
-
-    def __init__(self, marks: Callable[[], CharSet], judge: Callable[[str], T | None]) -> None:
-        self._marks = marks
-        self._verdicts = TextMemo(lambda backwards: judge(backwards[::-1]))
-
-    def find(self, text: str) -> Iterator[tuple[int, int, T]]:
-        # Read backwards, a match starts with a mark, so `re` can skip ahead to the next one.
-        parts = self._backwards_run.split(text[::-1])[::-1]
-        verdicts = list(map(self._verdicts.__getitem__, parts[1::2]))
-        if any(verdicts):
-            bounds = list(accumulate(map(len, parts)))
-            starts, ends = compress(bounds[::2], verdicts), compress(bounds[1::2], verdicts)
-            return zip(starts, ends, filter(None, verdicts), strict=True)
-        return iter(())
-
-    @cached_property
-    def _backwards_run(self) -> re.Pattern[str]:
-        # `re` tries ranges above U+FFFF one by one, so all of them count: a run may be too long.
-        ranges = (self._marks() | ABOVE_BMP).ranges()
-        mark = "[" + "".join(f"{chr(start)}-{chr(end - 1)}" for start, end in ranges) + "]"
-        return re.compile(f"({mark}{mark}*+.?)", re.DOTALL)
+def positions(count: int) -> array[int]:
+    """0, 1, 2, ...: the origins of a text in which nothing has moved."""
+    return _ready_positions()[:count] if count <= _READY_POSITIONS else array("i", range(count))
 
 
-def occurrences(text: str, part: str) -> Iterator[int]:
-    """Where `part` starts, leftmost first and without overlaps."""
-    steps = map(len(part).__add__, map(len, text.split(part)[:-1]))
-    return islice(accumulate(steps, initial=-len(part)), 1, None)
+@cache
+def _ready_positions() -> array[int]:
+    return array("i", range(_READY_POSITIONS))
 
 
-def positions(count: int) -> Sequence[int]:
-    """0, 1, 2, ... up to `count` at least. Slicing a kept list is far quicker than making ints."""
-    if count > _MOST_SHARED_POSITIONS:
-        return range(count)
-    known = len(_shared_positions)
-    _shared_positions[known:count] = range(known, count)
-    return _shared_positions
+def splice(normalized: Normalized, edits: Sequence[Edit]) -> Normalized:
+    """Put each edit in place of whatever its stretch of the input has become so far.
 
-
-def splice(text: str, edits: Sequence[Edit]) -> Normalized:
-    """Apply edits that are in order and do not overlap."""
+    The edits are in order and do not overlap.
+    """
     if not edits:
-        return text, None
-    unmoved = positions(len(text))
+        return normalized
+    text, old = normalized
+    old = positions(len(text)) if old is None else old
     pieces: list[str] = []
-    origins: list[int] = []
+    origins = array("i")
     done = 0
     for start, end, replacement, sources in edits:
-        pieces += (text[done:start], replacement)
-        origins += unmoved[done:start]
-        for source in sources:
-            origins.append(start + source)
-        done = end
-    pieces.append(text[done:])
-    origins += unmoved[done : len(text)]
-    return "".join(pieces), origins
+        first = bisect_left(old, start, done)
+        pieces += (text[done:first], replacement)
+        origins += old[done:first]
+        origins.extend([start + source for source in sources])
+        done = bisect_left(old, end, first)
+    return "".join(pieces) + text[done:], origins + old[done:]

@@ -1,14 +1,15 @@
 """The four Unicode normal forms."""
 
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from unicodedata import combining, is_normalized
 
 from tokplay_core.formats.registry import Spec
+from tokplay_core.memo import TextMemo
 from tokplay_core.pipeline.normalizers.base import Normalized
-from tokplay_core.pipeline.normalizers.character_map import resizing_edits
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
-from tokplay_core.pipeline.normalizers.edits import ABOVE_BMP, MarkedRuns, splice
-from tokplay_core.unicode.charset import CharSet
+from tokplay_core.pipeline.normalizers.edits import splice
+from tokplay_core.regex import Pattern, class_pattern
+from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
 from tokplay_core.unicode.forms import DECOMPOSED, Form, normal_form
 from tokplay_core.unicode.tables import table
 
@@ -21,17 +22,24 @@ class _NormalForm(PerCharacter):
         # Our own option, for presets whose original calls Python's `unicodedata`.
         self._as_host = spec.get("unicode") == "python"
         self._attaching = _attaching_on_host if self._as_host else partial(table, "attaching")
-        self._clusters = MarkedRuns(self._attaching, self._changed_cluster)
+        self._changes = TextMemo(self._changed_cluster)
+
+    @cached_property
+    def _marks(self) -> Pattern:
+        return class_pattern(self._attaching(), runs=True)
 
     def normalize(self, text: str) -> Normalized:
+        """Each character alone, and then again each run of marks with the one before it."""
         # What is normal in the host's newer Unicode is normal in the library's too.
         if is_normalized(self.form, text):
             return text, None
-        survey = self.characters.survey(text)
-        clusters = [(start, end, *change) for start, end, change in self._clusters.find(text)]
-        if not clusters:
-            return self.characters.apply(text, survey)
-        return splice(self.characters.swap(text, survey), resizing_edits(text, survey, clusters))
+        clusters = ((max(start - 1, 0), end) for start, end in self._marks.spans(text))
+        edits = [
+            (start, end, *change)
+            for start, end in clusters
+            if (change := self._changes[text[start:end]])
+        ]
+        return splice(self.characters.apply(text), edits)
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
         if left in self._attaching() or right in self._attaching():
@@ -55,7 +63,7 @@ class _NormalForm(PerCharacter):
 def _attaching_on_host() -> CharSet:
     """Since Unicode 9, new characters that compose have all been placed above U+FFFF."""
     marks = CharSet.of(filter(combining, map(chr, range(0x10000))))
-    return table("attaching") | marks | ABOVE_BMP
+    return table("attaching") | marks | CharSet((0x10000, CODE_POINT_COUNT))
 
 
 class NFC(_NormalForm):

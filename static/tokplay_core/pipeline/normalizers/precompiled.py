@@ -4,16 +4,22 @@ A grapheme cluster under six bytes is replaced whole if a key starts it. All oth
 up one character at a time.
 """
 
+from __future__ import annotations
+
+import re
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, cached_property
 
 from tokplay_core.formats.registry import Spec, field
 from tokplay_core.memo import TextMemo
 from tokplay_core.pipeline.normalizers.base import Normalized
-from tokplay_core.pipeline.normalizers.character_map import resizing_edits
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
-from tokplay_core.pipeline.normalizers.edits import Edit, MarkedRuns, occurrences, splice
+from tokplay_core.pipeline.normalizers.edits import Edit, splice
 from tokplay_core.pipeline.normalizers.sentencepiece_rules import Rules
+from tokplay_core.regex import Pattern
+from tokplay_core.regex.tree import ANY, Choice, Look, Sequence
 from tokplay_core.unicode.charset import CharSet
 from tokplay_core.unicode.graphemes import always_starts_cluster, is_boundary
 from tokplay_core.unicode.tables import members, table
@@ -26,18 +32,18 @@ class Precompiled(PerCharacter):
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(self._convert)
-        self._charsmap = Rules(field(spec, "precompiled_charsmap", str))
-        self._replacements = TextMemo(self._charsmap.lookup)
-        self._candidates = MarkedRuns(_joining, self._possible_starts)
+        self._rules = Rules(field(spec, "precompiled_charsmap", str))
+        self._replacements = TextMemo(self._rules.lookup)
 
     def normalize(self, text: str) -> Normalized:
-        survey = self.characters.survey(text)
-        edits = resizing_edits(text, survey, self._cluster_edits(text))
-        drift = _join_deletions(edits)
-        text, origins = splice(self.characters.swap(text, survey), edits)
-        if drift and origins:
-            origins = [origin - drift for origin in origins]
-        return text, origins
+        edits = list(self._cluster_edits(text))
+        output, origins = splice(self.characters.apply(text), edits)
+        if not origins:
+            return output, None
+        deleted = [start for start, _, replacement, _ in edits if not replacement]
+        for character in list(self.characters.dropped):
+            deleted += [found.start() for found in re.finditer(re.escape(character), text)]
+        return output, _with_deletions_booked(origins, deleted)
 
     def drifts(self, text: str) -> bool:
         cluster = _short_cluster(text, 0)
@@ -51,7 +57,7 @@ class Precompiled(PerCharacter):
             or left in _joining()
             or not always_starts_cluster(right)
             # A key might then be `right` with the marks that follow it.
-            or (self._replacements[right] is None and self._charsmap.may_start_key(right))
+            or (self._replacements[right] is None and self._rules.may_start_key(right))
         ):
             return None
         return super().across(left, right)
@@ -59,35 +65,31 @@ class Precompiled(PerCharacter):
     @cached_property
     def _prefix_starts_key(self) -> bool:
         """If so, any character might be lost in a cluster with the one before it."""
-        return any(map(self._charsmap.may_start_key, members("grapheme_prefix")))
+        return any(map(self._rules.may_start_key, members("grapheme_prefix")))
 
     def _convert(self, character: str) -> str:
-        replacement = self._charsmap.lookup(character)
+        replacement = self._rules.lookup(character)
         return character if replacement is None else replacement
 
-    def _possible_starts(self, run: str) -> list[int]:
-        """Where in a run of marks a short cluster might start and be found in the map."""
-        return [
-            index
-            for index, character in enumerate(run)
-            if (character in table("grapheme_prefix") and self._charsmap.may_start_key(character))
-            or (len(head := _head(run, index)) > 1 and self._replacements[head] is not None)
-        ]
+    def _cluster_edits(self, text: str) -> Iterator[Edit]:
+        if text.isascii() and "\r" not in text:
+            return
+        hints = _short_cluster_hints().spans(text)
+        for start in dict.fromkeys(start for at, _ in hints for start in (max(at - 1, 0), at)):
+            # Finding the cluster's end is slow, and needless if no key starts here.
+            if self._replacements[_head(text, start)] is None:
+                continue
+            cluster = _short_cluster(text, start)
+            if cluster and (replacement := self._replacements[cluster]) is not None:
+                yield start, start + len(cluster), replacement, _sources(len(cluster), replacement)
 
-    def _cluster_edits(self, text: str) -> list[Edit]:
-        edits = []
-        if "\r" in text and (replacement := self._replacements["\r\n"]) is not None:
-            sources = _sources(2, replacement)
-            edits = [(at, at + 2, replacement, sources) for at in occurrences(text, "\r\n")]
-        return edits if text.isascii() else sorted([*edits, *self._marked_edits(text)])
 
-    def _marked_edits(self, text: str) -> Iterator[Edit]:
-        for run_start, _, indexes in self._candidates.find(text):
-            for start in map(run_start.__add__, indexes):
-                cluster = _short_cluster(text, start)
-                if cluster and (replacement := self._replacements[cluster]) is not None:
-                    size = len(cluster)
-                    yield start, start + size, replacement, _sources(size, replacement)
+@cache
+def _short_cluster_hints() -> Pattern:
+    """The first or second character of each cluster of several that may be under six bytes."""
+    prefix, small, cr = table("grapheme_prefix"), CharSet((0, 0x800)), CharSet.of("\r")
+    reasons = [Look(body, behind=True) for body in (small, Sequence(small, ANY), prefix)]
+    return Pattern(Sequence(_joining() | cr, Choice(*reasons)))
 
 
 @cache
@@ -115,21 +117,17 @@ def _sources(length: int, replacement: str) -> tuple[int, ...]:
     return tuple(min(index, length - 1) for index in range(len(replacement)))
 
 
-def _join_deletions(edits: list[Edit]) -> int:
+def _with_deletions_booked(origins: array[int], deleted: list[int]) -> array[int]:
     """Copy how the library books a deletion: against the last character that it wrote.
 
     An added character thereby takes the deleted one's span. At the very start there is nothing
-    to book it against, so every offset falls short by the number that this returns.
+    to book it against, so every offset falls short.
     """
-    drift = 0
-    for index, (start, end, replacement, _) in enumerate(edits):
-        if replacement:
-            continue
-        if start == drift:
-            drift = end
-        elif index:
-            previous_start, previous_end, written, sources = edits[index - 1]
-            if previous_end == start and len(written) > start - previous_start:
-                moved = (*sources[:-1], start - previous_start)
-                edits[index - 1] = (previous_start, previous_end, written, moved)
-    return drift
+    for place in deleted:
+        after = bisect_left(origins, place)
+        was_added = after > 1 and origins[after - 2] == origins[after - 1] == place - 1
+        # A character that is dropped alone may have been kept as part of a cluster.
+        if was_added and place not in origins[after : after + 1]:
+            origins[after - 1] = place
+    drift = origins[0]
+    return array("i", [origin - drift for origin in origins]) if drift else origins

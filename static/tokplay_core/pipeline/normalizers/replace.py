@@ -1,11 +1,10 @@
 """Replaces a string or an Oniguruma pattern with literal content."""
 
-from collections.abc import Iterable
-
 from tokplay_core.formats.registry import Spec, field
+from tokplay_core.limits import check_growth
+from tokplay_core.pipeline.fields import read_pattern
 from tokplay_core.pipeline.normalizers.base import Normalized, Normalizer
-from tokplay_core.pipeline.normalizers.edits import occurrences, splice
-from tokplay_core.regex import compile_pattern, literal_pattern
+from tokplay_core.pipeline.normalizers.edits import splice
 
 
 class Replace(Normalizer):
@@ -13,28 +12,18 @@ class Replace(Normalizer):
 
     def __init__(self, spec: Spec) -> None:
         self._content = field(spec, "content", str)
-        pattern = field(spec, "pattern", dict)
-        self._literal = ""
-        if "String" in pattern:
-            self._literal = field(pattern, "String", str)
-            self._pattern = literal_pattern(self._literal)
-        else:
-            self._pattern = compile_pattern(field(pattern, "Regex", str), "oniguruma")
+        self._pattern = read_pattern(spec)
+        self._literal = spec["pattern"].get("String", "")
 
     def normalize(self, text: str) -> Normalized:
         content, size = self._content, len(self._content)
         if len(self._literal) == size == 1:
             return text.replace(self._literal, content), None
+        spans = self._pattern.spans(text)
+        check_growth(len(text), len(text) + sum(size - end + start for start, end in spans))
         # All of the content takes the span of the last character matched, or passed.
-        return splice(
-            text,
-            [(start, end, content, (end - start - 1,) * size) for start, end in self._spans(text)],
-        )
-
-    def _spans(self, text: str) -> Iterable[tuple[int, int]]:
-        if self._literal:
-            return [(at, at + len(self._literal)) for at in occurrences(text, self._literal)]
-        return self._pattern.spans(text) if text else ()
+        edits = [(start, end, content, (end - start - 1,) * size) for start, end in spans]
+        return splice((text, None), edits)
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
         if self._pattern.may_match_empty() or not self._pattern.separable(left, right):

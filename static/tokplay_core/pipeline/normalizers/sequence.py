@@ -1,9 +1,11 @@
 """Normalizers run one after another."""
 
 import re
+from array import array
 from collections.abc import Iterable
 
 from tokplay_core.errors import UnsupportedError
+from tokplay_core.limits import check_growth
 from tokplay_core.pipeline.normalizers.base import Normalized, Normalizer
 
 
@@ -15,7 +17,8 @@ class Chain(Normalizer):
         return list(self._steps)
 
     def normalize(self, text: str) -> Normalized:
-        origins: list[int] | None = None
+        origins: array[int] | None = None
+        size = len(text)
         for step in self._steps:
             if origins and origins[0] < 0 and not step.takes_empty_spans:
                 raise UnsupportedError(
@@ -24,13 +27,14 @@ class Chain(Normalizer):
                     "Use Prepend for that, or make it the last normalizer."
                 )
             text, moved = step.normalize(text)
+            check_growth(size, len(text))
             if origins is None:
                 origins = moved
             elif moved is None:
                 del origins[len(text) :]
             else:
                 origins.append(-1)  # where an origin of -1 points
-                origins = list(map(origins.__getitem__, moved))
+                origins = array("i", [origins[at] for at in moved])
         return text, origins
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:

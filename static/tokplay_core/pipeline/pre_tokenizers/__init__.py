@@ -9,19 +9,17 @@ from tokplay_core.formats.registry import Spec, build_component, field
 from tokplay_core.pipeline.fields import read_character, read_pattern, read_prepend_scheme
 from tokplay_core.pipeline.pre_tokenizers.splitters import (
     BeforeMarker,
-    ByLength,
     ByPattern,
     ByScript,
 )
 from tokplay_core.pipeline.pre_tokenizers.steps import (
-    DropLeadingSpace,
     MarkSpaces,
     Prefix,
     SpellBytes,
     Step,
 )
-from tokplay_core.regex import class_pattern, compile_pattern, literal_pattern
-from tokplay_core.unicode.charset import CharSet
+from tokplay_core.regex import Pattern, class_pattern, compile_pattern, literal_pattern
+from tokplay_core.regex.tree import ANY, UNBOUNDED, Choice, Repeat
 from tokplay_core.unicode.tables import table
 
 GPT2_PATTERN = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
@@ -37,19 +35,21 @@ def build_pre_tokenizers(spec: Spec | None) -> list[PreTokenizer]:
     return [] if spec is None else build_component("pre-tokenizer", PRE_TOKENIZERS, spec)
 
 
-def _words(word: str) -> list[Step]:
-    """Keep the matches of a pattern that takes every character but white space."""
-    pattern = compile_pattern(rf"\s*+(?:{word})|\s+", "fancy")
-    return [ByPattern(pattern, "Isolated"), DropLeadingSpace()]
-
-
-def _class_items(characters: CharSet) -> str:
-    return "".join(rf"\x{{{start:x}}}-\x{{{end - 1:x}}}" for start, end in characters.ranges())
+def _words(word: Pattern) -> list[Step]:
+    """Keep the matches, and drop what lies between them."""
+    return [ByPattern(word, "Removed", invert=True)]
 
 
 def _bert(spec: Spec) -> list[Step]:
     # One pass where the library makes two: on white space, then around punctuation.
-    return _words(rf"[^\s{_class_items(table('punctuation'))}]+|\S")
+    letters = ~(table("whitespace") | table("punctuation"))
+    return _words(Pattern(Choice(Repeat(letters, 1, UNBOUNDED), ~table("whitespace"))))
+
+
+def _fixed_length(spec: Spec) -> list[Step]:
+    if (length := field(spec, "length", int, 5)) < 1:
+        raise ValueError("the length must be at least 1")
+    return _words(Pattern(Repeat(ANY, 1, min(length, 1 << 30))))
 
 
 def _byte_level(spec: Spec) -> list[Step]:
@@ -103,12 +103,12 @@ PRE_TOKENIZERS: dict[str, Callable[[Spec], list[PreTokenizer]]] = {
     "ByteLevel": _single(_byte_level),
     "CharDelimiterSplit": _single(_char_delimiter_split),
     "Digits": _single(_digits),
-    "FixedLength": _single(lambda spec: [ByLength(field(spec, "length", int, 5))]),
+    "FixedLength": _single(_fixed_length),
     "Metaspace": _single(_metaspace),
     "Punctuation": _single(_punctuation),
     "Sequence": _sequence,
     "Split": _single(_split),
     "UnicodeScripts": _single(lambda spec: [ByScript()]),
-    "Whitespace": _single(lambda spec: _words(r"\w+|[^\w\s]+")),
-    "WhitespaceSplit": _single(lambda spec: _words(r"\S+")),
+    "Whitespace": _single(lambda spec: _words(compile_pattern(r"\w+|[^\w\s]+", "fancy"))),
+    "WhitespaceSplit": _single(lambda spec: _words(class_pattern(~table("whitespace"), runs=True))),
 }

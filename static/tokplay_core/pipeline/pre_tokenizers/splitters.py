@@ -2,103 +2,78 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from itertools import pairwise
 
 from tokplay_core.pipeline.pre_tokenizers.steps import Seam, Splitter
 from tokplay_core.regex import Pattern
+from tokplay_core.regex.tree import Look, Sequence
+from tokplay_core.unicode.charset import CharSet
 
-# Whether two neighbouring parts join, given whether each one is a match.
-_JOINS: dict[str, Callable[[bool, bool], bool]] = {
-    "MergedWithPrevious": lambda left, right: right and not left,
-    "MergedWithNext": lambda left, right: left and not right,
-    "Contiguous": lambda left, right: left == right,
-}
-_BEHAVIORS = ("Isolated", "Removed", *_JOINS)
+BEHAVIORS = ("Isolated", "Removed", "MergedWithPrevious", "MergedWithNext", "Contiguous")
 
 
 class ByPattern(Splitter):
+    """Reads the text as matches and gaps, of which `behavior` says what becomes."""
+
     def __init__(self, pattern: Pattern, behavior: str, *, invert: bool = False) -> None:
-        if behavior not in _BEHAVIORS:
-            raise ValueError(f"{behavior!r} is none of {', '.join(_BEHAVIORS)}")
-        self._pattern = pattern
-        self._behavior = behavior
-        self._invert = invert
-        # Most patterns match every character. Count on that until a text shows otherwise.
-        keeps_matches = behavior == "Isolated" or (behavior == "Removed" and invert)
-        self._matches_suffice = keeps_matches and not pattern.may_match_empty()
+        if behavior not in BEHAVIORS:
+            raise ValueError(f"{behavior!r} is none of {', '.join(BEHAVIORS)}")
+        self.pattern, self.behavior, self.invert = pattern, behavior, invert
 
-    def cut(self, text: str) -> tuple[list[str], list[str] | None]:
-        if self._matches_suffice:
-            words = self._pattern.matches(text)
-            if len("".join(words)) == len(text):
-                return words, None
-            self._matches_suffice = False
-        parts = self._pattern.split(text)
-        if self._behavior == "Isolated":
-            return list(filter(None, parts)), None
-        if self._behavior != "Removed":
-            return self._join(parts), None
-        if self._invert:
-            return parts[1::2], parts[0::2]
-        return parts[0::2], ["", *parts[1::2], ""]
+    def cut(self, text: str) -> list[tuple[int, int]]:
+        words: list[tuple[int, int]] = []
+        after_match = False
+        for start, end, is_match in self._parts(text):
+            if words and self._joins(after_match, is_match):
+                words[-1] = words[-1][0], end
+            elif not (is_match and self.behavior == "Removed"):
+                words.append((start, end))
+            after_match = is_match
+        return words
 
-    def _join(self, parts: list[str]) -> list[str]:
-        joins = _JOINS[self._behavior]
-        groups: list[list[str]] = []
-        previous = False
-        for index, part in enumerate(parts):
-            if index % 2 == 0 and not part:
-                continue
-            matched = (index % 2 == 1) != self._invert
-            if groups and joins(previous, matched):
-                groups[-1].append(part)
-            else:
-                groups.append([part])
-            previous = matched
-        return list(filter(None, map("".join, groups)))
+    def _parts(self, text: str) -> Iterator[tuple[int, int, bool]]:
+        done = 0
+        for start, end in self.pattern.spans(text):
+            if done < start:
+                yield done, start, self.invert
+            yield start, end, not self.invert
+            done = end
+        if done < len(text):
+            yield done, len(text), self.invert
+
+    def _joins(self, after_match: bool, is_match: bool) -> bool:
+        match self.behavior:
+            case "MergedWithPrevious":
+                return is_match and not after_match
+            case "MergedWithNext":
+                return after_match and not is_match
+        return self.behavior == "Contiguous" and is_match == after_match
 
     def across(self, seam: Seam) -> Seam | None:
-        if not self._pattern.separable(seam.left, seam.right):
+        if not self.pattern.separable(seam.left, seam.right):
             return None
-        matched = any(map(self._pattern.always_matches, (seam.left, seam.right)))
-        return seam._replace(separated=matched and self._behavior not in _JOINS)
+        matched = any(map(self.pattern.always_matches, (seam.left, seam.right)))
+        return seam._replace(separated=matched and self.behavior in ("Isolated", "Removed"))
 
 
-class BeforeMarker(Splitter):
+class BeforeMarker(ByPattern):
     """Starts a word at each marker, unless it follows one of the `sticky` characters."""
 
     def __init__(self, marker: str, sticky: str = "") -> None:
-        self._marker = marker
-        self._sticky = sticky
-        mark = re.escape(marker)
-        word = f".[^{mark}]*"
-        if sticky:
-            word += f"(?:(?<=[{re.escape(sticky)}]){mark}[^{mark}]*)*"
-        self._words = re.compile(word, re.DOTALL).findall
-
-    def cut(self, text: str) -> tuple[list[str], None]:
-        return self._words(text) if self._marker in text[1:] else [text], None
+        self._marker, self._sticky = marker, sticky
+        after_sticky = Look(CharSet.of(sticky), behind=True, negated=True)
+        tree = Sequence(after_sticky, CharSet.of(marker)) if sticky else CharSet.of(marker)
+        super().__init__(Pattern(tree), "MergedWithNext")
 
     def across(self, seam: Seam) -> Seam:
         return seam._replace(separated=seam.right == self._marker and seam.left not in self._sticky)
 
 
-class ByLength(Splitter):
-    def __init__(self, length: int) -> None:
-        if length < 1:
-            raise ValueError("the length must be at least 1")
-        self._length = length
-
-    def cut(self, text: str) -> tuple[list[str], None]:
-        return [text[at : at + self._length] for at in range(0, len(text), self._length)], None
-
-
 class ByScript(Splitter):
     """Cuts where the script changes. What comes before the first script is lost."""
 
-    def cut(self, text: str) -> tuple[list[str], list[str]]:
+    def cut(self, text: str) -> list[tuple[int, int]]:
         from tokplay_core.unicode.scripts import script_of  # A large table that few need.
 
         starts = []
@@ -110,6 +85,4 @@ class ByScript(Splitter):
             if script not in ("Any", previous):
                 starts.append(index)
                 previous = script
-        starts.append(len(text))
-        words = [text[start:end] for start, end in pairwise(starts)]
-        return words, [text[: starts[0]]] + [""] * len(words)
+        return list(pairwise([*starts, len(text)]))

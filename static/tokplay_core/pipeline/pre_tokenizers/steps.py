@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tokplay_core.unicode.byte_alphabet import spell
-from tokplay_core.unicode.tables import members
 from tokplay_core.unicode.utf8 import byte_owners
 
 
@@ -43,22 +42,13 @@ def apply_steps(steps: Sequence[Step], pieces: list[Piece], opening: int) -> lis
 
 class Splitter(Step):
     @abstractmethod
-    def cut(self, text: str) -> tuple[list[str], list[str] | None]:
-        """The words, and the dropped text before, between and after them (None if there is none).
-
-        A word can be empty only where there are gaps.
-        """
+    def cut(self, text: str) -> list[tuple[int, int]]:
+        """Where the words are. Text between them is dropped, and so are empty ones."""
 
     def apply(self, piece: Piece, opening: int) -> list[Piece]:
-        words, gaps = self.cut(piece.text)
-        parts = []
-        position = 0
-        for index, word in enumerate(words):
-            position += len(gaps[index]) if gaps else 0
-            if word:
-                parts.append(Piece(word, piece.origins[position : position + len(word)]))
-            position += len(word)
-        return parts
+        text, origins = piece
+        spans = self.cut(text)
+        return [Piece(text[start:end], origins[start:end]) for start, end in spans if start < end]
 
 
 class Prefix(Step):
@@ -77,17 +67,6 @@ class Prefix(Step):
     def across(self, seam: Seam) -> Seam | None:
         # An earlier step may or may not have cut here; only then does that not matter.
         return seam if seam.right == self.character else None
-
-
-class DropLeadingSpace(Step):
-    """Lets a splitter keep the space before a word, which halves the number of pieces."""
-
-    def __init__(self) -> None:
-        self.spaces = members("whitespace")
-
-    def apply(self, piece: Piece, opening: int) -> list[Piece]:
-        word = piece.text.lstrip(self.spaces)
-        return [Piece(word, piece.origins[-len(word) :])] if word else []
 
 
 class MarkSpaces(Step):

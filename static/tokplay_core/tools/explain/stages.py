@@ -4,6 +4,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from tokplay_core.pipeline import Options
+from tokplay_core.pipeline.models.base import Token
 from tokplay_core.pipeline.pre_tokenizers.steps import Piece, Step, apply_steps
 from tokplay_core.pipeline.processors import Body, Fixed
 from tokplay_core.pipeline.segments import Segment
@@ -42,7 +43,7 @@ class Trace:
         self.words: list[Json] = []
         self.tokens: list[Json] = []
         whole = before + text
-        segments = list(self._pipeline.segments(whole, options))
+        segments = self._pipeline.segments(whole, options)
         self._normalize(whole, segments)
         self._run_model(self._pre_tokenize(self._find_late_tokens(segments)))
         self._post_process(before, whole, options)
@@ -148,7 +149,7 @@ class Trace:
                 continue
             how: Json
             if added := part.segment.token:
-                found, how = [(added.id, 0, len(word))], {"method": "added"}
+                found, how = [Token(added.id, 0, len(word))], {"method": "added"}
             else:
                 found, how = model.tokenize(word), explain_word(model, self._vocabulary, word)
                 edits += [Edit(origins[at], word[at], "") for at in dropped_by(model, word)]

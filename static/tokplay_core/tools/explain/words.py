@@ -7,7 +7,7 @@ from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline.models import Model
 from tokplay_core.pipeline.models.bpe import BPE
 from tokplay_core.pipeline.models.merging import Merge
-from tokplay_core.pipeline.models.ranks import Ranks
+from tokplay_core.pipeline.models.ranks import MISSING, Ranks
 from tokplay_core.pipeline.models.unigram import Unigram
 from tokplay_core.pipeline.models.wordpiece import WordPiece
 
@@ -30,26 +30,18 @@ def dropped_by(model: Model, word: str) -> list[int]:
         return []
     if model.ignore_merges and word in model.ids:
         return []
-    symbols = [(model.prefix if at else "") + character for at, character in enumerate(word)]
-    symbols[-1] += model.suffix
     return [
         at
-        for at, symbol in enumerate(symbols)
+        for at, symbol in enumerate(model.spellings(word))
         if symbol not in model.ids and not model.fallback_ids(symbol)
     ]
 
 
 def _entry(model: Model, token_id: int) -> dict[str, object]:
-    return {"id": token_id, "piece": model.tokens[token_id]}
+    return {"id": token_id, "piece": "" if token_id == MISSING else model.tokens[token_id]}
 
 
 def _merges(model: BPE | Ranks, vocabulary: Vocabulary, word: str) -> dict[str, object]:
-    def merge() -> tuple[list[int], list[Merge], list[int]]:
-        symbols = model.symbols(word)[0]
-        ids = symbols.copy()
-        history: list[Merge] = []
-        return symbols, history, [ids[at] for at in model.merge(ids, history)]
-
     def entry(token_id: int) -> dict[str, object]:
         # Spelt in bytes, most scripts are unreadable. So the whole characters go with the piece.
         text = vocabulary.bytes_of(token_id).decode(errors="replace")
@@ -57,14 +49,13 @@ def _merges(model: BPE | Ranks, vocabulary: Vocabulary, word: str) -> dict[str, 
         return {**_entry(model, token_id), "text": text if readable else ""}
 
     whole = model.ids.get(word) if model.ignore_merges else None
-    if whole is None:
-        symbols, history, _ = merge()
-    else:
+    symbols: list[int] = [] if whole is None else [whole]
+    history: list[Merge] = []
+    with suppress(TokplayError):
+        merged, merges = model.merge(word)
         # An entry is taken whole. Its merges are shown only if they would arrive there too.
-        symbols, history = [whole], []
-        with suppress(TokplayError):
-            if (merged := merge())[2] == [whole]:
-                symbols, history, _ = merged
+        if whole is None or [token.id for token in merged] == [whole]:
+            symbols, history = [symbol.id for symbol in model.symbols(word)], merges
     return {
         "method": "merges",
         "whole": whole is not None,
@@ -108,7 +99,7 @@ def _lattice(model: Unigram, word: str) -> dict[str, object]:
             "score": score,
         }
 
-    path = [(start, end) for _, start, end in model.best_path(word)]
+    path = model.best_path(word)
     chosen = set(path)
     rivals = [
         (start, end)

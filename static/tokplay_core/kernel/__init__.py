@@ -1,0 +1,116 @@
+"""The compiled kernel (static/kernel/), which speeds up what the plain Python can do alone.
+
+A request and its reply are each a row of arrays of 32-bit words. A text is its code points.
+"""
+
+from __future__ import annotations
+
+from _thread import RLock  # `threading` would cost every visitor its import.
+from array import array
+from collections.abc import Callable, Iterable
+
+from tokplay_core.errors import SlowPatternError, TokplayError, UnspellableError
+from tokplay_core.kernel import hosts
+
+LOAD_PATTERN, FIND_SPANS, MAP_CHARACTERS, LOAD_TOKENIZER, ENCODE = range(5)
+_TRAPPED, _NO_MEMORY, _DAMAGED, _UNSPELLABLE, _TOO_SLOW = range(5)
+
+# An instance never gives memory back, so past either of these it is dropped.
+_MOST_HANDLES = 128
+_LARGEST_REQUEST_BYTES = 1 << 24
+
+
+def is_available() -> bool:
+    return hosts.find_host() is not None
+
+
+def as_text(words: memoryview) -> str:
+    return str(words, "utf-32-le")
+
+
+def as_array(words: memoryview) -> array[int]:
+    column = array("i")
+    column.frombytes(words.cast("B"))
+    return column
+
+
+class Kernel:
+    """One instance at a time. Use it in a `with` block, between which it may start afresh."""
+
+    def __init__(self) -> None:
+        self._lock = RLock()
+        self._instance: hosts.Instance | None = None
+        self._handles: dict[object, int] = {}
+        self._is_spent = False
+
+    def __enter__(self) -> Kernel:
+        self._lock.acquire()
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if failure or self._is_spent or len(self._handles) > _MOST_HANDLES:
+            self._instance, self._handles, self._is_spent = None, {}, False
+        self._lock.release()
+
+    def handle(self, owner: object, load: Callable[[int], object] | None = None) -> int:
+        """The number by which this instance knows `owner`. A new one is first given to `load`."""
+        if owner not in self._handles:
+            number = self._handles[owner] = len(self._handles)
+            if load:
+                load(number)
+        return self._handles[owner]
+
+    def ask(self, operation: int, *parts: str | Iterable[int] | array[float]) -> list[memoryview]:
+        request = _pack(parts)
+        self._is_spent |= operation != LOAD_TOKENIZER and len(request) > _LARGEST_REQUEST_BYTES
+        try:
+            instance = self._instance = self._instance or _start()
+            instance.write(instance.call("open", len(request) // 4), request)
+            del request
+            place = instance.call("answer", operation)
+        except Exception as trap:  # Each host has an exception of its own.
+            raise self._failure() from trap
+        words, arrays, end = _read(instance, place), [], 0
+        while end < len(words):
+            start, end = end + 1, end + 1 + words[end]
+            arrays.append(words[start:end])
+        return arrays
+
+    def _failure(self) -> TokplayError:
+        words = _read(self._instance, self._instance.call("failure")) if self._instance else None
+        kind = words[0] if words else _NO_MEMORY
+        if words and kind == _UNSPELLABLE:
+            return UnspellableError(as_text(words[1:]))
+        if words and kind == _TOO_SLOW:
+            return SlowPatternError(str(list(self._handles)[words[1]]))
+        if kind == _NO_MEMORY:
+            return TokplayError("There is not enough memory for this text. Split it into parts.")
+        if kind == _DAMAGED:
+            return TokplayError("The tokenizer's data is damaged. Export it again.")
+        return TokplayError("tokplay's kernel stopped on a fault. Please report it.")
+
+
+def _start() -> hosts.Instance:
+    host = hosts.find_host()
+    assert host, "Callers ask is_available() first."
+    return host()
+
+
+def _read(instance: hosts.Instance, place: int) -> memoryview:
+    length, address = divmod(place, 1 << 32)
+    return memoryview(instance.read(address, 4 * length)).cast("i")
+
+
+def _pack(parts: Iterable[str | Iterable[int] | array[float]]) -> bytes:
+    pieces: list[bytes | array[int] | array[float]] = []
+    for part in parts:
+        if isinstance(part, str):
+            pieces += (array("i", [len(part)]), part.encode("utf-32-le", "surrogatepass"))
+        else:
+            numbers = part if isinstance(part, array) else array("i", part)
+            pieces += (array("i", [len(numbers) * numbers.itemsize // 4]), numbers)
+    return b"".join(pieces)
+
+
+shared = Kernel()
+"""For patterns and character maps. Each tokenizer has its own, whose memory goes with it."""

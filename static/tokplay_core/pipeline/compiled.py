@@ -1,0 +1,113 @@
+"""Segments to tokens in the kernel: the same answers as `plain`, some hundred times sooner."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from tokplay_core import kernel
+from tokplay_core.encoding import Encoding
+from tokplay_core.errors import UnspellableError
+from tokplay_core.pipeline.models import Model
+from tokplay_core.pipeline.models.bpe import BPE
+from tokplay_core.pipeline.models.merging import MergingModel
+from tokplay_core.pipeline.models.unigram import Unigram
+from tokplay_core.pipeline.models.wordpiece import WordPiece
+from tokplay_core.pipeline.plain import PlainEncoder
+from tokplay_core.pipeline.pre_tokenizers.splitters import BEHAVIORS, ByPattern
+from tokplay_core.pipeline.pre_tokenizers.steps import MarkSpaces, Prefix, SpellBytes, Step
+from tokplay_core.pipeline.segments import Segment
+from tokplay_core.unicode.byte_alphabet import ALPHABET
+
+_SPLIT, _PREFIX, _MARK_SPACES, _SPELL_BYTES, _COUNT_WORD = range(5)
+_MODELS = ("BPE", "Ranks", "Unigram", "WordLevel", "WordPiece")
+_MOST_STEPS = 60
+_NONE = -1
+
+
+def best_encoder(steps: Sequence[Step], model: Model) -> PlainEncoder:
+    covered = len(steps) <= _MOST_STEPS and not model.overruns and all(map(_is_covered, steps))
+    return (KernelEncoder if covered and kernel.is_available() else PlainEncoder)(steps, model)
+
+
+def _is_covered(step: Step) -> bool:
+    if isinstance(step, ByPattern):
+        return step.pattern.program is not None
+    return isinstance(step, Prefix | MarkSpaces | SpellBytes)
+
+
+class KernelEncoder(PlainEncoder):
+    def __init__(self, steps: Sequence[Step], model: Model) -> None:
+        super().__init__(steps, model)
+        self._kernel = kernel.Kernel()
+        self.count([])  # A damaged tokenizer fails now, and not on its first text.
+
+    def encode(self, segments: Sequence[Segment], *, with_words: bool = False) -> Encoding:
+        counts, places, ends, unknowns, *columns = self._run(segments, 3 + with_words)
+        encoding = Encoding()
+        for name, column in zip(Encoding.COLUMNS, columns, strict=False):
+            setattr(encoding, name, kernel.as_array(column))
+        text = kernel.as_text(unknowns)
+        spelt = (text[start:end] for start, end in pairwise([0, *ends]))
+        encoding.spellings = dict(zip(places, spelt, strict=True))
+        for segment, count in zip(segments, counts, strict=True):
+            if segment.token:
+                encoding.spellings[count - 1] = segment.text
+        return encoding
+
+    def count(self, segments: Sequence[Segment]) -> Sequence[int]:
+        return self._run(segments, 0)[0]
+
+    def _run(self, segments: Sequence[Segment], column_count: int) -> list[memoryview]:
+        table: list[int] = []
+        moved = array("i")
+        for text, token, (_, base, origins), first in segments:
+            table += (token.id if token else _NONE, len(text), base, first, origins is not None)
+            if origins is not None:
+                moved += origins[first : first + len(text)]
+        texts = "".join([segment.text for segment in segments])
+        try:
+            with self._kernel as running:
+                running.handle("the tokenizer", self._load)
+                return running.ask(kernel.ENCODE, [column_count], table, texts, moved)
+        except UnspellableError as error:
+            self.model.require_unknown_id(error.text)  # The model may know better words for it.
+            raise
+
+    def _load(self, _handle: int) -> None:
+        steps = [*map(self._describe, self.steps), (_COUNT_WORD, ())]
+        steps += map(self._describe, self.model.safe_cuts())
+        kinds, arguments = zip(*steps, strict=True)
+        self._kernel.ask(kernel.LOAD_TOKENIZER, kinds, *arguments, *_describe_model(self.model))
+
+    def _describe(self, step: Step) -> tuple[int, str | Iterable[int]]:
+        if isinstance(step, ByPattern):
+            handle = step.pattern.handle_in(self._kernel)
+            return _SPLIT, (handle, BEHAVIORS.index(step.behavior), step.invert)
+        if isinstance(step, Prefix):
+            return _PREFIX, (ord(step.character), step.only_first)
+        if isinstance(step, MarkSpaces):
+            return _MARK_SPACES, step.marker
+        return _SPELL_BYTES, ALPHABET
+
+
+def _describe_model(model: Model) -> list[Any]:
+    """In the order in which vocabulary.c, and then bpe.c or unigram.c, take them."""
+    options = (
+        _MODELS.index(model.name),
+        len(model.tokens),
+        _NONE if model.unknown_id is None else model.unknown_id,
+        min(model.max_word_length, 1 << 30) if isinstance(model, WordPiece) else 0,
+        model.unknown_token is None,
+        isinstance(model, BPE) and model.fuses_unknowns,
+        isinstance(model, MergingModel) and model.ignore_merges,
+        model.byte_fallback,
+    )
+    entries = [token or "" for token in model.tokens] + list(model.aliases)
+    parts = [options, model.prefix, model.suffix, model.aliases.values()]
+    parts += ["".join(entries), list(map(len, entries))]
+    if isinstance(model, Unigram):
+        return [*parts, model.scores + array("d", [model.unknown_score])]
+    return [*parts, *(model.merges.values() if isinstance(model, BPE) else [()] * 3)]
