@@ -2,7 +2,6 @@
 
 import copy
 import json
-import re
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +11,6 @@ from tests.support.chats import check_family_chats
 from tests.support.families import FAMILIES, load_family, reference_answers
 from tests.support.texts import any_text, reported_inputs
 from tests.support.vocabularies import UDHR_LANGUAGES, udhr
-from tokplay import TokplayError
 from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay.references.ranks import Ranks
 from tokplay.verification.cases import hard_texts
