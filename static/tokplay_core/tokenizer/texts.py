@@ -183,6 +183,10 @@ class TextMethods:
         """The strings of an encoding's tokens."""
         return self.pipeline.spell(encoding)
 
+    def string_of(self, token_id: int) -> str:
+        """The string of an encoding's token, where it has no spelling of its own."""
+        return self.pipeline.string_of(token_id)
+
     def count(
         self, text: str, *, add_special_tokens: bool = True, special_tokens: SpecialTokens = None
     ) -> int:

@@ -65,7 +65,8 @@ print(json.dumps([early, ImmutableSandboxedEnvironment().from_string({TEMPLATE!r
 
 
 def test_only_what_is_used_ships_and_all_as_bytecode(runtime):
-    assert suffixes(runtime.stdlib) == suffixes(runtime.core) == suffixes(runtime.jinja) == {".pyc"}
+    assert suffixes(runtime.stdlib) == suffixes(runtime.jinja) == {".pyc"}
+    assert suffixes(runtime.core) == {".pyc", ".wasm"}
     assert "pprint.pyc" in unpack(runtime.jinja)
     assert not {"pprint.pyc", "unittest/__init__.pyc", "pydoc.pyc"} & set(unpack(runtime.stdlib))
 
