@@ -43,6 +43,7 @@ export class Navigation {
     this.#tools = manifest.tools;
     this.#feedback = feedback;
     const { values, replaced = {} } = opening;
+    this.#earlier.delete(this.#entry);
     this.#report(opening);
     const losesWork = Object.keys(replaced).some((key) => replaced[key] !== values[key]);
     this.state = new State(losesWork ? replaced : values);

@@ -33,11 +33,10 @@ export const hasLink = () => location.hash.includes("=");
  * @returns {Promise<Opening>}
  */
 export async function readOpening(manifest) {
-  const { entry, ...draft } = { values: {}, ...read(DRAFT) };
-  const name = entryName();
-  const visited = name && (name === entry ? draft : readEarlier().get(name));
-  if (!hasLink()) return visited || draft;
-  const base = visited || draft;
+  const draft = { values: {}, ...read(DRAFT) };
+  const visited = readEarlier().get(entryName() ?? "");
+  const base = visited ?? draft;
+  if (!hasLink()) return base;
   try {
     const link = await readFragment(location.hash);
     const values = withLink(base.values, link, manifest.tools);
@@ -47,8 +46,14 @@ export async function readOpening(manifest) {
   }
 }
 
-/** @returns {Map<string, Opening>} the other entries of the browser's history, oldest first */
-export const readEarlier = () => new Map(read(EARLIER) ?? []);
+/** @returns {Map<string, Opening>} what each entry of the browser's history last held */
+export function readEarlier() {
+  const earlier = new Map(read(EARLIER) ?? []);
+  // The page was last left at another entry, if a link has loaded it afresh.
+  const { entry, ...draft } = read(DRAFT) ?? {};
+  if (entry) earlier.set(entry, draft);
+  return earlier;
+}
 
 /**
  * @param {string} entry

@@ -104,3 +104,22 @@ def test_from_another_origin_files_come_once_and_only_when_needed(page, watch, s
         expected = smollm2.apply_chat_template(messages, add_generation_prompt=True)
         assert chat["ids"] == expected["input_ids"]
     assert len(fetched("jinja")) == 1
+
+
+def test_a_long_tool_reports_progress_and_stops_when_aborted(running):
+    reason, progress, kinds = running.evaluate(
+        """async () => {
+          const huge = new File(Array(300).fill(new Blob(["word ".repeat(2e5)])), "huge.txt");
+          const work = new AbortController();
+          const progress = [];
+          const task = {
+            signal: work.signal,
+            onProgress: (fraction) => progress.push(fraction) === 2 && work.abort("enough"),
+          };
+          const identify = (files, task) => engine.tool("files.identities", [], { files }, task);
+          const reason = await identify(Array(5000).fill(huge), task).catch((reason) => reason);
+          return [reason, progress, (await identify([huge])).map(({ kind }) => kind)];
+        }"""
+    )
+    assert (reason, kinds, len(progress)) == ("enough", ["text"], 2)
+    assert 0 < progress[0] < progress[1] < 1

@@ -111,3 +111,9 @@ def test_back_and_the_other_tabs_survive_a_reload(page, site):
     expect(page.locator("#text")).to_have_value("mine")
     page.go_forward()
     expect(page.locator("#text")).to_have_value("linked")
+
+    page.goto(f"{site.url}index.html#text=afresh")
+    expect(page.locator("#text")).to_have_value("afresh")
+    page.fill("#text", "edited")
+    page.go_back()
+    expect(page.locator("#text")).to_have_value("linked")
