@@ -63,9 +63,15 @@ class _VisitorsFile(io.RawIOBase):
 
 def _receive(file: Any) -> bytes | list[io.BufferedReader]:
     if hasattr(file, "streams"):
-        return [io.BufferedReader(_VisitorsFile(stream), _READ_BYTES) for stream in file.streams]
+        # Large reads are faster, but a folder may hold thousands of files.
+        size = max(min(_READ_BYTES, 32 * _READ_BYTES // len(file.streams)), 512)
+        return [io.BufferedReader(_VisitorsFile(stream), size) for stream in file.streams]
     data: bytes = file.to_bytes()
     return data
+
+
+def _reply(**fields: object) -> bytearray:
+    return bytearray(json.dumps(fields, allow_nan=False, separators=(",", ":")), "ascii")
 
 
 class Bridge:
@@ -77,36 +83,40 @@ class Bridge:
         self._jobs: dict[int, Job] = {}
         self._job_numbers = count()
 
-    def answer(self, operation: str, arguments: str, text: Any, files: Any) -> object:
-        """Run one operation. Failures are answered too: a traceback is of no use to a visitor.
+    def answer(self, operation: str, arguments: Any, text: Any, files: Any) -> object:
+        """Run one operation, and give its bytes or its array, or else JSON as a bytearray.
 
-        `text` (a buffer of UTF-8) and `files` (pairs of name and buffer) are too large for JSON.
+        `arguments` (JSON) and `text` are buffers of UTF-8; `files` are pairs of name and content.
+        Failures are answered too: a traceback is of no use to a visitor.
         """
         try:
-            keywords = json.loads(arguments)
-            if text is not None:
-                keywords["text"] = text.to_bytes().decode()
-            if files:
-                keywords["files"] = {name: _receive(file) for name, file in files}
-            value = getattr(self, operation)(**keywords)
-            if isinstance(value, Generator):
-                job = next(self._job_numbers)
-                self._jobs[job] = value
-                value = self.resume(job)
-            if isinstance(value, _Unfinished):
-                return json.dumps({"unfinished": value._asdict()})
+            value = self._run(operation, json.loads(arguments.to_bytes()), text, files)
             if isinstance(value, bytes | array):
                 return value
-            return json.dumps({"value": value}, allow_nan=False, separators=(",", ":"))
+            if isinstance(value, _Unfinished):
+                return _reply(unfinished=value._asdict())
+            return _reply(value=value)
         except TokplayError as error:
-            return json.dumps({"error": str(error)})
+            return _reply(error=str(error))
         except MemoryError:
-            return json.dumps({"crash": "it ran out of memory"})
+            return _reply(crash="it ran out of memory")
         except RecursionError:
-            return json.dumps({"error": "The input is nested too deeply. Flatten it."})
+            return _reply(error="The input is nested too deeply. Flatten it.")
         except Exception as error:
             fault = f"{type(error).__name__}: {error}"
-            return json.dumps({"error": f"tokplay met a bug ({fault}). Please report it."})
+            return _reply(error=f"tokplay met a bug ({fault}). Please report it.")
+
+    def _run(self, operation: str, keywords: dict[str, Any], text: Any, files: Any) -> object:
+        if text is not None:
+            keywords["text"] = text.to_bytes().decode()
+        if files:
+            keywords["files"] = {name: _receive(file) for name, file in files}
+        value = getattr(self, operation)(**keywords)
+        if not isinstance(value, Generator):
+            return value
+        job = next(self._job_numbers)
+        self._jobs[job] = value
+        return self.resume(job)
 
     def resume(self, job: int) -> object:
         """Give a long tool one slice of time."""

@@ -19,7 +19,8 @@ def start(monkeypatch):
     worker = bridge.Bridge()
 
     def ask(operation, files=None, **keywords):
-        return json.loads(worker.answer(operation, json.dumps(keywords), None, files))
+        arguments = SimpleNamespace(to_bytes=json.dumps(keywords).encode)
+        return json.loads(worker.answer(operation, arguments, None, files))
 
     def start(tool, files=None):
         monkeypatch.setitem(sys.modules, "tokplay_core.tools.sample", SimpleNamespace(run=tool))

@@ -64,11 +64,12 @@ export async function bootPython(loader, runtime, wasm, files) {
    */
   function answer(operation, json, text, attached) {
     // Pyodide converts a string one character at a time, which is far slower.
-    const utf8 = text === undefined ? undefined : new TextEncoder().encode(text);
-    const value = bridge(operation, json, utf8, attached?.length ? attached : undefined);
-    if (typeof value === "string") return { json: value };
+    const utf8 = (/** @type {string} */ string) => new TextEncoder().encode(string);
+    const files = attached?.length ? attached : undefined;
+    const value = bridge(operation, utf8(json), text === undefined ? text : utf8(text), files);
     const buffer = value.getBuffer("u8");
     try {
+      if (value.type === "bytearray") return { json: new TextDecoder().decode(buffer.data) };
       return { bytes: buffer.data.slice() };
     } finally {
       buffer.release();
