@@ -21,7 +21,8 @@ def follow_link(page, **values):
     """Open a link over a running page, which resets all that the link does not name."""
     page.evaluate(
         """async (fragment) => {
-          history.replaceState(null, "", location.href.split("#")[0]);
+          for (const fold of document.querySelectorAll("#options, #limit-fold")) fold.open = false;
+          history.replaceState(history.state, "", location.href.split("#")[0]);
           const changed = new Promise((resolve) => addEventListener("hashchange", resolve));
           location.hash = fragment;
           await changed;
@@ -51,6 +52,18 @@ def facts(page, selector):
 def clipboard(page):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     return page.evaluate("navigator.clipboard.readText()")
+
+
+def downloaded(page, button):
+    """The file that a button saves, opened as text."""
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    return download.value.path().open(encoding="utf-8-sig", newline="")
+
+
+def export(page, kind):
+    page.click("#export summary")
+    return downloaded(page, f"Export {kind}")
 
 
 def upload(name, data):
@@ -103,12 +116,13 @@ def overflows_sideways(page):
 
 
 def pick_tokenizer(page, tokenizer_id):
-    page.select_option("#tokenizer", tokenizer_id)
+    page.click("#tokenizer")
+    page.click(f"#picker .option[value='{tokenizer_id}']")
 
 
 def expect_tokenizer(page, name):
     """The picker shows this name as the chosen one."""
-    expect(page.locator("#tokenizer :checked")).to_have_text(name)
+    expect(page.locator("#tokenizer-name")).to_have_text(name)
 
 
 def open_own_dialog(page):

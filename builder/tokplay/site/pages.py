@@ -1,7 +1,5 @@
 """Render the site's HTML: the page around the first example's tokens."""
 
-import posixpath
-import re
 import tomllib
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,10 +8,11 @@ from tokplay.assets import asset_dir
 from tokplay.config import DEFAULT_HUB, Config
 from tokplay.exporting import Exported
 from tokplay.site.embed import render_embeds
+from tokplay.site.modules import static_imports
 from tokplay.site.prerender import Prerendered
 from tokplay.site.templating import author_blocks, environment
+from tokplay_core.tools.tokenize import review
 
-_STATIC_IMPORT = re.compile(r'^import\b[^;"]*"(\.[^"]+)"', re.MULTILINE)
 _FIRST_MODULES = ("main.js", "shell/shell.js", "tools/tokenize/index.js")
 # The hub answers a download with a redirect to one of these.
 _HUB_MIRRORS = ("https://*.huggingface.co", "https://*.hf.co")
@@ -30,11 +29,13 @@ def render_pages(config: Config, manifest: dict[str, Any], first: Exported) -> d
     """The text of each generated file, by its path in the site."""
     pages = {}
     assets = manifest["assets"]
+    tokenizer, example = first.tokenizer(), manifest["examples"][0]["text"]
     template = environment().get_template("index.html")
     pages["index.html"] = template.render(
         site=manifest,
         shown=next(entry for entry in manifest["tokenizers"] if entry["id"] == first.source.id),
-        first=Prerendered(first.source.id, first.tokenizer(), manifest["examples"][0]["text"]),
+        first=Prerendered(first.source.id, tokenizer, example),
+        review=review(tokenizer, example),
         policy=content_security_policy(manifest["hub"]),
         hub_host=urlsplit(manifest["hub"] or "").netloc,
         stylesheets=[f"{assets}css/page.css", *manifest["extraCss"]],
@@ -69,27 +70,10 @@ def content_security_policy(hub: str | bool) -> str:
     )
 
 
-def static_imports(*entries: str) -> list[str]:
-    """These modules and all that they import, so that a page can ask for them all at once."""
-    found: list[str] = []
-
-    def visit(path: str) -> None:
-        if path in found:
-            return
-        found.append(path)
-        source = (asset_dir("js") / path).read_text(encoding="utf-8")
-        for target in _STATIC_IMPORT.findall(source):
-            visit(posixpath.normpath(posixpath.join(posixpath.dirname(path), target)))
-
-    for entry in entries:
-        visit(entry)
-    return found
-
-
 def page_stylesheet(config: Config) -> str:
     """One file, since each that blocks rendering also holds up Python's download."""
     names = ["base.css", "controls.css", "page.css", "input.css", "tokens.css", "workbench.css"]
-    names += ["picker.css", "health.css"]
+    names += ["picker.css", "health.css", "word-view.css"]
     names += [f"tools/{tool}.css" for tool in config.tools]
     paths = [asset_dir("css") / name for name in names]
     sheets = [path.read_text(encoding="utf-8") for path in paths if path.is_file()]

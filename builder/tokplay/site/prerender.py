@@ -12,7 +12,7 @@ from typing import Any
 
 from tokplay_core.tokenizer import Tokenizer
 
-_TINTS = 6
+TINTS = 6
 _SPACED = re.compile(r" [^ \n]{1,24}")
 _VIRAMAS = "\u094d\u09cd\u0a4d\u0acd\u0b4d\u0c4d\u0ccd\u0d4d\u0dca\u1039\u17d2"
 _JOINS_BACK = re.compile(
@@ -52,7 +52,6 @@ class Prerendered:
         self.name = name
         self.text = text
         self.ids: list[int] = encoding["ids"]
-        self.decoded = tokenizer.decode(self.ids)
         self._offsets: list[tuple[int, int]] = encoding["offsets"]
         self._vocabulary = tokenizer.vocabulary
 
@@ -91,7 +90,7 @@ class Prerendered:
         if view == "text":
             return list(self._text_spans())
         return [
-            Span(str(n) if view == "ids" else self._piece(n), [n], self._classes([n], at % _TINTS))
+            Span(str(n) if view == "ids" else self._piece(n), [n], self._classes([n], at % TINTS))
             for at, n in enumerate(self.ids)
         ]
 
@@ -101,7 +100,7 @@ class Prerendered:
             if run.start > drawn:
                 yield Span(self.text[drawn : run.start])
             drawn = run.end
-            tint = _TINTS if run.first % _TINTS == tint else run.first % _TINTS
+            tint = TINTS if run.first % TINTS == tint else run.first % TINTS
             ids = self.ids[run.first : run.first + run.count]
             span = Span(self.text[run.start : run.end], ids, self._classes(ids, tint))
             if not span.text and not self._offsets[run.first][1]:
@@ -141,7 +140,12 @@ class Prerendered:
         return " ".join([f"token tint-{tint}", *kinds[:1]])
 
     def _piece(self, n: int) -> str:
-        return (self._vocabulary.token(n) or "").translate(_ESCAPES)
+        return visible_piece(self._vocabulary.token(n) or "")
+
+
+def visible_piece(piece: str) -> str:
+    """A piece on one line, with its control characters escaped."""
+    return piece.translate(_ESCAPES)
 
 
 def _is_invisible(character: str) -> bool:

@@ -1,76 +1,114 @@
-import { el, fill, find } from "../ui/dom.js";
-import { Feedback } from "../ui/feedback.js";
-import { formatNumber, formatSize } from "../ui/format.js";
+import { fill, find } from "../ui/dom.js";
+import { formatNumber } from "../ui/format.js";
+import { drawList } from "./picker/list.js";
+import { mountStatus } from "./status.js";
 
 /**
  * @import { Engine } from "../engine/engine.js"
+ * @import { Manifest } from "../engine/types.js"
  * @import { Field } from "../ui/field.js"
  */
 
+const MARGIN_PIXELS = 4;
+
 /**
- * The choice of tokenizer, its size, and how its loading goes.
+ * The button that names the tokenizer, and the searchable list that it opens.
  * @param {Engine} engine
  * @param {Field<string>} tokenizer
+ * @param {{manifest: Manifest, own: {fetchFromHub: (address: string) => void}}} site
  */
-export function mountPicker(engine, tokenizer) {
-  const picker = find("#tokenizer", HTMLSelectElement);
-  // A choice made before this script arrived counts.
-  if (!picker.selectedOptions[0].defaultSelected) tokenizer.set(picker.value);
-  picker.addEventListener("change", () => tokenizer.set(picker.value));
-  engine.addEventListener("list", () => {
-    const options = engine.list().map(({ id, name }) => el("option", { value: id }, name));
-    fill(picker, options).value = tokenizer.value;
-  });
-  tokenizer.watch((id) => {
-    picker.value = id;
-    const { vocabSize, baseVocabSize, addedTokens } = entryOf(engine, id).info;
-    find("#vocabulary-size").textContent = formatNumber(vocabSize);
-    find("#vocabulary-parts").textContent =
-      `${formatNumber(baseVocabSize)} base, ${formatNumber(addedTokens)} added`;
-  });
+export function mountPicker(engine, tokenizer, { manifest, own }) {
+  const opener = find("#tokenizer");
+  const dialog = find("#picker", HTMLDialogElement);
+  const query = find("#picker-search", HTMLInputElement);
+  const list = find("#picker-list");
 
-  const failure = new Feedback(engine, find("#engine-feedback"));
-  const update = () => showStatus(engine, failure);
-  engine.addEventListener("status", update);
-  update();
+  /** @type {<Argument>(action: (argument: Argument) => void) => (argument: Argument) => void} */
+  const closing = (action) => (argument) => {
+    dialog.close();
+    action(argument);
+  };
+  const hub = manifest.hub ? { url: manifest.hub, fetch: closing(own.fetchFromHub) } : undefined;
+  const choose = closing((/** @type {string} */ id) => tokenizer.set(id));
+  const draw = () => {
+    fill(list, drawList(engine, query.value, { current: tokenizer.value, choose, hub }));
+  };
+
+  opener.addEventListener("click", () => {
+    const { left, bottom } = opener.getBoundingClientRect();
+    dialog.style.setProperty("--left", `${left}px`);
+    dialog.style.setProperty("--top", `${Math.max(0, bottom) + MARGIN_PIXELS}px`);
+    query.value = "";
+    draw();
+    dialog.showModal();
+    const current = find("[aria-current=true]", HTMLElement, list);
+    current.scrollIntoView({ block: "nearest" });
+    // A phone's keyboard would cover the list.
+    if (matchMedia("(pointer: coarse)").matches) current.focus();
+  });
+  query.addEventListener("input", draw);
+  dialog.addEventListener("keydown", (event) => steer(event, query, list));
+  // These land on the backdrop, as does the second half of a double click on the button.
+  dialog.addEventListener("mousedown", (event) => {
+    if (event.target === dialog) event.preventDefault();
+  });
+  dialog.addEventListener("click", (event) => {
+    if (event.target === dialog && event.detail < 2) dialog.close();
+  });
+  find("#picker-own").addEventListener(
+    "click",
+    closing(() => find("#own-open").click()),
+  );
+
+  engine.addEventListener("list", () => {
+    showChoice(engine, tokenizer.value);
+    if (!dialog.open) return;
+    draw();
+    query.focus();
+  });
+  tokenizer.watch((id) => showChoice(engine, id));
+  mountStatus(engine);
 }
 
 /**
  * @param {Engine} engine
  * @param {string} id
  */
-export function entryOf(engine, id) {
-  const entry = engine.list().find((candidate) => candidate.id === id);
-  if (!entry) throw new Error(`This site has no tokenizer “${id}”.`);
-  return entry;
-}
+export const entryOf = (engine, id) => engine.entry(id);
 
 /**
  * @param {Engine} engine
- * @param {Feedback} failure
+ * @param {string} id
  */
-function showStatus(engine, failure) {
-  const { phase, id, loaded = 0, total = 0, message } = engine.status;
-  const name = engine.list().find((entry) => entry.id === id)?.name ?? "the tokenizer";
-  const label = {
-    booting: "Starting Python",
-    loading: `Loading ${name}`,
-    ready: "Ready",
-    restarting: "Restarting Python",
-    failed: "Not running",
-  }[phase];
-  find("#status").dataset.phase = phase;
-  const words = find("#status-label");
-  if (words.textContent !== label) words.textContent = label;
+function showChoice(engine, id) {
+  const entry = engine.entry(id);
+  const { vocabSize, baseVocabSize, addedTokens } = entry.info;
+  find("#tokenizer-name").textContent = entry.name;
+  find("#vocabulary-size").textContent = formatNumber(vocabSize);
+  find("#tokenizer-notice").textContent = entry.notices?.join(" · ") ?? "";
+  find("#tokenizer").title =
+    `${entry.name}: ${formatNumber(baseVocabSize)} base entries and ${formatNumber(addedTokens)} added`;
+}
 
-  const bar = find("#status progress", HTMLProgressElement);
-  const downloading = loaded < total;
-  if (downloading) bar.value = loaded / total;
-  else bar.removeAttribute("value");
-  find("#status-bytes").textContent = downloading
-    ? `${formatSize(loaded)} of ${formatSize(total)}`
-    : "";
-
-  if (phase === "failed") failure.error(message, () => engine.retry());
-  else failure.clear();
+/**
+ * Up and Down move between the search box and the options, and Enter takes the first match.
+ * @param {KeyboardEvent} event
+ * @param {HTMLInputElement} query
+ * @param {HTMLElement} list
+ */
+function steer(event, query, list) {
+  const stops = [
+    query,
+    .../** @type {NodeListOf<HTMLElement>} */ (list.querySelectorAll(".option")),
+  ];
+  const at = stops.indexOf(/** @type {HTMLElement} */ (event.target));
+  if (at < 0 || event.isComposing) return;
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) {
+    event.preventDefault();
+    stops.at((at + step) % stops.length)?.focus();
+  } else if (event.key === "Enter" && at === 0) {
+    event.preventDefault();
+    if (query.value.trim()) stops[1]?.click();
+  } else if (/^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey) query.focus();
 }

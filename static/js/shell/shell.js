@@ -1,7 +1,6 @@
 /** All that stands around the tools: the shared state, and the controls that change it. */
 
 import { mountAnnouncer } from "../ui/announce.js";
-import { bind } from "../ui/controls.js";
 import { find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
 import { Field } from "../ui/field.js";
@@ -10,6 +9,7 @@ import { mountUndoKeys } from "../ui/undo.js";
 import { mountDrops } from "./drops.js";
 import { showsText } from "./link-keys.js";
 import { Navigation } from "./navigation.js";
+import { mountOptions } from "./options.js";
 import { mountOwnTokenizer } from "./own-tokenizer.js";
 import { mountPicker } from "./picker.js";
 import { mountProof } from "./proof.js";
@@ -38,8 +38,7 @@ export function mountShell(engine, manifest, opening) {
   const { state } = navigation;
   const shared = createShared(engine, manifest, navigation);
 
-  bind(find("#add-special-tokens", HTMLInputElement), shared.addSpecialTokens);
-  bind(find("#special-tokens", HTMLSelectElement), shared.specialTokens);
+  mountOptions(shared);
   // Before any tab hears that the chosen tokenizer has been removed.
   engine.addEventListener("list", () => {
     if (!tokenizerIds(engine).includes(shared.tokenizer.value))

@@ -1,3 +1,4 @@
+import { button } from "../ui/controls.js";
 import { find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
 import { Field } from "../ui/field.js";
@@ -27,12 +28,6 @@ export function mountTabs(shared, state) {
   const tabOf = (name) => find(`#tab-${name}`);
 
   const strip = find("[role=tablist]");
-  const centreTab = () => {
-    const tab = tabOf(shared.tool.value);
-    strip.scrollLeft = tab.offsetLeft - (strip.clientWidth - tab.offsetWidth) / 2;
-  };
-  new ResizeObserver(centreTab).observe(strip);
-
   for (const name of names) tabOf(name).addEventListener("click", () => shared.tool.set(name));
   strip.addEventListener("keydown", (event) => {
     const at = names.indexOf(shared.tool.value);
@@ -50,11 +45,10 @@ export function mountTabs(shared, state) {
         tabIndex: other === name ? 0 : -1,
       });
     }
-    centreTab();
     const tool = await feedback.run("Loading the tool", () => TOOLS[name]());
     if (name !== shared.tool.value) return;
     // A browser remembers a failed import, so only a reload can try it again.
-    if (!tool) feedback.error(NOT_DOWNLOADED, () => location.reload());
+    if (!tool) offerReload(feedback);
     for (const other of names) find(`#panel-${other}`).hidden = other !== name;
     find("#input").hidden = !showsText(name);
     shown.set(name);
@@ -71,6 +65,12 @@ export function mountTabs(shared, state) {
       tool.mount(panel, context);
     }
   });
+}
+
+/** @param {Feedback} feedback */
+function offerReload(feedback) {
+  feedback.error(NOT_DOWNLOADED);
+  feedback.element.firstElementChild?.append(button("Reload", () => location.reload()));
 }
 
 /**

@@ -1,5 +1,3 @@
-import { entryOf } from "../shell/picker.js";
-import { button } from "./controls.js";
 import { el, fill, find } from "./dom.js";
 
 /**
@@ -21,17 +19,20 @@ const MOST_OFFERED = 3;
  */
 export function tokenizerOffer(panel, context, { lack, has, otherwise }) {
   const { engine, manifest, tokenizer } = context;
-  const element = el("div", { class: "card row offer", role: "status", hidden: true });
+  const element = el("div", { class: "row offer", role: "status", hidden: true });
+  /**
+   * @param {string} label
+   * @param {() => void} onclick
+   */
+  const action = (label, onclick) =>
+    el("button", { type: "button", class: "quiet", onclick }, label);
   /** @param {Entry} entry */
-  const choice = ({ id, name }) => {
-    const use = button(`Use ${name}`, () => {
+  const choice = ({ id, name }) =>
+    action(`Use ${name}`, () => {
       panel.tabIndex = -1;
       panel.focus({ preventScroll: true });
       tokenizer.set(id);
     });
-    use.classList.add("primary");
-    return use;
-  };
   return {
     element,
     /**
@@ -41,16 +42,15 @@ export function tokenizerOffer(panel, context, { lack, has, otherwise }) {
     show(lacking) {
       element.hidden = !lacking;
       if (!lacking) return tokenizer.value;
-      const chosen = entryOf(engine, tokenizer.value);
+      const chosen = engine.entry(tokenizer.value);
       const able = engine.list().filter(has).slice(0, MOST_OFFERED);
       const standIn = chosen.id === manifest.default ? able[0] : undefined;
-      const instead = standIn && el("strong", {}, `This tab shows ${standIn.name} instead.`);
-      const addOwn = button("Add your own…", () => find("#own-open").click());
-      fill(
-        element,
-        el("p", {}, `${chosen.name} ${lack} `, able.length ? instead : otherwise),
-        el("div", { class: "row" }, able.map(choice), addOwn),
-      );
+      const message = standIn
+        ? ["Showing ", el("strong", {}, standIn.name), `, because ${chosen.name} ${lack}`]
+        : `${chosen.name} ${lack} ${able.length ? "" : otherwise}`;
+      const addOwn = action("Add your own…", () => find("#own-open").click());
+      element.classList.toggle("card", !standIn);
+      fill(element, el("p", {}, message), able.map(choice), addOwn);
       return (standIn ?? chosen).id;
     },
   };

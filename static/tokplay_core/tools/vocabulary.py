@@ -1,7 +1,7 @@
 """The Vocabulary tab: search and filter the entries, and hand them out a screenful at a time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from itertools import chain, compress, repeat
 from operator import contains, eq
 from typing import get_args
@@ -13,7 +13,7 @@ from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.scripts import script_of
 
 _NO_SCRIPT = "None"
-_IDS_PER_STINT = 10_000
+_IDS_PER_STINT = 2_000
 _ALONE: dict[str, tuple[str, ...]] = {kind: (kind,) for kind in get_args(Kind)}
 
 
@@ -35,11 +35,12 @@ class _Index:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._vocabulary = tokenizer.vocabulary
-        self._added = {token.id: token.special for token in tokenizer.pipeline.added.tokens}
+        self._added = {token.id: token.special for token in self._vocabulary.added_tokens()}
         self.filled_to = 0
         self.ids: list[int] = []
         self.pieces: list[str] = []
         self.folded: list[str] = []
+        self.lengths: list[int] = []
         self.kinds: list[tuple[str, ...]] = []
         """They overlap: [UNK] is unknown, special and added."""
         self.scripts: list[str] = []
@@ -59,6 +60,7 @@ class _Index:
             self.kinds.append(kinds)
             self.pieces.append(piece)
             self.folded.append(text.casefold())
+            self.lengths.append(len(text))
             self.scripts.append(_script(text))
         self.filled_to = max(self.filled_to, limit)
 
@@ -72,7 +74,7 @@ class _Index:
             if script:
                 rows = [row for row in rows if self.scripts[row] == script]
             if order == "longest":
-                rows = sorted(rows, key=list(map(len, self.folded)).__getitem__, reverse=True)
+                rows = sorted(rows, key=self.lengths.__getitem__, reverse=True)
             self._last = ((query, kind, script, order), list(map(self.ids.__getitem__, rows)))
         return self._last[1]
 
@@ -109,12 +111,12 @@ def _index(tokenizer: Tokenizer) -> _Index:
     return _INDEXES[tokenizer]
 
 
-def survey(tokenizer: Tokenizer) -> dict[str, object]:
-    """Index some more entries. Once all are done, count them by kind and by script."""
+def survey(tokenizer: Tokenizer) -> Generator[float, None, dict[str, object]]:
+    """Index the entries, and count them by kind and by script."""
     index, limit = _index(tokenizer), tokenizer.vocabulary.id_limit
-    index.fill(index.filled_to + _IDS_PER_STINT)
-    if index.filled_to < limit:
-        return {"progress": index.filled_to / limit}
+    while index.filled_to < limit:
+        index.fill(index.filled_to + _IDS_PER_STINT)
+        yield index.filled_to / limit
     kinds = Counter(chain.from_iterable(index.kinds))
     return {"kinds": kinds, "scripts": Counter(index.scripts).most_common()}
 
@@ -143,11 +145,13 @@ def search(
 
 def _row(vocabulary: Vocabulary, token_id: int) -> dict[str, object]:
     data = vocabulary.bytes_of(token_id)
+    whole_characters = data.decode(errors="ignore")
     return {
         "id": token_id,
         "piece": vocabulary.token(token_id),
         "text": data.decode(errors="backslashreplace"),
         "bytes": list(data),
         "kind": vocabulary.kind(token_id),
-        "script": _script(data.decode(errors="ignore")),
+        "script": _script(whole_characters),
+        "length": len(whole_characters),
     }

@@ -15,6 +15,7 @@ from tests.support.screen import (
     drawn_ids,
     drop,
     expect_counts,
+    expect_tokenizer,
     facts,
     follow_link,
     overflows_sideways,
@@ -91,10 +92,35 @@ def test_a_phone(screen):
     assert not axe_violations(screen)
 
 
-def test_the_open_tab_stays_in_view_when_a_phone_is_turned(screen):
-    follow_link(screen, tool="batch")
-    screen.set_viewport_size({"width": 360, "height": 640})
-    expect(screen.get_by_role("tab", name="Batch")).to_be_in_viewport(ratio=1)
+@pytest.mark.parametrize("size", [(390, 664), (360, 640)])
+def test_a_phones_first_screen_holds_the_tabs_the_text_the_count_and_tokens(screen, size):
+    screen.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    screen.evaluate("scrollTo(0, 0)")
+    wanted = [screen.locator(selector) for selector in ("#text", "[data-stat=tokens]")]
+    tokens = screen.locator("#tokens .token").all()[:12]
+    for element in [*screen.get_by_role("tab").all(), *wanted, *tokens]:
+        expect(element).to_be_in_viewport(ratio=0.99)
+    assert not overflows_sideways(screen)
+
+
+def test_a_browser_without_light_dark_gets_the_light_theme(new_page, site):
+    """Renaming the function makes it as unknown to this browser as it is to an old one."""
+    colours = """all => all.map((element) => {
+      const { color, backgroundColor, borderColor } = getComputedStyle(element);
+      return [color, backgroundColor, borderColor];
+    })"""
+    found = []
+    for function, theme in [("light-dark(", "light"), ("unknown(", "dark")]:
+        page = new_page(java_script_enabled=False, color_scheme=theme)
+        sheet = (site.folder / site.manifest["assets"] / "css/page.css").read_text("utf-8")
+        body = sheet.replace("light-dark(", function)
+        page.route(
+            "**/page.css",
+            lambda route, _, body=body: route.fulfill(body=body, content_type="text/css"),
+        )
+        page.goto(site.url)
+        found.append(page.locator("html, body *").evaluate_all(colours))
+    assert found[0] == found[1]
 
 
 @pytest.fixture
@@ -139,14 +165,14 @@ def test_an_authors_site_and_a_visitors_tokenizers(page, watch, custom):
     assert not page.locator("img").count()
     expect(page.locator("h1")).to_have_css("font-style", "italic")
     assert not axe_violations(page)
-    page.get_by_text("Unverified").click()
+    page.click("#proof summary")
     licence = page.get_by_role("link", name="LICENSE", exact=True).get_attribute("href")
     assert page.evaluate("url => fetch(url).then(answer => answer.text())", licence) == "Be kind."
 
     page.fill("#text", "hi hi there")
     ids = tokenizers.Tokenizer.from_str(small_json()).encode("hi hi there").ids
     drop(page, "#text", "tokenizer.json", small_json())
-    expect(page.locator("#tokenizer :checked")).to_have_text("tokenizer.json")
+    expect_tokenizer(page, "tokenizer.json")
     expect(page.locator("#proof")).to_contain_text("transformers rebuilds some pipelines")
     expect_counts(page, len(ids), 11)
     assert drawn_ids(page) == ids
@@ -173,5 +199,12 @@ def test_an_authors_site_and_a_visitors_tokenizers(page, watch, custom):
         page.keyboard.press("Escape")  # Closing the dialog cancels the fetch.
     page.click("#own-open")
     page.get_by_role("button", name="Fetch").click()
-    expect(page.locator("#tokenizer :checked")).to_have_text("me/tiny")
+    expect_tokenizer(page, "me/tiny")
     expect_counts(page, len(ids), 11)
+
+    page.click("#tokenizer")
+    page.get_by_role("searchbox").fill(f"{hub.url}me/tiny/tree/main")
+    expect(page.get_by_role("button", name="Fetch me/tiny")).to_be_visible()
+    page.get_by_role("searchbox").fill("me/missing")
+    page.keyboard.press("Enter")
+    expect(page.locator("#own [role=alert]")).to_contain_text("me/missing")

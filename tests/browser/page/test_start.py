@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import open_site
 from tests.support.samples import small_json
-from tests.support.screen import drawn_ids, drop, expect_counts, reference
+from tests.support.screen import drawn_ids, drop, expect_counts, pick_tokenizer, reference
 
 
 def test_the_first_example_shows_with_no_script(new_page, site):
@@ -32,7 +32,7 @@ def test_the_page_works_while_python_starts_and_answers_what_was_typed(page, sit
     expect(page.locator("#tokens .token")).to_have_text(pieces)
 
     page.fill("#text", "Typed early")
-    page.select_option("#tokenizer", "bert")
+    pick_tokenizer(page, "bert")
     expect(page.locator("#tokenize-feedback progress")).to_be_visible()
     expect(page.locator("#status-label")).to_have_text("Starting Python")
     held[0].continue_()
@@ -53,7 +53,7 @@ def test_failed_downloads_are_told_once_and_can_be_tried_again(page, watch, site
     page.get_by_role("button", name="Try again").click()
     expect_counts(page, len(reference("gpt2").encode("Kept through it all")), 19)
 
-    page.select_option("#tokenizer", "bert")
+    pick_tokenizer(page, "bert")
     expect(page.get_by_role("alert")).to_contain_text("503")
     expect_counts(page, "–", "–")
     server.faults = {}
@@ -69,7 +69,7 @@ def test_a_runaway_tokenizer_is_stopped_and_the_text_kept(page, site):
     page.fill("#text", "a" * 60)
     drop(page, "#text", "tokenizer.json", small_json(pre_tokenizer={**split, "invert": False}))
     expect(page.locator("#tokenize-feedback [role=alert]")).to_contain_text("Try again")
-    page.select_option("#tokenizer", "gpt2")
+    pick_tokenizer(page, "gpt2")
     expect_counts(page, len(reference("gpt2").encode("a" * 60)), 60)
 
 

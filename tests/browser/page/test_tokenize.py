@@ -7,12 +7,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import open_site
 from tests.support.screen import (
     clipboard,
     drawn_ids,
     expect_counts,
+    export,
     facts,
     follow_link,
+    open_options,
+    pick_tokenizer,
     reference,
 )
 
@@ -27,7 +31,7 @@ TEXTS = [
 
 @pytest.mark.parametrize("tokenizer", ["gpt2", "bert", "t5"])
 def test_ids_and_counters_equal_the_reference(screen, tokenizer):
-    screen.select_option("#tokenizer", tokenizer)
+    pick_tokenizer(screen, tokenizer)
     for text in TEXTS:
         ids = reference(tokenizer).encode(text)
         screen.fill("#text", text)
@@ -50,7 +54,7 @@ def test_each_example_can_be_chosen(screen, site):
 
 def test_text_that_an_example_replaced_can_be_brought_back(screen):
     screen.fill("#text", "An hour's work")
-    for button in ("Code", "Emoji", "Clear", "Undo"):
+    for button in ("Code", "Emoji", "Clear", "Undo", "Undo", "Undo"):
         screen.get_by_role("button", name=button, exact=True).click()
     expect(screen.locator("#text")).to_have_value("An hour's work")
     expect_counts(screen, len(reference("gpt2").encode("An hour's work")), 14)
@@ -96,7 +100,7 @@ def test_pointing_lights_the_token_everywhere(screen):
 def test_the_keyboard_steps_through_tokens_and_the_caret_selects_one(screen):
     follow_link(screen, text="😀 one two three")
     lit = screen.locator("#tokens [data-lit]")
-    screen.focus("#whitespace")
+    screen.focus("#export summary")
     for key, token in [("Tab", "😀"), ("ArrowRight", " one"), ("End", " three")]:
         screen.keyboard.press(key)
         expect(lit).to_have_text(token)
@@ -134,6 +138,7 @@ def test_the_switches_and_the_decoded_text(screen):
     screen.get_by_role("checkbox", name="Skip special tokens").check()
     expect(decoded).to_have_text(bert.decode(bert.encode(text), skip_special_tokens=True))
 
+    open_options(screen)
     screen.get_by_role("checkbox", name="Add special tokens").uncheck()
     expect_counts(screen, len(bert.encode(text, add_special_tokens=False)), len(text))
     screen.select_option("#special-tokens", "split")
@@ -174,6 +179,7 @@ def test_notices(screen, tokenizer, text, notices):
 def test_a_limit_marks_what_truncation_drops(screen):
     bert, text = reference("bert"), "one two three four five"
     follow_link(screen, tokenizer="bert", text=text, view="ids")
+    screen.get_by_text("Token limit and chunks").click()
     screen.get_by_role("spinbutton", name="Token limit").fill("5")
     kept = bert.encode(text, truncation=True, max_length=5)
     expect(screen.locator("#tokens .token:not(.over-limit)")).to_have_text([str(n) for n in kept])
@@ -182,6 +188,55 @@ def test_a_limit_marks_what_truncation_drops(screen):
     expect(screen.locator("#tokens [data-lit]")).to_have_text(str(bert.vocab["four"]))
     screen.get_by_role("spinbutton", name="Token limit").fill("7")
     expect(screen.locator("#limit-verdict")).to_have_text("Fits, with 0 to spare")
+    screen.get_by_role("button", name="Use the model's maximum").click()
+    expect(screen.locator("#limit")).to_have_value(str(bert.model_max_length))
+
+
+@pytest.mark.parametrize("view", ["text", "pieces", "ids", "both", "hide"])
+def test_show_brings_the_cut_into_view(screen, view):
+    text = "".join(f"Line {number} says uncharacteristically little.\n" for number in range(400))
+    for limit in (1501, 2399):
+        follow_link(screen, text=text, view=view, **{"tokenize.limit": limit})
+        screen.get_by_role("button", name="Show", exact=True).click()
+        screen.evaluate("id => tokplay.decode(id, [])", "gpt2")  # The pieces have arrived by now.
+        expect(screen.locator("#tokens .token", has_text="…")).to_have_count(0)
+        expect(screen.locator("#tokens .first-over-limit")).to_be_in_viewport()
+
+
+def test_a_counter_shows_separators_and_keeps_its_plain_number(screen):
+    text = "a " * 6170
+    follow_link(screen, text=text)
+    expect_counts(screen, len(reference("gpt2").encode(text)), 12340)
+    expect(screen.locator("[data-stat=characters]")).to_match_aria_snapshot("- definition: 12,340")
+
+
+def test_decoded_is_folded_while_it_equals_the_text(screen):
+    decoded = screen.locator("#decoded")
+    expect(screen.get_by_text("the same as your text")).to_be_visible()
+    expect(decoded).to_be_hidden()
+    pick_tokenizer(screen, "bert")
+    expect(decoded).to_be_visible()
+    pick_tokenizer(screen, "gpt2")
+    expect(decoded).to_be_hidden()
+
+
+def test_nothing_of_the_last_tokenizer_stays_while_the_next_loads(page, site):
+    held = []
+    page.route("**/tokenizers/bert*", lambda route: held.append(route))
+    open_site(page, f"{site.url}#text=one+two&tokenize.limit=6")
+    expect(page.locator("#limit-verdict")).to_have_text("Fits, with 4 to spare")
+    with page.expect_request("**/tokenizers/bert*"):
+        pick_tokenizer(page, "bert")
+    expect_counts(page, "–", "–")
+    expect(page.locator("#limit-verdict")).to_be_empty()
+    expect(page.locator("#decoded")).to_be_empty()
+    for button in ("#copy-ids", "#export-json", "#export-csv"):
+        expect(page.locator(button)).to_be_disabled()
+    assert not drawn_ids(page)
+    held[0].continue_()
+    page.click("#copy-ids")
+    expect(page.locator("#copy-ids")).to_have_attribute("data-flash", "Copied")
+    assert json.loads(clipboard(page)) == reference("bert").encode("one two")
 
 
 def test_copying_and_exporting(screen):
@@ -193,14 +248,9 @@ def test_copying_and_exporting(screen):
     expect(screen.locator("#copy-ids")).to_have_attribute("data-flash", "Copied")
     assert json.loads(clipboard(screen)) == ids
 
-    def export(kind):
-        with screen.expect_download() as download:
-            screen.get_by_role("button", name=f"Export {kind}").click()
-        return download.value.path().open(encoding="utf-8-sig", newline="")
-
-    with export("JSON") as file:
+    with export(screen, "JSON") as file:
         assert json.load(file) == {"ids": ids, "tokens": encoding.tokens(), "offsets": offsets}
-    with export("CSV") as file:
+    with export(screen, "CSV") as file:
         rows = list(csv.DictReader(file))
     assert [int(row["id"]) for row in rows] == ids
     assert [row["text"].removeprefix("'") for row in rows] == [text[a:b] for a, b in offsets]

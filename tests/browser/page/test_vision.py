@@ -14,6 +14,7 @@ from tests.support.screen import (
     clipboard,
     drawn_ids,
     drop,
+    expect_tokenizer,
     facts,
     follow_link,
     overflows_sideways,
@@ -33,9 +34,8 @@ def expect_decoded(panel, text):
 
 def test_a_qwen_vl_prompt_from_parts(screen, panel):
     qwen = export_job(**family_table("qwen-vl")).reference
-    expect(panel).to_contain_text("GPT-2 has no tags for images")
-    expect(panel).to_contain_text("This tab shows Florence-2 instead.")
-    expect(panel.locator(".tokens")).to_contain_text("<od>car")
+    expect(panel).to_contain_text("Showing Florence-2, because GPT-2 has no tags for images.")
+    expect(panel.get_by_role("group", name="Tokens")).to_contain_text("<od>car")
     panel.get_by_role("button", name="Use qwen-vl").click()
     expect(panel.get_by_role("button", name="Add image")).to_be_visible()
     panel.get_by_role("button", name="Clear").click()
@@ -81,6 +81,7 @@ def test_florence_tags_and_locations(screen, panel):
 
     panel.get_by_role("textbox").fill("car")
     panel.get_by_role("button", name="<od>", exact=True).press("Enter")
+    expect(panel.get_by_role("textbox")).to_be_focused()
     panel.get_by_label("x1").fill("5000")
     panel.get_by_role("button", name="Insert point").press("Enter")
     image = panel.locator(".image")
@@ -109,7 +110,7 @@ def test_a_visitors_tagged_file_under_any_name_dropped_where_text_goes(page, sit
     follow_link(page, tool="languages", **{"vision.florence-2.text": prompt})
     corpus_zone = "#panel-languages .counters"
     drop(page, corpus_zone, "Mine.JSON", own.to_str(pretty=True))
-    expect(page.locator("#tokenizer :checked")).to_have_text("Mine.JSON")
+    expect_tokenizer(page, "Mine.JSON")
     page.get_by_role("tab", name="Vision").click()
     ids = own.encode(prompt).ids
     expect_decoded(page.locator("#panel-vision"), own.decode(ids, skip_special_tokens=False))

@@ -19,6 +19,8 @@ def test_search_and_filters_give_the_references_entries(screen):
     berries = sorted((piece for piece in vocabulary if "berry" in piece), key=vocabulary.get)
     expect(found).to_have_text(f"{len(berries)} entries")
     assert sorted(column(panel, 2).all_inner_texts(), key=vocabulary.get) == berries
+    lengths = [str(len(piece.removeprefix("##"))) for piece in column(panel, 2).all_inner_texts()]
+    expect(column(panel, 4)).to_have_text(lengths)
     panel.get_by_role("searchbox").fill("7592")
     expect(column(panel, 2).first).to_have_text(reference("bert").convert_ids_to_tokens(7592))
     panel.get_by_label("Kind").select_option("special")
@@ -40,7 +42,7 @@ def test_the_keyboard_reaches_the_end_of_200_000_entries_on_a_phone(screen):
     rows = panel.get_by_role("rowgroup", name="Entries")
     rows.press("End")
     expect(column(panel, 1).last).to_have_text(str(encoding.max_token_value))
-    shown = dict(zip(*(column(panel, n).all_text_contents() for n in (1, 4)), strict=True))
+    shown = dict(zip(*(column(panel, n).all_text_contents() for n in (1, 5)), strict=True))
     assert 5 < len(shown) < 100
     for token_id, data in shown.items():
         assert bytes.fromhex(data) == encoding.decode_single_token_bytes(int(token_id))

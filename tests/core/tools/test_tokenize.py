@@ -1,10 +1,13 @@
+import json
+
 import pytest
 
 import tokplay
 from tests.support.screen import reference
 from tokplay_core.errors import TokplayError
-from tokplay_core.limits import MAX_TEXT_CHARACTERS
-from tokplay_core.tools.tokenize import read_text, review
+from tokplay_core.tools.tokenize import detailed, review
+
+WORDS = ["EU", "rejects", "🙂", "Mysuru's"]
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +45,27 @@ def test_a_start_token_is_doubled_only_when_the_template_adds_one(bert):
     assert review(bert, "hi [CLS]")["doubled"] is None
 
 
-def test_a_file_past_the_limit_is_refused_by_name():
-    with pytest.raises(TokplayError, match=r"big\.txt has 10,000,001 characters"):
-        read_text(b"a" * (MAX_TEXT_CHARACTERS + 1), "big.txt")
+@pytest.mark.parametrize(
+    "typed",
+    ["EU  rejects\n🙂 Mysuru's\n", json.dumps(WORDS), f" {WORDS!r}\n", json.dumps(WORDS, indent=2)],
+)
+def test_split_words_are_drawn_over_their_own_characters(bert, typed):
+    split = reference("bert")(WORDS, WORDS, is_split_into_words=True, return_offsets_mapping=True)
+    tokens = detailed(bert, typed, text_pair=typed, words=True)["tokens"]
+    assert tokens["ids"] == split["input_ids"]
+    drawn = [tokens["text"][a:b] for a, b in zip(tokens["starts"], tokens["ends"], strict=True)]
+    places = zip(split.word_ids(), split["offset_mapping"], strict=True)
+    assert drawn == ["" if word is None else WORDS[word][a:b] for word, (a, b) in places]
+    starts = [start for start, text in zip(tokens["starts"], drawn, strict=True) if text]
+    assert starts == sorted(set(starts))
+
+
+@pytest.mark.parametrize("typed", ['["a", ', '["a", 1]', '["a"] + ["b"]', '["a", ' + "[" * 100_000])
+def test_a_broken_list_of_words_is_refused(bert, typed):
+    with pytest.raises(TokplayError, match="list of words cannot be read"):
+        detailed(bert, typed, words=True)
+
+
+def test_a_first_word_in_brackets_is_a_word(bert):
+    ids = reference("bert").encode(["[MASK]", "hi"], is_split_into_words=True)
+    assert detailed(bert, "[MASK] hi", words=True)["tokens"]["ids"] == ids

@@ -23,6 +23,14 @@ def texts():
     return backend.decode_batch([[n] for n in range(backend.get_vocab_size())], False)
 
 
+def finish(work):
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value
+
+
 def found(tokenizer, **filters):
     return [row["id"] for row in search(tokenizer, count=10**6, **filters)["rows"]]
 
@@ -33,10 +41,10 @@ def test_a_page_comes_before_the_index_is_whole():
     assert page["total"] == len(reference("bert"))
     pieces = reference("bert").convert_ids_to_tokens(list(range(2000, 2050)))
     assert [row["piece"] for row in page["rows"]] == pieces
-    assert 0 < survey(bert)["progress"] < 1
+    assert 0 < next(survey(bert)) < 1
     assert found(bert, kind="special") == sorted(reference("bert").all_special_ids)
     assert found(bert, kind="unknown") == [reference("bert").unk_token_id]
-    assert survey(bert)["kinds"]["added"] == len(reference("bert").added_tokens_decoder)
+    assert finish(survey(bert))["kinds"]["added"] == len(reference("bert").added_tokens_decoder)
 
 
 @pytest.mark.parametrize("query", ["berry", " THE", "é", "\n"])
@@ -61,7 +69,7 @@ def test_filters_and_order(gpt2, texts):
     assert set(found(gpt2, kind="byte")) | real_replacements == broken
     cyrillic = [n for n, text in enumerate(texts) if re.search("[\u0400-\u04ff]", text)]
     assert found(gpt2, script="Cyrillic") == cyrillic
-    assert dict(survey(gpt2)["scripts"])["Cyrillic"] == len(cyrillic)
+    assert dict(finish(survey(gpt2))["scripts"])["Cyrillic"] == len(cyrillic)
     assert len(texts[found(gpt2, order="longest")[0]]) == max(map(len, texts))
 
 

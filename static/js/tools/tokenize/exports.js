@@ -1,41 +1,67 @@
-import { copyOnClick } from "../../ui/clipboard.js";
+import { saveImageButton } from "../../pictures/button.js";
+import { copyResultButton } from "../../ui/clipboard.js";
 import { find } from "../../ui/dom.js";
 import { downloadCsv, downloadJson } from "../../ui/download.js";
 import { Feedback } from "../../ui/feedback.js";
+import { closesLikeMenu } from "../../ui/folds.js";
+import { plural } from "../../ui/format.js";
 
 /**
- * @import { Engine } from "../../engine/engine.js"
- * @import { Field } from "../../ui/field.js"
- * @import { Answer } from "./index.js"
- * @typedef {{ids: number[], tokens: string[], offsets: [number, number][]}} Encoding
+ * @import { Context } from "../../shell/tools.js"
+ * @import { Result } from "../../ui/result.js"
+ * @import { Answer } from "./answer.js"
+ *
+ * @typedef {{ids: number[], tokens: string[], offsets: [number, number][]}} Plain
+ * @typedef {Plain & Partial<Record<keyof typeof DETAIL_COLUMNS, (number | null)[]>>} Encoding
  */
 
+const DETAIL_COLUMNS = {
+  type_ids: "type_id",
+  word_ids: "word_id",
+  sequence_ids: "sequence_id",
+  special_tokens_mask: "special_tokens_mask",
+};
+
 /**
- * @param {Engine} engine
- * @param {Field<Answer | null>} answer
+ * @param {Context} context
+ * @param {Result<Answer>} answer
  */
-export function mountExports(engine, answer) {
+export function mountExports(context, answer) {
+  const { engine, view } = context;
   const feedback = new Feedback(engine, find("#export-feedback"));
-  const buttons = ["#copy-ids", "#export-json", "#export-csv"].map((selector) =>
-    find(selector, HTMLButtonElement),
-  );
-  const [copy, json, csv] = buttons;
-  answer.watch((shown) => {
-    for (const button of buttons) button.disabled = !shown;
-  });
+  const menu = find("#export", HTMLDetailsElement);
+  closesLikeMenu(menu);
 
-  /** @param {(encoding: Encoding, shown: Answer) => void} save */
-  const saving = (save) => async () => {
-    const shown = answer.value;
-    if (!shown) return;
-    const args = { text: shown.layout.tokens.text, ...shown.options };
-    const encode = () => engine.call(shown.tokenizer, "encode", args);
-    const encoding = await feedback.run("Writing the file", encode, saving(save));
+  const copy = find("#copy-ids", HTMLButtonElement);
+  copyResultButton(answer, copy, ({ layout }) => `[${layout.tokens.ids.join(", ")}]`);
+
+  /**
+   * @param {typeof saveCsv} save
+   * @param {Answer} shown
+   */
+  const write = async (save, shown) => {
+    menu.open = false;
+    find("summary", HTMLElement, menu).focus();
+    const args = { ...shown.input, details: Boolean(shown.details) };
+    const encoding = await feedback.run(
+      "Writing the file",
+      (task) => engine.tool("tokenize.encode", [shown.tokenizer], args, task),
+      () => write(save, shown),
+    );
     if (encoding) save(encoding, shown);
   };
-  copyOnClick(copy, () => `[${answer.value?.layout.tokens.ids.join(", ")}]`);
-  json.addEventListener("click", saving(saveJson));
-  csv.addEventListener("click", saving(saveCsv));
+  answer.onClick(find("#export-json", HTMLButtonElement), (shown) => write(saveJson, shown));
+  answer.onClick(find("#export-csv", HTMLButtonElement), (shown) => write(saveCsv, shown));
+
+  const image = saveImageButton(context, () => {
+    const name = engine.entry(context.tokenizer.value).name;
+    const caption = `${name} · ${plural(answer.value?.layout.tokens.ids.length ?? 0, "token")}`;
+    return { element: find(view.value === "both" ? "#panes" : "#tokens"), name: "tokens", caption };
+  });
+  find("#export > div").append(image.element);
+  const allowImage = () => image.enable(answer.value !== null && view.value !== "hide");
+  menu.addEventListener("toggle", allowImage);
+  answer.onChange(() => menu.open && allowImage());
 }
 
 /**
@@ -50,13 +76,17 @@ function saveJson(encoding, { tokenizer }) {
  * @param {Encoding} encoding
  * @param {Answer} shown
  */
-function saveCsv({ ids, tokens, offsets }, { tokenizer, layout }) {
-  const rows = offsets.map(([start, end], index) => {
-    const source = layout.tokens.text.slice(
-      layout.offsets.toUnit(start),
-      layout.offsets.toUnit(end),
-    );
-    return [ids[index], tokens[index], start, end, source];
-  });
-  downloadCsv(`tokens-${tokenizer}.csv`, [["id", "token", "start", "end", "text"], ...rows]);
+function saveCsv(encoding, { tokenizer, layout, details }) {
+  const { text, starts, ends } = layout.tokens;
+  const more = details ? Object.entries(DETAIL_COLUMNS) : [];
+  const columns = more.map(([key]) => encoding[/** @type {keyof typeof DETAIL_COLUMNS} */ (key)]);
+  const rows = encoding.ids.map((id, at) => [
+    id,
+    encoding.tokens[at],
+    ...encoding.offsets[at],
+    text.slice(layout.offsets.toUnit(starts[at]), layout.offsets.toUnit(ends[at])),
+    ...columns.map((column) => column?.[at] ?? ""),
+  ]);
+  const head = ["id", "token", "start", "end", "text", ...more.map(([, name]) => name)];
+  downloadCsv(`tokens-${tokenizer}.csv`, [head, ...rows]);
 }

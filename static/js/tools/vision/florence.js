@@ -1,17 +1,17 @@
-import { keepAnswered } from "../../ui/answer.js";
 import { checkbox } from "../../ui/controls.js";
 import { el } from "../../ui/dom.js";
 import { plural } from "../../ui/format.js";
+import { workHistory } from "../../ui/history.js";
 import { inputColumn } from "../../ui/input-column.js";
 import { textBox } from "../../ui/text-box.js";
 import { locationPicker } from "./locations.js";
-import { promptResult } from "./result.js";
+import { promptColumn } from "./result.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
  * @import { Tokens } from "../../ui/tokens/layout.js"
  *
- * @typedef {object} Prompt What tokplay_core.tools.vision.tagged gives.
+ * @typedef {object} Tagged What tokplay_core.tools.vision.tagged gives.
  * @property {Tokens} tokens
  * @property {number} locations
  * @property {string[]} plain what looks like a tag and is not one
@@ -26,18 +26,19 @@ const EXAMPLES = {
 
 /**
  * A Florence-2 prompt, with its tags and locations a click away.
- * @param {HTMLElement} panel
  * @param {Context} context
  * @param {string[]} tags all but the locations
  */
-export function florencePrompt(panel, context, tags) {
-  const { engine, field } = context;
+export function florencePrompt(context, tags) {
+  const { engine, field, tokenizer } = context;
   const text = field("text", EXAMPLES.Detection[0]);
   const skip = field("skipSpecialTokens", false);
   const placeholder = "Type a prompt, and add tags and locations from below.";
   const { element, box } = textBox(text, { "aria-label": "Prompt", placeholder });
   /** @param {string} piece */
   const insert = (piece) => {
+    workHistory.endStep();
+    box.focus();
     if (box.readOnly) return text.set(text.value + piece);
     box.setRangeText(piece, box.selectionStart, box.selectionEnd, "end");
     box.dispatchEvent(new Event("input"));
@@ -51,31 +52,34 @@ export function florencePrompt(panel, context, tags) {
   const tagButtons = tags.map((tag) =>
     el("button", { type: "button", class: "button mono", onclick: () => insert(tag) }, tag),
   );
+  const tagRow = el("div", { class: "row tags", role: "group", "aria-label": "Tags" }, tagButtons);
+  // On a phone, these would push the tokens out of sight.
+  const open = matchMedia("(width >= 860px)").matches;
   input.append(
-    el("h2", { class: "heading" }, "Insert a tag"),
-    el("div", { class: "row tags", role: "group", "aria-label": "Tags" }, tagButtons),
-    el("h2", { class: "heading" }, "Insert a location"),
-    locationPicker(insert),
+    el("details", { class: "fold", open }, el("summary", {}, "Insert a tag"), tagRow),
+    el(
+      "details",
+      { class: "fold", open },
+      el("summary", {}, "Insert a location"),
+      locationPicker(insert),
+    ),
   );
 
-  const result = promptResult(context, "Locations", checkbox("Skip special tokens", skip));
-  const feedback = keepAnswered(panel, context, {
+  const result = context.result({
     label: "Tokenizing",
-    fields: [text, skip],
-    /** @returns {Promise<Prompt | null>} */
-    ask: (tokenizer) => {
+    inputs: [tokenizer, text, skip],
+    ask: async (task) => {
       const args = { text: text.value, skipSpecialTokens: skip.value };
-      return engine.tool("vision.tagged", [tokenizer], args, { latest: "florence-2" });
-    },
-    show: (prompt, tokenizer) => {
-      result.show(tokenizer, prompt?.tokens, prompt?.locations ?? 0);
-      result.showDecoded(prompt?.decoded ?? "");
-      result.showNotices([
-        prompt?.plain.length &&
-          `Not among the tokenizer's tags, and so cut as ordinary text: ${prompt.plain.join(" ")}`,
-      ]);
+      /** @type {Tagged} */
+      const tagged = await engine.tool("vision.tagged", [tokenizer.value], args, task);
+      const { tokens, locations, plain, decoded } = tagged;
+      const notice =
+        plain.length > 0 &&
+        `These are not among the tokenizer's tags, so they are cut as ordinary text: ${plain.join(" ")}`;
+      return { tokenizer: tokenizer.value, tokens, count: locations, decoded, notice };
     },
     summary: ({ tokens }) => plural(tokens.ids.length, "token"),
   });
-  return el("div", { class: "columns" }, input, result.column(feedback));
+  const output = promptColumn(context, result, "Locations", checkbox("Skip special tokens", skip));
+  return el("div", { class: "columns" }, input, output);
 }

@@ -1,7 +1,6 @@
 /** The Vision tab: prompts for Qwen-VL or Florence-2, whichever the tokenizer takes. */
 
 import { el, fill } from "../../ui/dom.js";
-import { Feedback } from "../../ui/feedback.js";
 import { Field } from "../../ui/field.js";
 import { tokenizerOffer } from "../../ui/offer.js";
 import { florencePrompt } from "./florence.js";
@@ -20,14 +19,12 @@ const BUILDERS = { "qwen-vl": qwenPrompt, "florence-2": florencePrompt };
  */
 export function mount(panel, context) {
   const { engine, tokenizer } = context;
-  const feedback = new Feedback(engine);
   const offer = tokenizerOffer(panel, context, {
-    lack: "has no tags for images: vision prompts are for Qwen-VL and Florence-2.",
+    lack: "has no tags for images.",
     has: ({ info }) => info.preset,
-    otherwise: "Add Qwen-VL's qwen.tiktoken.",
+    otherwise: "Vision prompts are for Qwen-VL and Florence-2: add the files of one.",
   });
   const place = el("div");
-  fill(panel, feedback.element, offer.element, place);
 
   /** Each builder follows only the tokenizers of its kind. */
   const built = new Map();
@@ -41,31 +38,30 @@ export function mount(panel, context) {
       const own = new Field(id);
       /** @type {Context["field"]} */
       const field = (key, initial, choices) => context.field(`${kind}.${key}`, initial, choices);
-      const element = BUILDERS[kind](panel, { ...context, tokenizer: own, field }, tags);
+      const element = BUILDERS[kind]({ ...context, tokenizer: own, field }, tags);
       built.set(kind, { own, element });
     }
     built.get(kind).own.set(id);
     return built.get(kind).element;
   };
 
-  /** @param {string} id */
-  const describe = (id) => {
-    /** @type {() => Promise<Description | null>} */
-    const ask = () => engine.tool("vision.describe", [id], {}, { latest: "vision-kind" });
-    return feedback.run("Loading the tags", ask, update);
-  };
-  let requests = 0;
-  const update = async () => {
-    const [request, chosen] = [++requests, tokenizer.value];
-    const isStale = () => request !== requests || chosen !== tokenizer.value;
-    panel.ariaBusy = "true";
-    let description = await describe(chosen);
-    if (isStale()) return;
-    const used = offer.show(description?.kind === null);
-    if (used !== chosen) description = await describe(used);
-    if (isStale()) return;
-    panel.ariaBusy = "false";
-    fill(place, description?.kind && builderFor(used, description.kind, description.tags));
-  };
-  context.watch([tokenizer], update);
+  const described = context.result({
+    label: "Loading the tags",
+    inputs: [tokenizer],
+    ask: async (task) => {
+      /** @type {(id: string) => Promise<Description & {id: string}>} */
+      const describe = async (id) => ({
+        id,
+        ...(await engine.tool("vision.describe", [id], {}, task)),
+      });
+      const chosen = await describe(tokenizer.value);
+      const used = offer.show(chosen.kind === null);
+      return used === chosen.id ? chosen : describe(used);
+    },
+  });
+  tokenizer.onChange(() => offer.show(false));
+  described.watch((found) =>
+    fill(place, found?.kind && builderFor(found.id, found.kind, found.tags)),
+  );
+  fill(panel, described.feedback.element, offer.element, place);
 }

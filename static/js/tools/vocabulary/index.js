@@ -2,12 +2,13 @@
 
 import { bind, segmented, select } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
-import { Feedback } from "../../ui/feedback.js";
 import { formatNumber } from "../../ui/format.js";
 import { EntryTable } from "./table.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
+ * @import { Result } from "../../ui/result.js"
+ * @import { Page } from "./table.js"
  *
  * @typedef {object} Survey How many entries there are of each sort.
  * @property {Record<string, number>} kinds
@@ -26,67 +27,59 @@ const KINDS = {
  * @param {HTMLElement} panel
  * @param {Context} context
  */
-export function mount(panel, { engine, tokenizer, field, watch }) {
+export function mount(panel, { engine, tokenizer, field, result }) {
   const query = field("query", "");
   const kind = field("kind", "", Object.keys(KINDS));
   const script = field("script", "");
   const order = field("order", "id", ["id", "longest"]);
-  const feedback = new Feedback(engine);
-  const indexing = new Feedback(engine);
-  const found = el("p", { class: "muted", id: "vocabulary-found", role: "status" });
-  const table = new EntryTable((error) => feedback.error(error, update));
+
+  /** @type {Result<Page & {more: (start: number) => Promise<Page>}>} */
+  const found = result({
+    label: "Searching",
+    inputs: [tokenizer, query, kind, script, order],
+    ask: async (task) => {
+      const ids = [tokenizer.value];
+      const filters = { query: query.value, kind: kind.value, script: script.value };
+      const args = { ...filters, order: order.value };
+      // The plain list needs no index. The others wait for it here, with progress.
+      if (Object.values(filters).some(Boolean) || order.value !== "id") {
+        await engine.tool("vocabulary.survey", ids, {}, task);
+      }
+      /** @param {number} start */
+      const more = (start) => engine.tool("vocabulary.search", ids, { ...args, start });
+      return { ...(await engine.tool("vocabulary.search", ids, args, task)), more };
+    },
+  });
+  const total = el("p", { class: "muted", id: "vocabulary-found", role: "status" });
+  const table = new EntryTable((error) => found.feedback.error(error, () => found.refresh()));
+  found.watch((first) => {
+    table.show(first ?? { total: 0, rows: [] }, first?.more);
+    total.textContent = first ? describeTotal(first.total) : "";
+  });
+
+  /** @type {Result<Survey>} */
+  const survey = result({
+    label: "Indexing",
+    inputs: [tokenizer],
+    // A failure shows in the search, which needs the same tokenizer.
+    ask: (task) => engine.tool("vocabulary.survey", [tokenizer.value], {}, task).catch(() => null),
+  });
   const kinds = select("Kind", kind, {});
   const scripts = select("Script", script, {});
-  /** @type {Survey | undefined} */
-  let survey;
-  let indexed = Promise.resolve();
-
-  const listChoices = () => {
-    const counts = Object.entries(KINDS).map(([value, label]) =>
-      option(value, label, survey && (survey.kinds[value] ?? 0)),
+  /** @param {Survey | null} counts */
+  const listChoices = (counts) => {
+    const ofKinds = Object.entries(KINDS).map(([value, label]) =>
+      option(value, label, counts && (counts.kinds[value] ?? 0)),
     );
-    offer(kinds, counts, kind.value);
+    offer(kinds, ofKinds, kind.value);
     // A link may name a script that this vocabulary lacks.
-    const known = new Map(survey?.scripts);
+    const known = new Map(counts?.scripts);
     const names = [...new Set([...known.keys(), script.value])].filter(Boolean);
-    const options = names.map((name) => option(name, name, survey && (known.get(name) ?? 0)));
-    offer(scripts, options, script.value);
+    const ofScripts = names.map((name) => option(name, name, counts && (known.get(name) ?? 0)));
+    offer(scripts, ofScripts, script.value);
   };
-
-  let surveys = 0;
-  const takeSurvey = async () => {
-    const [id, run] = [tokenizer.value, ++surveys];
-    survey = undefined;
-    listChoices();
-    while (!survey) {
-      // A failure shows in the search, which needs the same index.
-      const answer = await engine.tool("vocabulary.survey", [id]).catch(() => null);
-      if (run !== surveys) return;
-      if (!answer) break;
-      if (answer.kinds) survey = answer;
-      else indexing.progress("Indexing", answer.progress);
-    }
-    indexing.clear();
-    listChoices();
-  };
-
-  let requests = 0;
-  const update = async () => {
-    const [id, request] = [tokenizer.value, ++requests];
-    const filters = { query: query.value, kind: kind.value, script: script.value };
-    const args = { ...filters, order: order.value };
-    panel.ariaBusy = "true";
-    if (Object.values(filters).some(Boolean) || order.value !== "id") await indexed;
-    if (request !== requests) return;
-    const search = () => engine.tool("vocabulary.search", [id], args, { latest: "vocabulary" });
-    const first = await feedback.run("Searching", search, update);
-    if (request !== requests) return;
-    panel.ariaBusy = "false";
-    table.show(first ?? { total: 0, rows: [] }, (start) =>
-      engine.tool("vocabulary.search", [id], { ...args, start }),
-    );
-    found.textContent = first ? describeTotal(first.total) : "";
-  };
+  survey.watch(listChoices);
+  script.onChange(() => listChoices(survey.value));
 
   const box = el("input", {
     type: "search",
@@ -106,24 +99,23 @@ export function mount(panel, { engine, tokenizer, field, watch }) {
       scripts,
       segmented("Order", order, { id: "By id", longest: "Longest first" }),
     ),
-    el("div", { class: "row tally" }, found, indexing.element, feedback.element),
+    el("div", { class: "row tally" }, total, found.feedback.element, survey.feedback.element),
     table.element,
   );
-  script.onChange(listChoices);
-  watch([tokenizer], () => {
-    indexed = takeSurvey();
-  });
-  watch([tokenizer, query, kind, script, order], update);
 }
 
 /**
  * @param {string} value
  * @param {string} label
- * @param {number} [count]
+ * @param {number | null} [count]
  */
 function option(value, label, count) {
   const name = label.replaceAll("_", " ");
-  return el("option", { value }, count === undefined ? name : `${name} (${formatNumber(count)})`);
+  return el(
+    "option",
+    { value },
+    typeof count === "number" ? `${name} (${formatNumber(count)})` : name,
+  );
 }
 
 /**

@@ -8,6 +8,7 @@ import { VirtualList } from "../../ui/virtual-list.js";
  * @property {number} id
  * @property {string} piece
  * @property {string} text
+ * @property {number} length in whole characters
  * @property {number[]} bytes
  * @property {string} kind
  * @property {string} script
@@ -15,7 +16,7 @@ import { VirtualList } from "../../ui/virtual-list.js";
  * @typedef {{total: number, rows: Row[]}} Page
  */
 
-const COLUMNS = ["Id", "Piece", "Text", "Bytes", "Kind", "Script"];
+const COLUMNS = ["Id", "Piece", "Text", "Length", "Bytes", "Kind", "Script"];
 const ROWS_BEHIND = 25;
 const MOST_ROWS_KEPT = 5000;
 
@@ -49,7 +50,7 @@ export class EntryTable {
 
   /**
    * @param {Page} first
-   * @param {(start: number) => Promise<Page>} fetch
+   * @param {(start: number) => Promise<Page>} [fetch]
    */
   show({ total, rows }, fetch) {
     this.#fetch = fetch;
@@ -74,6 +75,7 @@ export class EntryTable {
           row.id,
           chip(row.piece, row.id, row.kind),
           el("bdi", {}, formatPiece(row.text)),
+          row.length,
           formatBytes(row.bytes),
           row.kind,
           row.script === "None" ? "" : row.script.replaceAll("_", " "),

@@ -52,7 +52,11 @@ export class Inspector {
       await this.#describer.describe(tokenizer, ids).catch(() => {});
     }
     const descriptions = describe();
-    if (range !== this.#wanted || !descriptions.length) return "";
+    if (range !== this.#wanted) return "";
+    if (!descriptions.length) {
+      this.clear();
+      return "";
+    }
 
     const lines = withFacts(usualFacts(tokens, range, ids, descriptions), moreFacts?.(range) ?? []);
     const lists = lines.map((facts) => el("dl", {}, facts.map(drawFact)));

@@ -15,7 +15,10 @@ import { el } from "../dom.js";
 const WHITESPACE = /(\r?\n|[ \t\u00A0\u3000])/;
 const LINE_END = /(\r?\n)/;
 
-/** What each block shows now. @type {WeakMap<Element, {spans: Span[], whitespace: boolean}>} */
+/**
+ * What each block shows now.
+ * @type {WeakMap<Element, {spans: Span[], elements: HTMLElement[], whitespace: boolean}>}
+ */
 const shown = new WeakMap();
 
 /**
@@ -37,34 +40,46 @@ export function drawSpans(block, spans, whitespace) {
     tail += 1;
   }
 
-  for (const element of elements.splice(head, elements.length - head - tail)) {
+  const added = spans.slice(head, spans.length - tail);
+  const created = added.map((span) => create(span, whitespace));
+  const after = elements.slice(elements.length - tail);
+  for (const element of elements.slice(head, elements.length - tail)) {
     breakBefore(element)?.remove();
     element.remove();
   }
   const fresh = document.createDocumentFragment();
-  for (const span of spans.slice(head, spans.length - tail)) {
-    if (span.classes.includes(" spaced")) fresh.append(document.createElement("wbr"));
-    fresh.append(create(span, whitespace));
-  }
-  const next = elements.at(head);
-  block.insertBefore(fresh, next ? (breakBefore(next) ?? next) : null);
-  elements.forEach((element, kept) => {
-    const { classes } = spans[kept < head ? kept : spans.length - elements.length + kept];
-    if (element.className !== classes) element.className = classes;
+  added.forEach((span, at) => {
+    if (isDivided(span)) fresh.append(el("hr"));
+    else if (span.classes.includes(" spaced")) fresh.append(document.createElement("wbr"));
+    fresh.append(created[at]);
   });
-  shown.set(block, { spans, whitespace });
+  if (added.length) block.insertBefore(fresh, tail ? (breakBefore(after[0]) ?? after[0]) : null);
+
+  const now = [...elements.slice(0, head), ...created, ...after];
+  spans.forEach(({ classes }, at) => {
+    const kept = at < head ? old[at] : old[at + old.length - spans.length];
+    const isNew = at >= head && at < spans.length - tail;
+    if (!isNew && kept.classes !== classes) now[at].className = classes;
+  });
+  shown.set(block, { spans, elements: now, whitespace });
   return block;
 }
 
 /** @param {Element} block */
 export function elementsOf(block) {
-  return [...block.querySelectorAll(":scope > span")];
+  return shown.get(block)?.elements ?? [];
 }
 
 /** @param {Element} element */
 function breakBefore({ previousElementSibling: before }) {
-  return before?.localName === "wbr" ? before : undefined;
+  return before?.localName === "span" ? undefined : before;
 }
+
+/**
+ * A rule goes above the first token of a pair's second text.
+ * @param {Span} span
+ */
+const isDivided = ({ classes }) => classes.includes(" divided");
 
 /**
  * One for each of `elementsOf(block)`.
@@ -80,6 +95,7 @@ export function spansOf(block) {
  */
 function same(a, b) {
   if (a.text !== b.text || a.label !== b.label || a.ids.length !== b.ids.length) return false;
+  if (isDivided(a) !== isDivided(b)) return false;
   for (let index = 0; index < a.ids.length; index++) {
     if (a.ids[index] !== b.ids[index]) return false;
   }

@@ -1,5 +1,5 @@
 import { announce } from "../announce.js";
-import { copyButton } from "../clipboard.js";
+import { copyButton, copyResultButton } from "../clipboard.js";
 import { segmented } from "../controls.js";
 import { el } from "../dom.js";
 import { Layout } from "./layout.js";
@@ -16,16 +16,19 @@ const VIEWS = { text: "Text", pieces: "Pieces", ids: "Token IDs" };
 /**
  * A prompt's token pane, with a view switch and copy buttons.
  * @param {Context} context
+ * @param {import("../result.js").Result<any>} [result] whose answer is given to `show`
  */
-export function tokenCard({ engine, field }) {
+export function tokenCard({ engine, field }, result) {
   const view = field("view", "text", Object.keys(VIEWS));
   const pane = new TokenPane(engine, announce);
   let draw = () => {};
   view.onChange(() => draw());
-  const copies = [
-    copyButton("Copy prompt", () => pane.layout.tokens.text),
-    copyButton("Copy ids", () => `[${pane.layout.tokens.ids.join(", ")}]`),
-  ];
+  const copies = Object.entries({
+    "Copy prompt": () => pane.layout.tokens.text,
+    "Copy ids": () => `[${pane.layout.tokens.ids.join(", ")}]`,
+  }).map(([label, text]) =>
+    result ? copyResultButton(result, label, text) : copyButton(label, text),
+  );
   const actions = el("div", { class: "row push" }, copies);
 
   return {

@@ -79,22 +79,25 @@ export class TokenPane {
    * @param {string} tokenizer its id
    * @param {Layout | undefined} layout
    * @param {PaneLook} [look] the view is "text", "pieces", "ids", "both" or "hide"
+   * @param {number} [index] a token to choose and scroll to
    */
-  show(tokenizer, layout = NO_TOKENS, look = {}) {
+  show(tokenizer, layout = NO_TOKENS, look = {}, index = -1) {
     const { view = "text", whitespace, classify } = look;
-    const kept = layout === this.layout && this.chosen;
-    const newView = view !== (this.#look.view ?? "text");
+    const kept = layout === this.layout ? this.chosen : null;
+    const chosen = index < 0 ? kept : { first: index, count: 1 };
+    const scrolls = index >= 0 || view !== (this.#look.view ?? "text");
     this.#tokenizer = tokenizer;
     this.layout = layout;
     this.#look = look;
+    // Drawing a list measures it. With all else written first, a keystroke needs one layout.
+    this.choose(chosen);
     this.#lists.forEach((list, at) => {
       const drawn = LISTS[view][at];
       if (!drawn && list.element.hidden && list.layout === NO_TOKENS) return;
       list.element.hidden = !drawn;
       list.show(tokenizer, drawn ? layout : NO_TOKENS, { view: drawn, whitespace, classify });
     });
-    if (!kept) this.choose(null);
-    else if (newView) this.reveal(kept.first);
+    if (chosen && scrolls) for (const list of this.#lists) list.reveal(chosen.first);
   }
 
   /**

@@ -33,6 +33,8 @@ export class TokenView {
   #whitespace = false;
   /** @type {TokenRange | null} */
   #lit = null;
+  /** The elements that have `data-lit`, so that the others are not touched. */
+  #outlined = new WeakSet();
   #describer;
   #list;
 
@@ -119,9 +121,13 @@ export class TokenView {
 
   /** @param {Element} block */
   #lightBlock(block) {
-    const spans = spansOf(block);
-    elementsOf(block).forEach((element, at) => {
-      element.toggleAttribute("data-lit", this.#isLit(spans[at]));
+    const elements = elementsOf(block);
+    spansOf(block).forEach((span, at) => {
+      const [element, lit] = [elements[at], this.#isLit(span)];
+      if (lit === this.#outlined.has(element)) return;
+      element.toggleAttribute("data-lit", lit);
+      if (lit) this.#outlined.add(element);
+      else this.#outlined.delete(element);
     });
   }
 
@@ -129,7 +135,9 @@ export class TokenView {
   #rangeOf(target) {
     const token = target instanceof Element ? target.closest(".token") : null;
     const block = token?.parentElement;
-    return block ? (spansOf(block)[elementsOf(block).indexOf(token)] ?? null) : null;
+    return block
+      ? (spansOf(block)[elementsOf(block).indexOf(/** @type {HTMLElement} */ (token))] ?? null)
+      : null;
   }
 
   /** @param {KeyboardEvent} event */

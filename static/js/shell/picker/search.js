@@ -1,0 +1,68 @@
+/** @import { Entry } from "../../engine/types.js" */
+
+/**
+ * @typedef {object} Match
+ * @property {Entry} entry
+ * @property {string[]} models the names of its models that fit the search, if it was found by them
+ */
+
+const MOST_NAME_PARTS = 12;
+const HUB_ADDRESS =
+  /^(?:https?:\/\/[^/]+\/|(?:www\.)?(?:huggingface|hf)\.co\/)?(\w[\w.-]*\/\w[\w.-]*)/;
+
+/** People write "GPT 4o", "gpt4o" and "gpt-4o". @param {string} name */
+const squeeze = (name) => name.toLowerCase().replace(/[\s\p{P}]/gu, "");
+
+/**
+ * The "owner/name" in a hub id or in the address of a model's page.
+ * @param {string} query
+ */
+export const repositoryIn = (query) => HUB_ADDRESS.exec(query.trim())?.[1];
+
+/**
+ * A model's exact name finds its own tokenizer alone: "gpt-4" is also the start of "gpt-4o", which
+ * counts differently.
+ * @param {Entry[]} entries
+ * @param {string} query
+ * @returns {Match[]} best first
+ */
+export function search(entries, query) {
+  const typed = repositoryIn(query) ?? query.trim();
+  const wanted = squeeze(typed);
+  if (!wanted) return entries.map((entry) => ({ entry, models: [] }));
+
+  const named = ofModel(entries, typed);
+  if (named.length) return named.map((entry) => ({ entry, models: [typed] }));
+
+  const words = typed.split(/\s+/).map(squeeze);
+  /** @param {Entry} entry */
+  const isExact = ({ id, name }) => Number([id, name].map(squeeze).includes(wanted));
+  return [...entries]
+    .sort((a, b) => isExact(b) - isExact(a))
+    .flatMap((entry) => {
+      const { id, name, maker, info } = entry;
+      const about = [id, name, maker ?? "", info.reference.source ?? ""].map(squeeze).join(" ");
+      const models = modelsOf(entry).filter((model) => squeeze(model).includes(wanted));
+      const fits = models.length || words.every((word) => about.includes(word));
+      return fits ? [{ entry, models }] : [];
+    });
+}
+
+/** Hub ids are left out: a repository with a longer name may have another tokenizer. */
+const modelsOf = (/** @type {Entry} */ { models = [] }) =>
+  models.filter((model) => !model.includes("/"));
+
+/**
+ * By the whole name, or else by the longest that it starts with, as "gpt-4o-mini" does "gpt-4o".
+ * @param {Entry[]} entries
+ * @param {string} model
+ */
+function ofModel(entries, model) {
+  const parts = model.split("-").slice(0, MOST_NAME_PARTS);
+  for (; parts.length; parts.pop()) {
+    const name = squeeze(parts.join(""));
+    const found = entries.filter((entry) => modelsOf(entry).map(squeeze).includes(name));
+    if (found.length) return found;
+  }
+  return [];
+}

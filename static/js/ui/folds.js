@@ -1,0 +1,32 @@
+/** `<details>` elements that hide what a newcomer does not need. */
+
+/** @import { Field } from "./field.js" */
+
+/**
+ * Open a fold when an option in it comes into effect, as by a link, so that none acts unseen.
+ * @param {HTMLDetailsElement} fold
+ * @param {Field<any>[]} fields
+ * @param {() => unknown} inEffect
+ */
+export function unfoldWhen(fold, fields, inEffect) {
+  for (const field of fields) {
+    field.watch(() => {
+      if (!fold.open && inEffect()) fold.open = true;
+    });
+  }
+}
+
+/**
+ * Close on Escape, and on a click elsewhere.
+ * @param {HTMLDetailsElement} menu
+ */
+export function closesLikeMenu(menu) {
+  document.addEventListener("click", (event) => {
+    if (menu.open && !event.composedPath().includes(menu)) menu.open = false;
+  });
+  menu.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    menu.open = false;
+    menu.querySelector("summary")?.focus();
+  });
+}

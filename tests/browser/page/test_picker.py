@@ -1,0 +1,87 @@
+"""The list of tokenizers."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.samples import small_json
+from tests.support.screen import (
+    axe_violations,
+    drop,
+    expect_tokenizer,
+    overflows_sideways,
+    reference,
+    with_module,
+)
+
+
+def test_the_list_has_every_tokenizer_with_its_size_and_works_by_keyboard(screen, site):
+    opener = screen.locator("#tokenizer")
+    opener.dblclick()
+    options = screen.locator("#picker .option")
+    listed = options.evaluate_all("all => all.map((option) => option.value)")
+    assert sorted(listed) == sorted(entry["id"] for entry in site.manifest["tokenizers"])
+    expect(options.filter(has_text="BERT")).to_contain_text(f"{len(reference('bert')):,}")
+    assert not axe_violations(screen)
+
+    screen.keyboard.type("smol lm")
+    expect(options).to_have_count(1)
+    screen.keyboard.press("Enter")
+    expect_tokenizer(screen, "SmolLM2")
+    expect(opener).to_be_focused()
+    for key in ("Enter", "ArrowDown", "Enter"):
+        screen.keyboard.press(key)
+    expect_tokenizer(screen, "GPT-2")
+
+    opener.click()
+    screen.keyboard.type("no such thing\n")
+    expect(screen.locator("#picker")).to_contain_text("No tokenizer here matches")
+    screen.mouse.click(1200, 700)
+    expect(screen.locator("#picker")).to_be_hidden()
+    expect_tokenizer(screen, "GPT-2")
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("gpt-4", ["older"]),
+        ("GPT 4o", ["newer"]),
+        ("gpt-4o-2024-08-06", ["newer"]),
+        ("gpt-4-turbo", ["older"]),
+        ("gpt", ["newer", "older"]),
+        ("acme", ["base"]),
+        ("https://huggingface.co/acme/base/tree/main", ["base"]),
+        ("acme/base-v2", []),
+    ],
+)
+def test_a_models_name_finds_its_own_tokenizer_alone(live_page, query, found):
+    entries = [
+        {"id": name, "name": name, "models": models, "info": {"reference": {"source": source}}}
+        for name, models, source in [
+            ("newer", ["gpt-4o", "o3"], "tiktoken:newer"),
+            ("older", ["gpt-4"], "tiktoken:older"),
+            ("base", ["acme/base"], "acme/base"),
+        ]
+    ]
+    script = "({ search }, args) => search(...args).map(({ entry }) => entry.id)"
+    assert with_module(live_page, "shell/picker/search.js", script, [entries, query]) == found
+
+
+def test_a_visitor_renames_and_removes_their_tokenizer_on_a_phone(screen):
+    name = "<b>Mine</b>" + "_very" * 13
+    screen.set_viewport_size({"width": 360, "height": 640})
+    drop(screen, "#text", "to-rename.json", small_json())
+    expect_tokenizer(screen, "to-rename.json")
+    screen.click("#tokenizer")
+    screen.get_by_role("button", name="Rename to-rename.json").click()
+    screen.keyboard.type(f"{name}\n")
+    expect_tokenizer(screen, name)
+    assert not overflows_sideways(screen)
+    assert not axe_violations(screen)
+
+    remove = screen.get_by_role("button", name=f"Remove {name}")
+    remove.dblclick()
+    expect_tokenizer(screen, name)
+    remove.click()
+    screen.get_by_role("button", name="Remove", exact=True).click()
+    expect_tokenizer(screen, "GPT-2")
+    expect(screen.locator("#picker")).not_to_contain_text("Mine")
