@@ -9,6 +9,7 @@ import click
 
 from tokplay.cli.build import build
 from tokplay.cli.catalog import list_catalog
+from tokplay.cli.count import count
 from tokplay.cli.decode import decode
 from tokplay.cli.encode import encode
 from tokplay.cli.init import init
@@ -24,6 +25,7 @@ COMMANDS = [
     list_catalog,
     encode,
     decode,
+    count,
     verify,
     train,
 ]

@@ -14,6 +14,7 @@ from tokplay_core.unicode.text import accept_text
 
 NOTABLE_LOSS = 0.01
 """Less is a stray character or two, which does not bend a count. js/ui/lost-text.js agrees."""
+_STRETCH = 100_000
 
 
 class Figures(TypedDict):
@@ -49,12 +50,12 @@ class Quality:
         """Measure one more text, and give the tokens that were measured."""
         text = accept_text(text)
         encoding = encode_as_text(tokenizer, text)
-        words = text.split()
+        words, visible = _count_words(text)
         self.ids.update(encoding.ids)
         self.characters += len(text)
-        self.visible_characters += len("".join(words))
+        self.visible_characters += visible
         self.lost_characters += sum(lost_characters(tokenizer, text, encoding))
-        self.words += len(words)
+        self.words += words
         self.syllable_cuts += cuts_inside_syllables(tokenizer.vocabulary, text, encoding)
         return encoding
 
@@ -88,6 +89,22 @@ def measure(tokenizer: Tokenizer, texts: Iterable[str]) -> Quality:
     for text in texts:
         quality.add(tokenizer, text)
     return quality
+
+
+def lost_share(tokenizer: Tokenizer, text: str, encoding: Encoding) -> float:
+    """That one figure of one text, at a part of the cost of them all."""
+    return ratio(sum(lost_characters(tokenizer, text, encoding)), _count_words(text)[1])
+
+
+def _count_words(text: str) -> tuple[int, int]:
+    """The words between white space, and their characters. A stretch at a time bounds memory."""
+    words = characters = 0
+    for start in range(0, len(text), _STRETCH):
+        found = text[start : start + _STRETCH].split()
+        runs_on = start > 0 and not (text[start - 1].isspace() or text[start].isspace())
+        words += len(found) - runs_on
+        characters += len("".join(found))
+    return words, characters
 
 
 def ratio(part: float, whole: float) -> float:

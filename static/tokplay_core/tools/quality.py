@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import TypedDict
 
-from tokplay_core.quality import ratio
+from tokplay_core.quality import lost_share
 from tokplay_core.quality.lost import dropped_spans, encode_as_text, lost_characters, unknown_spans
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.text import accept_text
@@ -34,6 +34,6 @@ def lost(tokenizer: Tokenizer, text: str) -> Loss:
     return {
         "unknown": counts.unknown,
         "dropped": counts.dropped,
-        "share": ratio(sum(counts), len("".join(text.split()))),
+        "share": lost_share(tokenizer, text, encoding),
         "spans": spans[:_LISTED_SPANS],
     }

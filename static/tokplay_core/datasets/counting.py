@@ -1,0 +1,176 @@
+"""Counts one batch. What goes in and what comes out can cross between processes."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tokplay_core.chat.estimate import estimate_messages, has_estimate
+from tokplay_core.chat.messages import Conversation
+from tokplay_core.datasets.batches import Batch, Contents
+from tokplay_core.datasets.rows import Row, message_texts, read_row
+from tokplay_core.errors import TokplayError
+from tokplay_core.quality import Quality, ratio
+from tokplay_core.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from tokplay_core.chat.prompt import Prompt
+
+BAD = -1
+"""The count of a bad row."""
+
+
+class Details:
+    """The figures that take longer than counting, and are worked out only to be shown."""
+
+    def __init__(self) -> None:
+        self._quality = Quality()
+        self._chats: Counter[str] = Counter()
+
+    def add(self, tokenizer: Tokenizer, row: Row) -> None:
+        for text in [row] if isinstance(row, str) else message_texts(row):
+            self._quality.add(tokenizer, text)
+        if isinstance(row, str):
+            return
+        if _has_template(tokenizer):
+            self._add_prompt(_prompt(tokenizer, row))
+        else:
+            for message in estimate_messages(tokenizer, row):
+                self._chats.update(tokens=message.tokens, template=message.tokens - message.content)
+            self._chats.update(unmasked=1)
+
+    def _add_prompt(self, prompt: Prompt) -> None:
+        from tokplay_core.chat.mask import NoMaskError
+
+        tokens = len(prompt.encoding)
+        template = tokens - sum(prompt.content_mask)
+        self._chats.update(tokens=tokens, template=template, incomplete=bool(prompt.losses))
+        try:
+            self._chats.update(loss=sum(prompt.loss_mask), maskable=tokens)
+        except NoMaskError:
+            self._chats.update(unmasked=1)
+
+    def merge(self, other: Details) -> None:
+        self._quality.merge(other._quality)
+        self._chats.update(other._chats)
+
+    def figures(self, tokenizer: Tokenizer) -> dict[str, Any]:
+        figures: dict[str, Any] = {"quality": self._quality.figures(tokenizer)}
+        if chats := self._chats:
+            figures["chat"] = {
+                "template_share": ratio(chats["template"], chats["tokens"]),
+                "loss_share": chats["loss"] / chats["maskable"] if chats["maskable"] else None,
+                "without_loss_mask": chats["unmasked"],
+                "with_text_left_out": chats["incomplete"],
+            }
+        return figures
+
+
+class Counted(NamedTuple):
+    counts: list[array[int]]
+    """For each tokenizer, the tokens of each row."""
+    causes: dict[int, str]
+    """Of the bad rows, by their index in the batch."""
+    details: list[Details | None]
+
+
+class Counting(NamedTuple):
+    tokenizers: Sequence[tuple[str, Tokenizer]]
+    """Each with the name that messages call it."""
+    add_special_tokens: bool = True
+    with_details: bool = False
+
+    def run(self, batch: Batch) -> Counted:
+        """A row that one tokenizer refuses is bad for all, so that their figures compare."""
+        rows, causes = _read(batch)
+        size = len(rows) + len(causes)
+        has_chats = any(part.form.layout.is_chat for part in batch)
+        found = []
+        for name, tokenizer in self.tokenizers:
+            if has_chats:
+                _require_template(name, tokenizer)
+            found.append(self._count_rows(tokenizer, rows, causes, has_chats))
+        if causes:
+            rows = {at: row for at, row in rows.items() if at not in causes}
+            found = [{at: each[at] if at in rows else BAD for at in range(size)} for each in found]
+        return Counted(
+            [array("i", each.values()) for each in found],
+            dict(sorted(causes.items())),
+            [self._details(tokenizer, rows) for _, tokenizer in self.tokenizers],
+        )
+
+    def notes(self, contents: Contents) -> list[str]:
+        estimates = [
+            f"{name} has no chat template, so its counts of chats are OpenAI's published estimate."
+            for name, tokenizer in self.tokenizers
+            if contents.has_chats and not _has_template(tokenizer)
+        ]
+        return estimates + contents.notes
+
+    def _count_rows(
+        self, tokenizer: Tokenizer, rows: dict[int, Any], causes: dict[int, str], has_chats: bool
+    ) -> dict[int, int]:
+        if not has_chats:
+            try:
+                counts = tokenizer.count_each(
+                    list(rows.values()), add_special_tokens=self.add_special_tokens
+                )
+                return dict(zip(rows, counts, strict=True))
+            except TokplayError:
+                pass  # Row by row then, to find which.
+        found = {}
+        for at, row in rows.items():
+            try:
+                found[at] = self._count_row(tokenizer, row)
+            except TokplayError as error:
+                causes.setdefault(at, str(error))
+        return found
+
+    def _count_row(self, tokenizer: Tokenizer, row: Row) -> int:
+        if isinstance(row, str):
+            return tokenizer.count(row, add_special_tokens=self.add_special_tokens)
+        if not _has_template(tokenizer):
+            return sum(message.tokens for message in estimate_messages(tokenizer, row))
+        return tokenizer.count(_prompt(tokenizer, row).text, add_special_tokens=False)
+
+    def _details(self, tokenizer: Tokenizer, rows: dict[int, Row]) -> Details | None:
+        if not self.with_details:
+            return None
+        details = Details()
+        for row in rows.values():
+            details.add(tokenizer, row)
+        return details
+
+
+def _read(batch: Batch) -> tuple[dict[int, Row], dict[int, str]]:
+    rows, causes = {}, {}
+    at = 0
+    for part in batch:
+        for record in part.values:
+            try:
+                rows[at] = read_row(part.form, record)
+            except TokplayError as error:
+                causes[at] = str(error)
+            at += 1
+    return rows, causes
+
+
+def _prompt(tokenizer: Tokenizer, chat: Conversation) -> Prompt:
+    """As in training: the whole chat, and no generation prompt."""
+    from tokplay_core.chat.prompt import Prompt  # It imports jinja2.
+
+    return Prompt(tokenizer, chat, add_generation_prompt=False)
+
+
+def _has_template(tokenizer: Tokenizer) -> bool:
+    return bool(tokenizer.settings.get("chat_template"))
+
+
+def _require_template(name: str, tokenizer: Tokenizer) -> None:
+    if not _has_template(tokenizer) and not has_estimate(tokenizer):
+        raise TokplayError(
+            f"These rows are chats, and {name} has no chat template. Choose the tokenizer of "
+            "an instruction-tuned model."
+        )

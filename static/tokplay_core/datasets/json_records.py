@@ -1,0 +1,135 @@
+"""JSONL and JSON arrays. Rows are cut out unparsed: a bad one spoils no other, and whichever
+process counts a row can parse it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+from tokplay_core.datasets.records import (
+    MAX_ROW_CHARACTERS,
+    BadRow,
+    Record,
+    check_bytes,
+    read_lines,
+    too_long,
+)
+from tokplay_core.formats.files import parse_json
+from tokplay_core.limits import MAX_JSON_DEPTH
+
+_CHUNK = 1 << 18
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+# Each stops at the next bracket, or at a string that is not complete yet.
+_INSIDE_ROW = re.compile(rf'(?s)(?:[^"\[\]{{}}]++|{_STRING})*+')
+_BETWEEN_ROWS = re.compile(rf'(?s)(?:[^"\[\]{{}},]++|{_STRING})*+')
+ARRAY_START = re.compile(
+    r'\s*(\{\s*"(?:data|rows|examples|records|train)"\s*:\s*)?\[(?(1)(?=\s*\{))'
+)
+"""An array, alone or as the first member of an object."""
+
+
+def parse_row(row: str) -> Any:
+    check_bytes(row)
+    # Few rows have that many brackets, and only those need their depth measured.
+    if row.count("[") + row.count("{") <= MAX_JSON_DEPTH:
+        try:
+            return json.loads(row)
+        except json.JSONDecodeError as error:
+            cause = error.msg.lower().removesuffix(" at").partition(" (")[0]
+            raise BadRow(
+                f"The row is not valid JSON: {cause} at character {error.pos + 1}. Fix the JSON."
+            ) from None
+        except ValueError:
+            pass
+    return parse_json(row, "The row")
+
+
+def line_records(text: TextIO) -> Iterator[Record]:
+    for number, line in enumerate(read_lines(text), 1):
+        if len(line) > MAX_ROW_CHARACTERS:
+            yield number, too_long()
+        elif not line.isspace():
+            # Files joined with `cat` keep their byte order marks.
+            yield number, line.removeprefix("\ufeff")
+
+
+def value_records(opening: str, rest: TextIO, *, in_array: bool) -> Iterator[Record]:
+    """The items of one array, or else values that follow each other, however they are indented."""
+    scanner = _Scanner(opening, rest)
+    ending = ""
+    if in_array and (start := ARRAY_START.match(opening)):
+        scanner.take(start.end())
+        ending = "]}" if start[1] else "]"
+    try:
+        while True:
+            (line, row), mark = scanner.next_row(whole_values=not ending)
+            if ending and not mark:
+                raise BadRow("The file ends before its JSON is complete. Download it again.")
+            if row:
+                yield line, row
+            if not mark:
+                return
+            if mark in "]}":
+                break
+        if mark + "".join(scanner.remainder().split()) != ending:
+            raise BadRow(
+                "The list of rows ends here, but the file goes on. Fix the brackets, or save "
+                "the rows alone as JSONL."
+            )
+    except BadRow as error:
+        yield scanner.line, BadRow(f"{error} The rest of the file was not read.")
+
+
+class _Scanner:
+    """Finds where a row ends from its brackets and quotes alone, holding little more than it."""
+
+    def __init__(self, opening: str, rest: TextIO) -> None:
+        self.line = 1
+        self._buffer = opening
+        self._start = 0
+        self._rest = rest
+
+    def take(self, length: int) -> tuple[int, str]:
+        """The next characters without their outer white space, and the line where they start."""
+        taken = self._buffer[self._start : self._start + length]
+        self._start += length
+        line = self.line + taken.count("\n", 0, len(taken) - len(taken.lstrip()))
+        self.line += taken.count("\n")
+        return line, taken.strip()
+
+    def next_row(self, *, whole_values: bool) -> tuple[tuple[int, str], str]:
+        """A row, and the comma or bracket that ended it. At the file's end there is none."""
+        depth = length = 0
+        while True:
+            pattern = _INSIDE_ROW if depth else _BETWEEN_ROWS
+            passed = pattern.match(self._buffer, self._start + length)
+            at = passed.end() if passed else self._start
+            length, mark = at - self._start, self._buffer[at : at + 1]
+            if length > MAX_ROW_CHARACTERS:
+                raise too_long()
+            if mark in ("", '"'):
+                if not self._read_more():
+                    return self.take(len(self._buffer) - self._start), ""
+            elif mark in "[{" or depth:
+                depth += 1 if mark in "[{" else -1
+                length += 1
+                if whole_values and not depth:
+                    return self.take(length), ","
+            else:
+                row = self.take(length)
+                self.take(1)
+                return row, mark
+
+    def remainder(self) -> str:
+        """Enough of what is left to see whether there is more than white space."""
+        return self._buffer[self._start :][:_CHUNK] + self._rest.read(_CHUNK)
+
+    def _read_more(self) -> bool:
+        held = self._buffer[self._start :]
+        if len(held) > MAX_ROW_CHARACTERS:
+            raise too_long()
+        more = self._rest.read(max(_CHUNK, len(held)))  # Doubling keeps a long string linear.
+        self._buffer, self._start = held + more, 0
+        return bool(more)

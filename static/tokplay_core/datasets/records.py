@@ -1,0 +1,47 @@
+"""What every format's reader gives: rows as they stand in the file, each with its line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+from tokplay_core.errors import TokplayError
+from tokplay_core.limits import MAX_TEXT_CHARACTERS
+
+MAX_ROW_CHARACTERS = MAX_TEXT_CHARACTERS
+
+
+class BadRow(TokplayError):
+    """A reader gives this in place of a row that it cannot read, and goes on."""
+
+
+Record = tuple[int, "str | dict[str, Any] | BadRow"]
+
+
+def too_long() -> BadRow:
+    return BadRow(
+        f"The row is longer than the limit of {MAX_ROW_CHARACTERS:,} characters. "
+        "Split it into several rows or files."
+    )
+
+
+def read_lines(text: TextIO) -> Iterator[str]:
+    """Each line with its end. One that is over the limit is cut off just past it."""
+    while line := text.readline(MAX_ROW_CHARACTERS + 2):
+        rest = line
+        while len(rest) == MAX_ROW_CHARACTERS + 2 and rest[-1] not in "\r\n":
+            rest = text.readline(MAX_ROW_CHARACTERS + 2)
+        yield line
+
+
+def check_bytes(text: str) -> str:
+    """A stream keeps a byte that is not UTF-8 as a surrogate, so that only its row is bad."""
+    if not text.isascii():
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            raise BadRow(
+                f"The byte 0x{ord(text[error.start]) & 0xFF:02X} is not UTF-8. "
+                "Save the file as UTF-8."
+            ) from None
+    return text

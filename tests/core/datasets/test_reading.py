@@ -1,0 +1,209 @@
+"""Files as people save them give the rows of a clean one, or name the line that is bad."""
+
+import csv
+import gzip
+import io
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support.samples import LFS_POINTER, SAVED_AS
+from tokplay_core.datasets import csv_records, files, json_records, records
+from tokplay_core.datasets.files import BinaryFile, open_file
+from tokplay_core.datasets.layout import FieldNeeded
+from tokplay_core.datasets.rows import read_row
+from tokplay_core.errors import TokplayError
+
+TEXTS = ["Hello, world", 'She said "ಹೌದು"; [no] {yes} \\', "a\tb | c\u2028d", " 12 ", "🙂"]
+ROWS = [{"id": number, "text": text} for number, text in enumerate(TEXTS)]
+CHAT = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "{Hello}"}]
+
+
+def read(name, content, *fields, **options):
+    """Each row, or the line and cause of a bad one."""
+    data = content.encode() if isinstance(content, str) else content
+    file = open_file(name, io.BytesIO(data), fields, **options)
+    found = []
+    for line, record in file.records:
+        try:
+            found.append(read_row(file.form, record))
+        except TokplayError as error:
+            found.append((line, str(error)))
+    return found
+
+
+def jsonl(rows):
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+
+
+def table(texts=TEXTS, header=("id", "text"), **dialect):
+    file = io.StringIO()
+    csv.writer(file, **{"lineterminator": "\n", **dialect}).writerows([header, *enumerate(texts)])
+    return file.getvalue()
+
+
+FORMATS = {
+    "a.jsonl": jsonl(ROWS),
+    "lines.json": jsonl(ROWS),
+    "lines.txt": jsonl(ROWS),
+    "piped lines": jsonl(ROWS),
+    "strings.jsonl": jsonl(TEXTS),
+    "a.json": json.dumps(ROWS),
+    "array.jsonl": json.dumps(ROWS),
+    "piped array": json.dumps(ROWS, indent=1),
+    "strings.json": json.dumps(TEXTS),
+    "wrapped.json": json.dumps({"data": ROWS}, indent=2),
+    "jq.jsonl": "\n".join(json.dumps(row, indent=2) for row in ROWS),
+    "a.csv": table(),
+    "piped table": table(),
+    "A.TSV": table(delimiter="\t"),
+    "semicolons.csv": table(delimiter=";", header=("ID", " Text ")),
+    "tabs.csv": table(delimiter="\t", quoting=csv.QUOTE_ALL),
+    "pandas.csv": table(header=("", "text")),
+    "titled.csv": "Reviews, as of May\n\n" + table(),
+    "padded.csv": "sep=;\nReviews;\n;\n" + table(delimiter=";", header=("id", "Review")) + ";\n",
+}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_however_it_is_saved(name):
+    content = FORMATS[name]
+    for way, save in {"plain": str.encode, **SAVED_AS}.items():
+        assert read(name, save(content)) == TEXTS, way
+    assert read(f"{name}.gz", gzip.compress(content.encode())) == TEXTS
+
+
+@settings(max_examples=60)
+@given(st.lists(st.text('ab ,;\t"\\[]{}\nಕ'), min_size=1, max_size=6), st.sampled_from(",;\t"))
+def test_any_text_comes_back(texts, separator):
+    rows = [{"text": text, "meta": {"tags": [text]}} for text in texts]
+    assert read("a.json", json.dumps(rows, indent=1)) == read("a.jsonl", jsonl(rows)) == texts
+    assert read("a.csv", table(texts, delimiter=separator)) == texts
+    assert read("a.csv", table(texts, delimiter=separator).replace("\n", "\r\n")) == texts
+
+
+def test_rows_and_cells_longer_than_any_buffer(monkeypatch):
+    texts = ["a\\" * 100_000, 'ಕ"\n' * 100_000, "b"]
+    assert read("a.csv", table(texts)) == texts
+    monkeypatch.setattr(files, "MAX_ROW_CHARACTERS", 7)  # All that is read at first.
+    monkeypatch.setattr(json_records, "_CHUNK", 5)
+    assert read("a.json", json.dumps([{"text": text} for text in texts])) == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.csv", "text\nOne, two\nthree\n", ["One, two", "three"]),
+        ("a.csv", 'text\n"One, two"\nthree\n', ["One, two", "three"]),
+        ("a.csv", "id,url,body\nx1,http://a.b,text\nx2,http://c.d,text\n", ["text", "text"]),
+        (
+            "a.tsv",
+            'text\tid\n"Hi" she said\t1\n"Open\t2\nend\t3\n',
+            ['"Hi" she said', '"Open', "end"],
+        ),
+        ("a.jsonl", '{"prompt": "1+1=", "completion": "2"}\n', ["1+1=2"]),
+        ("a.jsonl", '{"Text": "a"}\n{"TEXT": ""}', ["a", ""]),
+        ("a.json", '{\n"text": "a"}', ["a"]),
+        ("a.json", "[ ]", []),
+        ("a.txt", "a\r\n\r\nb", ["a\r\n\r\nb"]),
+        ("prose", "Dear reader, text, and more\n", ["Dear reader, text, and more\n"]),
+        ("package.json", '{"name": "x"}', ['{"name": "x"}']),
+        ("numbers.json", "[1, 2]", ["[1, 2]"]),
+        ("empty.py", "", [""]),
+    ],
+)
+def test_what_is_counted(name, content, expected):
+    assert read(name, content) == expected
+
+
+def test_chosen_fields():
+    content = jsonl([{"Question": "a", "answer": "b", "meta": {"note": "c"}}])
+    assert read("a.jsonl", content, "answer", "question") == ["ba"]
+    assert read("a.jsonl", content, "meta.note") == ["c"]
+    assert read("a.jsonl", content, as_text=True) == [content]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", jsonl([{"prompt": "Hi", "messages": CHAT}])),
+        ("a.jsonl", jsonl([{"prompt": CHAT[:1], "completion": CHAT[1:]}])),
+        ("a.jsonl", jsonl([{"id": "x", "dialog": CHAT}])),
+        ("a.jsonl", jsonl([CHAT])),
+        ("a.json", json.dumps(CHAT, indent=2)),
+        ("a.json", json.dumps([CHAT])),
+        ("a.json", json.dumps({"model": "x", "messages": CHAT}, indent=2)),
+        ("a.csv", table([json.dumps(CHAT)], ("id", "Messages"))),
+    ],
+)
+def test_chats(name, content):
+    assert [row.messages for row in read(name, content)] == [CHAT]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "chosen", "fields"),
+    [
+        ("a.jsonl", '{"question": "a", "answer": "b", "n": 1}', [], ["question", "answer"]),
+        ("a.jsonl", jsonl([{"text": "a", "messages": CHAT}]), [], ["text", "messages"]),
+        ("a.csv", "title,body\na,b\n", ["bdy"], ["title", "body"]),
+        ("a.csv", "No header here.\nNor here.\n", [], ["No header here."]),
+        ("a.jsonl", '{"input_ids": [1]}', [], []),
+    ],
+)
+def test_where_it_is_unclear_the_fields_are_listed(name, content, chosen, fields):
+    with pytest.raises(FieldNeeded) as raised:
+        read(name, content, *chosen)
+    assert raised.value.fields == fields
+
+
+@pytest.mark.parametrize(
+    ("name", "bad", "cause"),
+    [
+        ("a.jsonl", b'{"text": "b', "not valid JSON"),
+        ("a.jsonl", b'{"body": "b"}', '"text" is missing'),
+        ("a.jsonl", b'{"text": 5}', "is a number, not text"),
+        ("a.jsonl", b"[5]", "is a list, not an object"),
+        ("a.jsonl", b'{"text": "d\xe9j\xe0"}', "0xE9 is not UTF-8"),
+        ("a.jsonl", b"[" * 150, "levels deep"),
+        ("a.jsonl", b'{"text": "%s"}' % (b"b" * 500), "longer than the limit"),
+        ("a.json", b'{"text": "b",},', "not valid JSON"),
+        ("a.json", b"null,", "is null"),
+        ("a.csv", b'2,"b', "not closed"),
+        ("a.csv", b"2,b,c", "2 columns, and this row 3"),
+        ("a.csv", b"2,d\xe9j\xe0", "0xE9 is not UTF-8"),
+        ("a.csv", b"2," + b"b" * 500, "longer than the limit"),
+    ],
+)
+def test_a_bad_row_is_named_and_spoils_no_other(monkeypatch, name, bad, cause):
+    for module in records, json_records, csv_records:
+        monkeypatch.setattr(module, "MAX_ROW_CHARACTERS", 200)
+    around = {
+        "a.jsonl": b'\n{"text": "a"}\n%s\n{"text": "c"}\n{"text": "d"}',
+        "a.json": b'[\n{"text": "a"},\n%s\n{"text": "c"}, {"text": "d"}]',
+        "a.csv": b'id,text\n1,a\n%s\n3,c\n4,"d"',
+    }
+    first, (line, message), *rest = read(name, around[name] % bad)
+    assert (first, line, rest) == ("a", 3, ["c", "d"])
+    assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.json", json.dumps(ROWS)[:-9], "ends before its JSON is complete"),
+        ("a.json", json.dumps({"train": ROWS, "test": ROWS}), "the file goes on"),
+        ("a.jsonl.gz", gzip.compress(jsonl(ROWS).encode())[:-9], "cut off or damaged"),
+        ("a.jsonl.gz", gzip.compress(jsonl(ROWS * 999).encode())[:-9], "cut off or damaged"),
+    ],
+)
+def test_the_unread_rest_of_a_file_is_a_bad_row(name, content, cause):
+    assert cause in read(name, content)[-1][1]
+
+
+def test_what_is_no_text():
+    with pytest.raises(BinaryFile):
+        read("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    with pytest.raises(TokplayError, match="Git LFS pointer"):
+        read("a.jsonl", LFS_POINTER)
