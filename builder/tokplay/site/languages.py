@@ -33,10 +33,7 @@ def add_languages(files: SiteFiles, exports: Sequence[Exported]) -> dict[str, Fi
     corpus = remember("languages", [key], _read_corpus)
     languages = json.loads(corpus)["languages"]
     chart = {
-        "languages": [
-            {"code": each["code"], "name": each["name"], "characters": len(each["text"])}
-            for each in languages
-        ],
+        "languages": [{"code": each["code"], "name": each["name"]} for each in languages],
         "costs": {each.source.id: _costs(each, languages, key) for each in exports},
     }
     return {

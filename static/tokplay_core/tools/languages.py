@@ -2,13 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from heapq import nlargest
-from itertools import compress, repeat
-from operator import eq
 
-from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
+from tokplay_core.quality import Quality, lost_share
 from tokplay_core.quality.lost import encode_as_text
 from tokplay_core.regex import class_pattern, word_characters
 from tokplay_core.tokenizer import Tokenizer
@@ -18,34 +16,39 @@ _LISTED_WORDS = 12
 _LONGEST_SHOWN = 60
 
 
-def cost(tokenizer: Tokenizer, text: str) -> dict[str, int] | None:
-    """Its tokens, and its characters that became the unknown token, which only look cheap.
+def cost(tokenizer: Tokenizer, text: str) -> dict[str, float] | None:
+    """Its tokens, and the share of it that is lost, which makes it only look cheap.
 
     None if the tokenizer refuses the text: that is no reason to leave out the other languages.
     """
     try:
-        return _cost(tokenizer, encode_as_text(tokenizer, text))
+        text = accept_text(text)
+        encoding = encode_as_text(tokenizer, text)
     except TokplayError:
         return None
+    return {"tokens": len(encoding), "lost": round(lost_share(tokenizer, text, encoding), 6)}
 
 
-def report(tokenizer: Tokenizer, text: str) -> dict[str, object]:
-    """The cost, with the words that take the most tokens at once, and the most in all."""
+def report(tokenizer: Tokenizer, text: str) -> Generator[float, None, dict[str, object]]:
+    """The quality, with the words that take the most tokens at once, and the most in all."""
     text = accept_text(text)
-    columns = encode_as_text(tokenizer, text)
+    quality = Quality()
+    columns = quality.add(tokenizer, text)
     times: dict[str, int] = {}
     totals: dict[str, int] = {}
     dearest: dict[str, int] = {}
-    for start, end in _words(text):
-        word = text[start:end]
-        first = bisect_right(columns.ends, start)
-        # The space before a word is part of its cost, even as a token of its own.
-        if first and columns.starts[first - 1] == start - 1 and text[start - 1] == " ":
-            first -= 1
-        tokens = bisect_left(columns.starts, end) - first
-        times[word] = times.get(word, 0) + 1
-        totals[word] = totals.get(word, 0) + tokens
-        dearest[word] = max(dearest.get(word, 0), tokens)
+    for stretch in re.finditer(r"(?s).{1,20000}\S*", text):
+        yield stretch.start() / len(text)
+        for start, end in _words(stretch):
+            word = text[start:end]
+            first = bisect_right(columns.ends, start)
+            # The space before a word is part of its cost, even as a token of its own.
+            if first and columns.starts[first - 1] == start - 1 and text[start - 1] == " ":
+                first -= 1
+            tokens = bisect_left(columns.starts, end) - first
+            times[word] = times.get(word, 0) + 1
+            totals[word] = totals.get(word, 0) + tokens
+            dearest[word] = max(dearest.get(word, 0), tokens)
 
     def describe(word: str) -> dict[str, object]:
         return {
@@ -58,23 +61,16 @@ def report(tokenizer: Tokenizer, text: str) -> dict[str, object]:
     by_each = nlargest(_LISTED_WORDS, dearest, key=dearest.__getitem__)
     by_total = nlargest(_LISTED_WORDS, totals, key=totals.__getitem__)
     return {
-        **_cost(tokenizer, columns),
-        "characters": len(text),
-        "words": sum(times.values()),
+        "tokens": quality.tokens,
+        "characters": quality.characters,
+        "words": quality.words,
+        "figures": quality.figures(tokenizer),
         "costliest": {"each": list(map(describe, by_each)), "total": list(map(describe, by_total))},
     }
 
 
-def _cost(tokenizer: Tokenizer, columns: Encoding) -> dict[str, int]:
-    unknown = list(map(eq, columns.ids, repeat(tokenizer.unknown_id)))
-    lost = sum(compress(columns.ends, unknown)) - sum(compress(columns.starts, unknown))
-    return {"tokens": len(columns), "unknown": lost}
-
-
-def _words(text: str) -> Iterator[tuple[int, int]]:
-    """Runs of letters, marks and digits, found a stretch at a time to bound the memory."""
-    pattern = class_pattern(word_characters(), runs=True)
-    for stretch in re.finditer(r"(?s).{1,50000}\S*", text):
-        base = stretch.start()
-        for start, end in pattern.spans(stretch[0]):
-            yield base + start, base + end
+def _words(stretch: re.Match[str]) -> Iterator[tuple[int, int]]:
+    """Runs of letters, marks and digits, so that a word is one entry whatever follows it."""
+    base = stretch.start()
+    for start, end in class_pattern(word_characters(), runs=True).spans(stretch[0]):
+        yield base + start, base + end

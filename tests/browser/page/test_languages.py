@@ -8,7 +8,9 @@ from tests.support.browser import open_site
 from tests.support.screen import (
     axe_violations,
     drawn_ids,
+    drop,
     facts,
+    open_own_dialog,
     overflows_sideways,
     reference,
     upload,
@@ -50,13 +52,14 @@ def test_the_chart_is_the_references_and_sorts(screen, texts):
         f"{counter('t5')(texts['kan']):,}"
     )
     expect(panel).to_contain_text("United Nations")
+    expect(panel.locator(".detail")).to_contain_text("no start, end or other special tokens")
 
     panel.get_by_role("button", name="Language", exact=True).press("Enter")
     names = panel.locator("[data-language] button").all_inner_texts()
     assert names == sorted(names)
     panel.get_by_role("button", name="Kannada").press("Home")
     expect(panel.locator("#languages-title")).to_have_text("Amharic")
-    expect(panel.locator(".counters dd").first).to_have_text(f"{counter('gpt2')(texts['amh']):,}")
+    expect(panel.locator(".counters dd").first).to_have_text(str(counter("gpt2")(texts["amh"])))
     panel.get_by_role("button", name="Show its tokens").click()
     expect(screen.locator("#text")).to_have_value(texts["amh"])
 
@@ -72,19 +75,50 @@ def test_a_corpus_file_and_its_costliest_words_on_a_phone(screen):
         ["uncharacteristically", str(each), "3", str(3 * each)]
     )
     assert facts(screen, "#panel-languages")["Tokens"] == str(counter("bert")(corpus))
+    for family in "gpt2", "t5":
+        count = panel.locator(f"[data-tokenizer={family}] .tokens-column")
+        expect(count).to_have_text(str(counter(family)(corpus)))
+        expect(count).to_be_visible()
     assert not overflows_sideways(screen)
     assert not axe_violations(screen)
     panel.get_by_role("button", name="Kannada").click()
     expect(panel.locator("#languages-title")).to_have_text("Kannada")
+    screen.go_back()
+    expect(panel.locator("#languages-title")).to_have_text("<b>mine.txt")
+
+    drop(screen, "#languages-chart", "left.txt", "dropped on the chart")
+    expect(panel.locator("#languages-title")).to_have_text("left.txt")
+    panel.get_by_role("button", name="Kannada").click()
+
+
+def test_tokenizers_are_ranked_by_tokens_and_those_that_lose_text_come_last(screen):
+    panel = open_tool(screen, "languages", tokenizer="t5", **{"languages.language": "tam"})
+    rows = panel.locator("[data-tokenizer]").evaluate_all(
+        """all => all.map(e => ({
+          id: e.dataset.tokenizer,
+          tokens: +e.cells[1].textContent.replaceAll(",", ""),
+          width: e.querySelector(".chart-bar").getBoundingClientRect().width,
+          lossy: e.cells[3].textContent !== "",
+        }))"""
+    )
+    assert rows == sorted(rows, key=lambda row: (row["lossy"], row["tokens"]))
+    assert {row["id"] for row in rows if row["lossy"]} == {"bert", "t5"}
+    for row in rows:
+        per_token = rows[0]["width"] / rows[0]["tokens"]
+        assert row["width"] == pytest.approx(row["tokens"] * per_token, abs=1)
+    expect(panel.locator("#languages-loss")).to_contain_text("of this text is lost")
+    lossy = [bool(cell) for cell in panel.locator("[data-language] .loss").all_inner_texts()]
+    assert lossy == sorted(lossy)
+    assert True in lossy
 
 
 def test_a_visitors_tokenizer_in_the_four_analysing_tabs(page, site, texts):
     file = asset_dir("data") / "kn_bpe_8000.json"
     library = Tokenizer.from_file(str(file))
     open_site(page, f"{site.url}#tool=languages&text=ಕನ್ನಡ+tokens&compare.with=gpt2")
-    page.click("#own-open")
+    open_own_dialog(page)
     page.set_input_files("#own-files", file)
-    expect(page.locator("#languages-summary")).to_contain_text(file.name)
+    expect(page.locator("#languages-summary")).to_contain_text(file.stem)
     assert chart(page) == expected_chart(
         texts, lambda text: len(library.encode(text, add_special_tokens=False))
     )

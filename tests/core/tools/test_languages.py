@@ -9,15 +9,23 @@ from tests.support.vocabularies import udhr
 from tokplay_core.tools.languages import cost, report
 
 
+def finished(work):
+    try:
+        while True:
+            next(work)
+    except StopIteration as stop:
+        return stop.value
+
+
 def test_the_cost_tells_how_much_became_unknown():
-    text = udhr("kan")
+    text = udhr("cmn_hans")
     expected = reference("bert")(text, add_special_tokens=False, return_offsets_mapping=True)
     spans = zip(expected["input_ids"], expected["offset_mapping"], strict=True)
     lost = sum(end - start for n, (start, end) in spans if n == reference("bert").unk_token_id)
     assert lost > len(text) / 2
     assert cost(tokplay.load("bert"), text) == {
         "tokens": len(expected["input_ids"]),
-        "unknown": lost,
+        "lost": round(lost / len("".join(text.split())), 6),
     }
 
 
@@ -28,7 +36,7 @@ def test_a_refused_text_has_no_cost():
 def test_the_costliest_words_across_a_long_text():
     words = ["the"] * 40 + ["ಕನ್ನಡ", "uncharacteristically", "uncharacteristically"]
     text = "".join(f" {word}," for word in words) * 300
-    answer = report(tokplay.load("gpt2"), text)
+    answer = finished(report(tokplay.load("gpt2"), text))
     each = {word: len(reference("gpt2").encode(f" {word}")) for word in words}
     rows = [
         {"word": word, "tokens": each[word], "times": times, "total": each[word] * times}

@@ -1,6 +1,5 @@
-import { bar } from "../../ui/bar.js";
 import { el, fill } from "../../ui/dom.js";
-import { formatNumber } from "../../ui/format.js";
+import { costCells, isUnranked } from "./cells.js";
 
 /**
  * @import { Field } from "../../ui/field.js"
@@ -9,62 +8,17 @@ import { formatNumber } from "../../ui/format.js";
  * @typedef {{language: Field<string>, sort: Field<string>, descending: Field<boolean>}} Fields
  */
 
-// Less than this is a stray character or two, which does not bend the count.
-const NOTABLE_LOSS = 0.01;
-
-/** @type {Record<string, {label: string, key: (row: Row) => number | string}>} */
+/**
+ * By the name that links give them.
+ * @type {Record<string, {label: string, classes?: string, key: (row: Row) => number | string}>}
+ */
 const COLUMNS = {
   name: { label: "Language", key: (row) => row.name },
-  ratio: { label: "Relative to English", key: (row) => row.ratio ?? Number.MAX_VALUE },
-  tokens: { label: "Tokens", key: (row) => row.tokens ?? Number.MAX_VALUE },
-  unknown: { label: "Unknown", key: (row) => lossOf(row) },
+  ratio: { label: "Relative to English", key: (row) => row.tokens ?? 0 },
+  tokens: { label: "Tokens", classes: "number tokens-column", key: (row) => row.tokens ?? 0 },
+  unknown: { label: "Lost text", classes: "number loss", key: (row) => row.lost ?? 1 },
 };
 export const SORTS = Object.keys(COLUMNS);
-
-/** @param {{unknown?: number, characters: number}} row */
-const lossOf = ({ unknown = 0, characters }) => unknown / characters || 0;
-
-/**
- * The share of the characters that became the unknown token, where that matters.
- * @param {{unknown?: number, characters: number}} row
- */
-export const formatLoss = (row) =>
-  lossOf(row) < NOTABLE_LOSS ? "" : `${Math.round(100 * lossOf(row))}%`;
-
-/**
- * The cells of a row after its name: the ratio, its bar, the tokens and the loss.
- * @param {Row} row
- * @param {Row[]} rows all in the chart
- */
-export function costCells(row, rows) {
-  const most = Math.max(...rows.map(({ ratio }) => ratio ?? 0));
-  const loss = formatLoss(row);
-  return [
-    el("td", { class: "number ratio" }, row.ratio === undefined ? "–" : `${row.ratio.toFixed(2)}×`),
-    el("td", { class: loss ? "chart lossy" : "chart" }, bar((row.ratio ?? 0) / most)),
-    el(
-      "td",
-      { class: "number tokens-column" },
-      row.tokens === undefined ? "–" : formatNumber(row.tokens),
-    ),
-    el("td", { class: "number loss" }, row.tokens === undefined ? "refused" : loss),
-  ];
-}
-
-/**
- * @param {string} first the first column's label
- * @param {(key: string, label: string) => Node | string} [content]
- */
-export function costHeads(first, content = (_, label) => label) {
-  const classes = ["", "", "number tokens-column", "number loss"];
-  return SORTS.map((key, at) =>
-    el(
-      "th",
-      { scope: "col", colspan: key === "ratio" && 2, class: classes[at] },
-      content(key, at ? COLUMNS[key].label : first),
-    ),
-  );
-}
 
 /** A bar for each language. A column's head sorts by it, and a language's name chooses it. */
 export class Chart {
@@ -77,18 +31,19 @@ export class Chart {
 
   /**
    * @param {Fields} fields
-   * @param {() => void} onChoose
+   * @param {(byPointer: boolean) => void} onChoose
    */
   constructor(fields, onChoose) {
     const { language, sort, descending } = fields;
     this.#fields = fields;
     this.#onChoose = onChoose;
-    this.#heads = costHeads(COLUMNS.name.label, (key, label) => {
+    this.#heads = Object.entries(COLUMNS).map(([key, { label, classes }]) => {
       const onclick = () => {
         descending.set(sort.value === key ? !descending.value : key !== "name");
         sort.set(key);
       };
-      return el("button", { type: "button", onclick }, label);
+      const sorter = el("button", { type: "button", onclick }, label);
+      return el("th", { scope: "col", colspan: key === "ratio" && 2, class: classes }, sorter);
     });
     const head = el("thead", {}, el("tr", {}, this.#heads));
     const table = el("table", { class: "table costs", id: "languages-chart" }, head, this.#body);
@@ -110,21 +65,27 @@ export class Chart {
     const { key } = COLUMNS[sort.value];
     const rows = this.#rows.toSorted((a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b)));
     if (descending.value) rows.reverse();
+    if (["ratio", "tokens"].includes(sort.value)) {
+      rows.sort((a, b) => Number(isUnranked(a)) - Number(isUnranked(b)));
+    }
     this.#heads.forEach((head, at) => {
       const direction = descending.value ? "descending" : "ascending";
       head.ariaSort = SORTS[at] === sort.value ? direction : null;
     });
     const lines = rows.map((row) => {
       const onclick = () => {
+        this.#onChoose(true);
         language.set(row.code);
-        this.#onChoose();
       };
       const name = el(
         "th",
         { scope: "row" },
         el("button", { type: "button", value: row.code }, row.name),
       );
-      return el("tr", { "data-language": row.code, onclick }, name, costCells(row, rows));
+      const times = row.ratio === undefined ? "–" : `${row.ratio.toFixed(2)}×`;
+      const ratio = el("td", { class: "number ratio" }, times);
+      const { bar, tokens, loss } = costCells(row, rows);
+      return el("tr", { "data-language": row.code, onclick }, name, ratio, bar, tokens, loss);
     });
     fill(this.#body, lines);
     this.#markChosen();
@@ -151,6 +112,7 @@ export class Chart {
     event.preventDefault();
     const next = buttons[wanted] ?? buttons[at];
     next.focus();
+    this.#onChoose(false);
     this.#fields.language.set(next.value);
   }
 }

@@ -1,18 +1,23 @@
 /**
  * @import { Engine } from "../../engine/engine.js"
+ * @import { Task } from "../../engine/types.js"
  *
- * @typedef {{tokens: number, unknown: number}} Cost `unknown` counts characters
- * @typedef {{code: string, name: string, characters: number}} Language
+ * @typedef {{tokens: number, lost: number}} Cost `lost` is a share of the text
+ * @typedef {{code: string, name: string}} Language
  * @typedef {Language & Partial<Cost> & {ratio?: number}} Row no cost if the text was refused
  * @typedef {{languages: Language[], costs: Record<string, (Cost | null)[]>}} Counts
+ * @typedef {{name: string, text: string}} Corpus
+ * @typedef {Language | Corpus} Subject
  */
 
-/** The costs that the build counted, and those of the visitor's tokenizers, counted here. */
+/** The costs that the build counted, and those of the visitor's tokenizers and texts. */
 export class Costs {
   /** @type {Counts | undefined} */
-  #counts;
+  #built;
   /** @type {{languages: {code: string, text: string}[]} | undefined} */
-  #corpus;
+  #declaration;
+  /** @type {WeakMap<Subject, Map<string, Cost | null>>} */
+  #counted = new WeakMap();
   #engine;
 
   /** @param {Engine} engine */
@@ -20,47 +25,59 @@ export class Costs {
     this.#engine = engine;
   }
 
-  /** @param {string} code */
-  async text(code) {
-    this.#corpus ??= await this.#engine.data("udhr");
-    return this.#corpus?.languages.find((language) => language.code === code)?.text ?? "";
+  async languages() {
+    return (await this.#counts()).languages;
   }
 
-  /**
-   * The rows of a tokenizer that has been counted; else none.
-   * @param {string} id
-   * @returns {Row[]}
-   */
-  known(id) {
-    if (!this.#counts || !Object.hasOwn(this.#counts.costs, id)) return [];
-    const { languages } = this.#counts;
-    const costs = this.#counts.costs[id];
-    const english = costs[languages.findIndex(({ code }) => code === "eng")]?.tokens;
-    return languages.map((language, at) => {
-      const cost = costs[at];
-      return { ...language, ...cost, ratio: cost && english ? cost.tokens / english : undefined };
-    });
+  /** @param {Subject} subject */
+  async text(subject) {
+    if ("text" in subject) return subject.text;
+    this.#declaration ??= await this.#engine.data("udhr");
+    return this.#declaration?.languages.find(({ code }) => code === subject.code)?.text ?? "";
   }
 
   /**
    * @param {string} id
-   * @param {(fraction: number) => boolean} goOn told of progress, and says whether to go on
-   * @returns {Promise<Row[] | null>}
+   * @param {Subject} subject
+   * @param {Task} task
+   * @returns {Promise<Cost | null>} null if the tokenizer refuses the text
    */
-  async of(id, goOn) {
-    const fetched = this.#counts ?? (await this.#engine.data("languages"));
-    this.#counts ??= fetched;
-    const { languages, costs } = /** @type {Counts} */ (this.#counts);
-    if (!Object.hasOwn(costs, id)) {
-      const counted = [];
-      for (const { code } of languages) {
-        if (!goOn(counted.length / languages.length)) return null;
-        counted.push(
-          await this.#engine.tool("languages.cost", [id], { text: await this.text(code) }),
-        );
-      }
-      costs[id] = counted;
+  async of(id, subject, { signal }) {
+    const { languages, costs } = await this.#counts();
+    if ("code" in subject && Object.hasOwn(costs, id)) return costs[id][languages.indexOf(subject)];
+    const known = this.#counted.get(subject) ?? new Map();
+    this.#counted.set(subject, known);
+    if (!known.has(id)) {
+      const text = await this.text(subject);
+      known.set(id, await this.#engine.tool("languages.cost", [id], { text }, { signal }));
     }
-    return this.known(id);
+    return known.get(id);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Required<Task>} task
+   * @returns {Promise<Row[]>}
+   */
+  async ofEachLanguage(id, task) {
+    const languages = await this.languages();
+    /** @type {Row[]} */
+    const rows = [];
+    for (const language of languages) {
+      task.onProgress(rows.length / languages.length);
+      rows.push({ ...language, ...(await this.of(id, language, task)) });
+    }
+    const english = rows.find(({ code }) => code === "eng")?.tokens;
+    return rows.map((row) => ({
+      ...row,
+      ratio: english && row.tokens !== undefined ? row.tokens / english : undefined,
+    }));
+  }
+
+  /** @returns {Promise<Counts>} */
+  async #counts() {
+    const fetched = this.#built ?? (await this.#engine.data("languages"));
+    this.#built ??= fetched;
+    return this.#built ?? fetched;
   }
 }

@@ -1,76 +1,85 @@
 /** Beside the chart: one language, or the visitor's corpus, in depth. */
 
 import { button, segmented } from "../../ui/controls.js";
+import { counters } from "../../ui/counters.js";
 import { el, fill } from "../../ui/dom.js";
 import { Feedback } from "../../ui/feedback.js";
-import { Field } from "../../ui/field.js";
-import { fileButton, onTextDrop, readTextFile } from "../../ui/files.js";
+import { fileButton, readTextFile } from "../../ui/files.js";
 import { formatCompression, formatNumber } from "../../ui/format.js";
-import { costCells, costHeads, formatLoss } from "./chart.js";
+import { workHistory } from "../../ui/history.js";
+import { formatLoss, isLossy } from "../../ui/lost-text.js";
+import { undoButtons } from "../../ui/undo.js";
+import { mountRivals } from "./rivals.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
- * @import { Cost, Costs } from "./costs.js"
+ * @import { Field } from "../../ui/field.js"
+ * @import { Result } from "../../ui/result.js"
+ * @import { Corpus, Costs, Subject } from "./costs.js"
  *
  * @typedef {{word: string, tokens: number, times: number, total: number}} Word
- * @typedef {Cost & {characters: number, words: number, costliest: Record<string, Word[]>}} Report
+ * @typedef {object} Report
+ * @property {number} tokens
+ * @property {number} characters
+ * @property {number} words
+ * @property {{tokens_per_word: number, lost_share: number}} figures
+ * @property {Record<string, Word[]>} costliest
  */
+
+// Longer "words" are phrases of a script that is written without spaces.
+const LONGEST_MEAN_WORD = 20;
 
 /**
  * @param {Context} context
  * @param {Costs} costs
  * @param {Field<string>} language
- * @param {Field<number>} counted goes up when `costs` knows more
  */
-export function mountDetail(context, costs, language, counted) {
-  const { engine, tokenizer, text, tool, manifest } = context;
+export function mountDetail(context, costs, language) {
+  const { engine, manifest } = context;
   const rank = context.field("words", "each", ["each", "total"]);
-  const corpus = new Field(/** @type {{name: string, text: string} | null} */ (null));
-  const report = new Field(/** @type {Report | null} */ (null));
-  const [reading, counting] = [new Feedback(engine), new Feedback(engine)];
+  /** @type {Field<Corpus | null>} */
+  const corpus = context.fileField();
+  const reading = new Feedback(engine);
   const title = el("h2", { id: "languages-title" });
-  const rivals = el("div", { class: "card" });
-  const counters = el("dl", { class: "counters" });
-  const words = el("div", { class: "card words" });
-  const subject = async () => corpus.value?.text ?? costs.text(language.value);
+
+  /** @type {Result<Subject>} */
+  const subject = context.result({
+    label: "Loading the languages",
+    inputs: [language, corpus],
+    ask: async () => {
+      const all = await costs.languages();
+      return corpus.value ?? all.find(({ code }) => code === language.value) ?? all[0];
+    },
+  });
+  subject.watch((value) => fill(title, value?.name ?? "–"));
+
+  const report = mountReport(context, costs, subject, rank);
+  const tokenize = button("Show its tokens", () => {});
+  subject.onClick(tokenize, async function show(chosen) {
+    const fetchText = () => costs.text(chosen);
+    const text = await reading.run("Fetching the text", fetchText, () => show(chosen));
+    if (text !== null) context.open({ tool: "tokenize", text });
+  });
 
   /** @param {File[]} files */
-  const readCorpus = async ([file]) => {
-    const read = await reading.run(`Reading ${file.name}`, () => readTextFile(engine, file));
-    if (read !== null) corpus.set({ name: file.name, text: read });
+  const openCorpus = async ([file]) => {
+    const { name } = file;
+    const text = await reading.run(`Reading ${name}`, (task) => readTextFile(engine, file, task));
+    if (text === null) return;
+    workHistory.change(() => corpus.set({ name, text }));
+    reveal();
+  };
+  const closeCorpus = () => {
+    reading.reset();
+    if (corpus.value) workHistory.change(() => corpus.set(null));
+  };
+  const reveal = () => {
+    // On a phone it stands below the chart, out of sight.
+    if (title.getBoundingClientRect().top > innerHeight / 2) {
+      title.scrollIntoView({ block: "center" });
+    }
   };
 
-  const introduce = () => {
-    const languages = costs.known(manifest.default);
-    if (!languages.length) return;
-    const chosen = languages.find(({ code }) => code === language.value);
-    if (!chosen) return language.set("kan");
-    title.textContent = corpus.value?.name ?? chosen.name;
-    rivals.hidden = Boolean(corpus.value);
-    fill(rivals, rivalTable(context, costs, chosen.code));
-  };
-
-  let requests = 0;
-  const update = async () => {
-    const [id, request] = [tokenizer.value, ++requests];
-    const ask = async () =>
-      engine.tool("languages.report", [id], { text: await subject() }, { latest: "languages" });
-    const answer = await counting.run("Counting", ask, update);
-    if (request === requests) report.set(answer);
-  };
-
-  const draw = () => {
-    fill(counters, counterList(report.value));
-    words.hidden = !report.value?.words;
-    fill(words, report.value && wordTable(report.value.costliest[rank.value]));
-  };
-
-  const tokenize = async () => {
-    const found = await reading.run("Fetching the text", subject, tokenize);
-    if (found === null) return;
-    text.set(found);
-    tool.set("tokenize");
-  };
   const element = el(
     "section",
     { class: "stack detail", "aria-labelledby": title.id },
@@ -78,75 +87,82 @@ export function mountDetail(context, costs, language, counted) {
       "div",
       { class: "row" },
       title,
-      manifest.tools.includes("tokenize") && button("Show its tokens", tokenize),
-      fileButton("Count your own file…", readCorpus),
+      ...undoButtons(),
+      manifest.tools.includes("tokenize") && tokenize,
+      fileButton("Count your own file…", openCorpus),
     ),
     reading.element,
-    counting.element,
-    counters,
-    rivals,
+    report.figures,
+    mountRivals(context, costs, subject),
     el(
       "div",
       { class: "row" },
       el("h3", { class: "heading" }, "Costliest words"),
-      segmented("Rank words by", rank, { each: "Each time", total: "In all" }),
+      segmented("Rank words by", rank, { each: "Per occurrence", total: "Total" }),
     ),
-    words,
+    report.words,
   );
-  onTextDrop(element, readCorpus);
-  language.onChange(() => corpus.set(null));
-  context.watch([language, corpus, counted], introduce);
-  context.watch([language, corpus, tokenizer], update);
-  context.watch([report, rank], draw);
-
-  const open = () => {
-    corpus.set(null);
-    // On a phone it stands below the chart, out of sight.
-    if (title.getBoundingClientRect().top > innerHeight / 2)
-      title.scrollIntoView({ block: "center" });
-  };
-  return { element, open };
-}
-
-/** @param {Report | null} report */
-function counterList(report) {
-  const values = {
-    Tokens: report && formatNumber(report.tokens),
-    "Per word": report && (report.words ? (report.tokens / report.words).toFixed(2) : "0"),
-    Compression: report && formatCompression(report.characters, report.tokens),
-    ...(report && formatLoss(report) && { Unknown: formatLoss(report) }),
-  };
-  return Object.entries(values).map(([name, value]) =>
-    el("div", {}, el("dt", {}, name), el("dd", {}, value ?? "–")),
-  );
+  return { element, openCorpus, closeCorpus, reveal };
 }
 
 /**
- * One language with each tokenizer that has been counted.
  * @param {Context} context
  * @param {Costs} costs
- * @param {string} code
+ * @param {Result<Subject>} subject
+ * @param {Field<string>} rank
  */
-function rivalTable({ engine, tokenizer }, costs, code) {
-  const rows = engine.list().flatMap(({ id, name }) => {
-    const row = costs.known(id).find((each) => each.code === code);
-    return row ? { ...row, id, name } : [];
+function mountReport({ engine, tokenizer, result }, costs, subject, rank) {
+  /** @type {Result<Report>} */
+  const report = result({
+    label: "Counting",
+    inputs: [tokenizer, subject],
+    ask: async (task) => {
+      const [id, text] = [
+        tokenizer.value,
+        await costs.text(/** @type {Subject} */ (subject.value)),
+      ];
+      return engine.tool("languages.report", [id], { text }, task);
+    },
   });
-  const lines = rows.map((row) =>
-    el(
-      "tr",
-      { "data-tokenizer": row.id, "aria-current": row.id === tokenizer.value && "true" },
-      el("th", { scope: "row" }, row.name),
-      costCells(row, rows),
-    ),
+  const figures = counters("Tokens", "Per word", ["Compression", "characters per token"]);
+  const method = el(
+    "p",
+    { class: "muted hint" },
+    "Counted as plain text: no start, end or other special tokens are added.",
   );
-  const head = el("thead", {}, el("tr", {}, costHeads("Tokenizer")));
-  return el("table", { class: "table costs" }, head, el("tbody", {}, lines));
+  const loss = el("p", { class: "notice", id: "languages-loss" });
+  const words = el("div", { class: "card words" });
+
+  /** @type {Report | null} */
+  let shown = null;
+  const drawWords = () => {
+    words.hidden = !shown?.costliest[rank.value].length;
+    fill(words, shown && wordTable(shown.costliest[rank.value]));
+  };
+  report.watch((value) => {
+    shown = value;
+    figures.show(value && counterValues(value));
+    const share = value?.figures.lost_share ?? 0;
+    loss.hidden = !isLossy(share);
+    loss.textContent =
+      `${formatLoss(share)} of this text is lost: it becomes the unknown token, or no token ` +
+      "at all. The count only looks low.";
+    drawWords();
+  });
+  rank.onChange(drawWords);
+  return { figures: [report.feedback.element, figures.element, method, loss], words };
+}
+
+/** @param {Report} report */
+function counterValues({ tokens, characters, words, figures }) {
+  const hasWords = characters <= LONGEST_MEAN_WORD * words;
+  const perWord = hasWords ? figures.tokens_per_word.toFixed(2) : "–";
+  return [tokens, perWord, formatCompression(characters, tokens)];
 }
 
 /** @param {Word[]} words */
 function wordTable(words) {
-  const heads = ["Word", "Tokens", "Times", "In all"].map((name, at) =>
+  const heads = ["Word", "Tokens", "Occurrences", "Total"].map((name, at) =>
     el("th", { scope: "col", class: at > 0 && "number" }, name),
   );
   const lines = words.map(({ word, tokens, times, total }) =>
