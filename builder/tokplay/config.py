@@ -42,6 +42,7 @@ TOOLS = (
     "chat",
     "vision",
     "languages",
+    "dataset",
 )
 
 _MAX_CONFIG_BYTES = 10_000_000

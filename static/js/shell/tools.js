@@ -48,4 +48,5 @@ export const TOOLS = {
   chat: () => import("../tools/chat/index.js"),
   vision: () => import("../tools/vision/index.js"),
   languages: () => import("../tools/languages/index.js"),
+  dataset: () => import("../tools/dataset/index.js"),
 };

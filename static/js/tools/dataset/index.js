@@ -1,0 +1,64 @@
+/** The Dataset tab: the tokens of whole files, counted on the visitor's device. */
+
+import { checkbox } from "../../ui/controls.js";
+import { el, fill } from "../../ui/dom.js";
+import { plural } from "../../ui/format.js";
+import { tokenizerChoice } from "../../ui/tokenizer-choice.js";
+import { mountOutcome } from "./outcome.js";
+import { mountSource } from "./source.js";
+
+/**
+ * @import { Context } from "../../shell/tools.js"
+ * @import { Result } from "../../ui/result.js"
+ * @import { Counted } from "./types.js"
+ */
+
+const PRIVACY =
+  "Open or drop text, JSONL, JSON, CSV or TSV files, gzipped or not. They are read on this " +
+  "device, and never uploaded or put in a link.";
+
+/**
+ * @param {HTMLElement} panel
+ * @param {Context} context
+ */
+export function mount(panel, context) {
+  const { engine, addSpecialTokens } = context;
+  const { dataset, fields, element: head } = mountSource(panel, context);
+  const choice = tokenizerChoice(context, context.field("with", ""));
+
+  /** @type {Result<Counted>} */
+  const count = context.result({
+    label: "Counting",
+    inputs: [dataset, choice.ids, addSpecialTokens],
+    ask: async (task) => {
+      const { name: _, ...source } = dataset.value;
+      const ids = choice.ids.value.split(",");
+      const names = ids.map((id) => engine.entry(id).name);
+      const args = { ...source, names, addSpecialTokens: addSpecialTokens.value };
+      const answer = await engine.tool("dataset.count", ids, args, { ...task, jinja: true });
+      fields.offer(source.files, answer.fields, answer.chosen);
+      if (answer.question) throw new Error(answer.question);
+      return { ...answer, source, ids, names };
+    },
+    summary: ({ summaries, rows }) =>
+      `${plural(summaries[0].tokens, "token")} in ${plural(rows, "row")}`,
+  });
+
+  const outcome = mountOutcome(context, count);
+  const options = el(
+    "details",
+    { class: "fold" },
+    el("summary", {}, "Options and other tokenizers"),
+    checkbox("Add special tokens to each text", addSpecialTokens),
+    choice.element,
+  );
+  fill(
+    panel,
+    head,
+    el("p", { class: "muted hint" }, PRIVACY),
+    fields.element,
+    options,
+    count.feedback.element,
+    outcome,
+  );
+}

@@ -1,0 +1,141 @@
+import gzip
+import json
+from statistics import median
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.screen import (
+    axe_violations,
+    clipboard,
+    drop,
+    facts,
+    overflows_sideways,
+    reference,
+    upload,
+)
+from tests.support.tabs import open_tool
+from tests.support.vocabularies import udhr
+
+CHAT = [{"role": "user", "content": "Is it secret?"}, {"role": "assistant", "content": "It is."}]
+
+
+@pytest.fixture
+def panel(screen):
+    panel = open_tool(screen, "dataset")
+    yield panel
+    screen.get_by_role("tab", name="Dataset").click()
+    panel.get_by_role("button", name="Texts").click()
+
+
+def open_files(panel, files):
+    picker = panel.locator("[type=file]:not([webkitdirectory])")
+    picker.set_input_files([upload(name, data) for name, data in files.items()])
+
+
+def jsonl(rows):
+    return "".join(json.dumps(row) + "\n" for row in rows).encode()
+
+
+def figure(panel, label):
+    row = panel.locator("#dataset-figures tr").filter(has=panel.page.get_by_text(label, exact=True))
+    return row.locator("td")
+
+
+def test_the_figures_the_limit_and_the_rows(screen, panel):
+    expect(panel.locator("#dataset-counted")).to_contain_text("Counted 24 rows")
+    texts = udhr("eng").splitlines()
+    lengths = [len(reference("gpt2").encode(text)) for text in texts]
+    data = b"{broken\n" + jsonl({"text": text} for text in texts)
+    open_files(panel, {"<b>a.jsonl.gz": gzip.compress(data), "z.png": b"PNG\0\0"})
+    expect(figure(panel, "Tokens")).to_have_text(f"{sum(lengths):,}")
+    shown = facts(screen, "#panel-dataset")
+    assert [float(shown[name]) for name in ("Rows", "Median", "Longest")] == [
+        len(texts),
+        median(lengths),
+        max(lengths),
+    ]
+    expect(panel).to_contain_text("<b>a.jsonl.gz, line 1: The row is not valid JSON")
+    expect(panel).to_contain_text("1 binary file skipped")
+    words = len(" ".join(texts).split())
+    expect(figure(panel, "Tokens per word")).to_have_text(f"{sum(lengths) / words:.2f}")
+    panel.get_by_label("Price per million").fill("$2,50")
+    expect(figure(panel, "Cost")).to_have_text(f"{sum(lengths) * 2.5 / 1e6:.6f}")
+
+    bar = panel.get_by_role("button", name="29 to 32 tokens")
+    box = bar.bounding_box()
+    panel.get_by_role("slider").hover()
+    screen.mouse.down()
+    screen.mouse.move(box["x"] + box["width"], box["y"])
+    screen.mouse.up()
+    expect(panel.get_by_role("spinbutton")).to_have_value("32")
+    over = [length - 32 for length in lengths if length > 32]
+    expect(figure(panel, "Rows over the limit")).to_have_text(str(len(over)))
+    expect(figure(panel, "Tokens cut by truncation")).to_have_text(str(sum(over)))
+    panel.get_by_role("slider").press("ArrowRight")
+    expect(panel.get_by_role("spinbutton")).to_have_value("36")
+
+    bar.click()
+    in_bar = sorted((n for n in lengths if 29 <= n <= 32), reverse=True)
+    expect(panel.locator("#dataset-rows strong")).to_have_text([f"{n} tokens" for n in in_bar])
+    at = lengths.index(in_bar[0])
+    expect(panel.locator("#dataset-rows .place").first).to_have_text(
+        f"<b>a.jsonl.gz, line {at + 2}"
+    )
+    panel.locator("#dataset-rows button").first.click()
+    expect(screen.locator("#text")).to_have_value(texts[at])
+    screen.go_back()
+    expect(figure(panel, "Tokens")).to_have_text(f"{sum(lengths):,}")
+
+
+def test_an_unclear_table_asks_and_no_data_reaches_a_link(screen, panel):
+    screen.set_viewport_size({"width": 360, "height": 640})
+    drop(screen, "#dataset-title", "secret.csv", "Secret title;Secret body\nOne;Two three\n")
+    expect(panel.get_by_role("alert")).to_contain_text('"Secret title", "Secret body"')
+    expect(panel.locator(".counters dd").first).to_have_text("–")
+    panel.get_by_role("checkbox", name="Secret body").check()
+    expect(figure(panel, "Tokens")).to_have_text(str(len(reference("gpt2").encode("Two three"))))
+    expect(panel).to_have_attribute("aria-busy", "false")
+    assert not overflows_sideways(screen)
+    assert not axe_violations(screen)
+    screen.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    screen.get_by_role("button", name="Share").click()
+    expect(screen.locator("[data-flash]")).to_be_visible()
+    assert clipboard(screen).endswith("#tokenizer=gpt2&tool=dataset")
+
+    open_files(panel, {"a.parquet": b"PAR1\x15\0\0"})
+    expect(panel.get_by_role("alert")).to_contain_text("tokplay count")
+
+
+def test_chats_side_by_side_and_a_bar_opens_its_chat(screen, panel):
+    open_files(panel, {"chats.jsonl": jsonl([{"messages": CHAT}])})
+    expect(panel.get_by_role("alert")).to_contain_text("has no chat template")
+    open_tool(screen, "dataset", tokenizer="smollm2", **{"dataset.with": "o200k"})
+    open_files(panel, {"chats.jsonl": jsonl([{"messages": CHAT}])})
+    tokens = len(reference("smollm2").apply_chat_template(CHAT)["input_ids"])
+    expect(figure(panel, "Tokens").first).to_have_text(str(tokens))
+    trained = len(reference("smollm2").encode("It is.<|im_end|>"))
+    expect(figure(panel, "Tokens that get loss")).to_have_text(
+        [f"{trained / tokens:.2%}", "unknown"]
+    )
+    expect(panel).to_contain_text("OpenAI's published estimate")
+    panel.locator(".bars button:enabled").click()
+    expect(screen.locator("#panel-chat .counters dd").first).to_have_text(str(tokens))
+
+
+def test_a_long_count_shows_progress_and_can_be_cancelled(screen, panel):
+    screen.evaluate(
+        """() => {
+          const part = new Blob(['{"text": "One more row."}\\n'.repeat(100_000)]);
+          const transfer = new DataTransfer();
+          transfer.items.add(new File(Array(40).fill(part), "large.jsonl"));
+          const picker = document.querySelector("#panel-dataset [type=file]");
+          picker.files = transfer.files;
+          picker.dispatchEvent(new Event("change"));
+        }"""
+    )
+    expect(panel.locator("progress[value]")).to_be_visible()
+    assert screen.evaluate("tokplay.count('gpt2', 'Hello world')") == 2
+    panel.get_by_role("button", name="Cancel").click()
+    expect(panel.get_by_role("button", name="Start again")).to_be_visible()
+    expect(panel.locator(".counters dd").first).to_have_text("–")
