@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from tokplay_core.formats.registry import Spec, build_component, field, with_type
+from tokplay_core.limits import check_growth
 from tokplay_core.memo import Memo
 from tokplay_core.pipeline.fields import read_character, read_pattern, read_prepend_scheme
 from tokplay_core.unicode.byte_alphabet import unspell
@@ -96,7 +97,13 @@ def _metaspace(spec: Spec) -> Decoder:
 
 def _replace(spec: Spec) -> Decoder:
     pattern, content = read_pattern(spec), field(spec, "content", str)
-    return _each(lambda token: token and content.join(pattern.split(token)[::2]))
+
+    def rewrite(token: str) -> str:
+        kept = pattern.split(token)[::2] if token else [""]
+        check_growth(len(token), sum(map(len, kept)) + len(content) * (len(kept) - 1))
+        return content.join(kept)
+
+    return _bounded([_each(rewrite)])
 
 
 def _strip(spec: Spec) -> Decoder:
@@ -120,11 +127,17 @@ def _wordpiece(spec: Spec) -> Decoder:
 
 
 def _sequence(spec: Spec) -> Decoder:
-    parts = [build_decoder(part) for part in field(spec, "decoders", list)]
+    return _bounded([build_decoder(part) for part in field(spec, "decoders", list)])
+
+
+def _bounded(parts: list[Decoder]) -> Decoder:
+    """The parts in turn. Each may multiply the text's length, so that is checked after each."""
 
     def decode(tokens: list[str], errors: str) -> list[str]:
+        size = sum(map(len, tokens))
         for part in parts:
             tokens = part(tokens, errors)
+            check_growth(size, sum(map(len, tokens)))
         return tokens
 
     return decode

@@ -116,3 +116,10 @@ def test_a_damaged_file_works_or_gives_our_own_error():
             core.decode(core.encode(random_text(random))["ids"])
             refused -= 1
     assert 100 < refused < 450
+
+
+def test_a_chain_of_decoders_cannot_grow_a_text_without_bound():
+    double = {"type": "Replace", "pattern": {"String": "a"}, "content": "aa"}
+    decoder = {"type": "Sequence", "decoders": [double] * 60}
+    with pytest.raises(TokplayError, match="Check its Replace steps"):
+        core_of(json.dumps({"model": BPE, "decoder": decoder})).decode([0])
