@@ -15,12 +15,20 @@ __all__ = ["TokplayError", "build", "load"]
 _StrPath = str | os.PathLike[str]
 
 
-def load(source: _StrPath, *, config: _StrPath | None = None, verify: bool = True) -> "Tokenizer":
-    """The tokenizer that a site would run for `source`, with the methods of `window.tokplay`."""
+def load(
+    source: _StrPath | object, *, config: _StrPath | None = None, verify: bool = True
+) -> "Tokenizer":
+    """The tokenizer that a site would run for `source`, with the methods of `window.tokplay`.
+
+    `source` is a name or a path, or a tokenizer of `tokenizers`, `transformers` or `tiktoken`,
+    which is left as it is.
+    """
     from tokplay.config import load_config
-    from tokplay.exporting import export_source
+    from tokplay.exporting import export_live, export_source
     from tokplay.sources import resolve_sources
 
+    if not isinstance(source, str | os.PathLike):
+        return export_live(source, verify=verify)
     settings = load_config(Path(config) if config else None)
     (resolved,) = resolve_sources([_as_argument(source)], settings)
     return export_source(resolved, verify=verify).tokenizer()

@@ -1,6 +1,7 @@
 """The tokenizers that have a short name, from data/catalog.toml."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -11,11 +12,15 @@ from tokplay.assets import asset_dir
 @dataclass(frozen=True)
 class CatalogEntry:
     name: str
+    maker: str
     source: str
+    models: Sequence[str] = ()
     preset: str | None = None
     default: Literal["yes", "optional", "no"] = "no"
     gated: bool = False
-    notice: str | None = None
+    licence: str | None = None
+    credit: str | None = None
+    before_paths: bool = False
 
 
 @cache

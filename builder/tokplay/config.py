@@ -48,6 +48,10 @@ TOOLS = (
 _MAX_CONFIG_BYTES = 10_000_000
 # The URL goes into the page's Content-Security-Policy, where ";" or a space would add rules.
 _HUB_URL = re.compile(r"https?://[a-z0-9.-]+(:\d+)?(/[\w.~/-]*)?", re.ASCII | re.IGNORECASE)
+_TOML_ADVICE = (
+    "Text needs \"straight quotes\", and a pattern or a Windows path 'single quotes', where \\ is "
+    "not special. true and false are in lower case."
+)
 _EXPECTED = {
     "string_type": "text in quotes",
     "bool_type": "true or false, without quotes",
@@ -89,6 +93,13 @@ def _valid_id(text: str) -> str:
     if problem := id_problem(text):
         raise ValueError(problem)
     return text
+
+
+def _subfolder(text: str) -> str:
+    parts = [part for part in re.split(r"[/\\]", text) if part not in ("", ".")]
+    if ".." in parts or ":" in text:
+        raise ValueError('Expected a folder inside the source, such as "tokenizer".')
+    return "/".join(parts)
 
 
 def _hex_colour(text: str) -> str:
@@ -135,6 +146,7 @@ class TokenizerEntry(_Table):
     id: Annotated[str, AfterValidator(_valid_id)] | None = None
     name: Text | None = None
     revision: Text | None = None
+    subfolder: Annotated[Text, AfterValidator(_subfolder)] | None = None
     preset: Annotated[str, _one_of("preset", PRESETS)] | None = None
     optional: bool = False
     trust_remote_code: bool = False
@@ -189,23 +201,9 @@ def load_config(path: Path | None = None) -> Config:
         lines = [f"{path}: {_describe(problem)}" for problem in error.errors()]
         raise TokplayError("\n".join(lines)) from None
     except (ValueError, RecursionError) as error:
-        raise TokplayError(
-            f"{path} is not valid TOML: {error}.{_toml_hint(str(error), text)}"
-        ) from None
+        raise TokplayError(f"{path} is not valid TOML: {error}. {_TOML_ADVICE}") from None
     config._path = path.absolute()
     return config
-
-
-def _toml_hint(complaint: str, text: str) -> str:
-    place = re.search(r"at line (\d+), column (\d+)", complaint)
-    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :] if place else ""
-    if "\\" in complaint or "hex value" in complaint:
-        return " Put a pattern or a Windows path in 'single quotes', where \\ is not special."
-    if rest and not rest[0].isprintable():
-        return f" Remove the invisible character U+{ord(rest[0]):04X} there."
-    if "Invalid value" in complaint:
-        return ' Text needs "straight quotes", and true and false are in lower case.'
-    return f" It has {rest[:30]!r} there." if rest else ""
 
 
 def _describe(problem: "ErrorDetails") -> str:

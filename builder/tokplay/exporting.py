@@ -2,7 +2,9 @@
 
 import json
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -13,11 +15,13 @@ from tokplay.cache import fingerprint, recall, remember, store
 from tokplay.console import step
 from tokplay.references.base import Reference
 from tokplay.sources import Source, SourceUnavailableError
-from tokplay.sources.licences import complete_licences
+from tokplay.sources.licences import Terms
 from tokplay.sources.origin import Origin
+from tokplay.sources.source import TiktokenEncoding
 from tokplay.verification.proof import Proof, prove
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import dump_export, load_export
+from tokplay_core.formats.companions import model_settings, read_object
+from tokplay_core.formats.export import Export, dump_export, load_export
 from tokplay_core.tokenizer import Tokenizer
 
 _LIBRARIES = ("transformers", "tokenizers", "tiktoken")
@@ -26,13 +30,21 @@ _OPTIONS_THAT_MATTER = {"preset", "trust_remote_code", "roles", "pattern", "spec
 
 @dataclass
 class Exported:
-    source: Source
+    origin: Origin
     data: bytes
     info: dict[str, Any]
-    licences: dict[str, bytes]
-    proof: Proof | None
+    downloaded_licences: dict[str, bytes]
     reused: bool
+    proof: Proof | None = None
     _tokenizer: Tokenizer | None = None
+
+    @property
+    def source(self) -> Source:
+        return self.origin.source
+
+    @cached_property
+    def terms(self) -> Terms:
+        return self.origin.terms(self.downloaded_licences)
 
     def tokenizer(self) -> Tokenizer:
         if self._tokenizer is None:
@@ -44,26 +56,30 @@ def export_source(
     source: Source, *, texts: Sequence[str] = (), verify: bool = True, refresh: bool = False
 ) -> Exported:
     """Export `source`, and prove it on the built-in texts and `texts`."""
-    try:
+    return ExportJob(source, refresh=refresh).run(texts, verify=verify)
+
+
+def export_live(live: object, *, verify: bool) -> Tokenizer:
+    """Export a library's own tokenizer object. It may change later, so nothing is cached."""
+    from tokplay.references.live import open_live
+
+    reference = open_live(live)
+    tokenizer = Tokenizer(load_export(dump_export(_export_of(reference, type(live).__name__))))
+    if verify:
+        prove(tokenizer, reference, ())
+    return tokenizer
+
+
+def start_jobs(sources: Sequence[Source], *, refresh: bool) -> list["Future[ExportJob]"]:
+    """Reach for all sources at once, so that their waits overlap."""
+
+    def start(source: Source) -> ExportJob:
         job = ExportJob(source, refresh=refresh)
-        exported = job.export()
-        if verify:
-            key = [job.key, *texts]
-            proof = remember("proofs", key, lambda: json.dumps(job.prove(exported, texts)).encode())
-            exported.proof = json.loads(proof)
-    except SourceUnavailableError:
-        raise
-    except TokplayError as error:
-        raise type(error)(f"{source.id}: {error}") from error
-    return exported
+        job.download_encoding()
+        return job
 
-
-def verify_source(source: Source, texts: Sequence[str]) -> tuple[str, int]:
-    """Verify now, whatever was proved before. Return the reference and the count of texts."""
-    job = ExportJob(source, refresh=False)
-    exported = job.export()
-    reference = exported.info["reference"]
-    return f"{reference['library']} {reference['version']}", job.prove(exported, texts)["cases"]
+    with step("Looking for the tokenizers"), ThreadPoolExecutor(len(sources) or 1) as pool:
+        return [pool.submit(start, source) for source in sources]
 
 
 class ExportJob:
@@ -72,8 +88,11 @@ class ExportJob:
     def __init__(self, source: Source, *, refresh: bool) -> None:
         self.source = source
         self.origin = Origin(source, refresh=refresh)
-        options = source.options.model_dump_json(include=_OPTIONS_THAT_MATTER)
-        self.key = fingerprint([toolchain(), options, *self.origin.identity()])
+
+    @cached_property
+    def key(self) -> str:
+        options = self.source.options.model_dump_json(include=_OPTIONS_THAT_MATTER)
+        return fingerprint([toolchain(), options, *self.origin.identity()])
 
     @cached_property
     def reference(self) -> Reference:
@@ -81,36 +100,54 @@ class ExportJob:
 
         return open_reference(self.origin)
 
+    def download_encoding(self) -> None:
+        location = self.source.location
+        if isinstance(location, TiktokenEncoding) and recall("exports", [self.key]) is None:
+            from tokplay.sources.encodings import download_encoding
+
+            download_encoding(location.name)
+
+    def run(self, texts: Sequence[str], *, verify: bool) -> Exported:
+        with self._naming_the_source():
+            exported = self.export()
+            if verify:
+                proof = remember(
+                    "proofs",
+                    [self.key, *texts],
+                    lambda: json.dumps(self.prove(exported, texts)).encode(),
+                )
+                exported.proof = json.loads(proof)
+        return exported
+
     def export(self) -> Exported:
         entry = recall("exports", [self.key])
         tokenizer = None
         if entry is None:
+            downloaded = self.origin.downloaded_licences()
             with step(f"Exporting {self.source.id}"):
-                entry, tokenizer = self._make_entry()
+                data, tokenizer = self._make_export()
+            # A line of JSON about the export, then the export.
+            in_hex = {name: content.hex() for name, content in downloaded.items()}
+            entry = json.dumps([tokenizer.info(), in_hex]).encode() + b"\n" + data
             store("exports", [self.key], entry)
         header, _, data = entry.partition(b"\n")
         info, in_hex = json.loads(header)
-        found = {name: bytes.fromhex(content) for name, content in in_hex.items()}
-        licences = complete_licences(found, self.source, gated=self.origin.gated)
-        return Exported(self.source, data, info, licences, None, tokenizer is None, tokenizer)
+        licences = {name: bytes.fromhex(content) for name, content in in_hex.items()}
+        return Exported(self.origin, data, info, licences, tokenizer is None, None, tokenizer)
 
     def prove(self, exported: Exported, texts: Sequence[str]) -> Proof:
         with step(f"Verifying {self.source.id}"):
             return prove(exported.tokenizer(), self.reference, texts)
 
-    def _make_entry(self) -> tuple[bytes, Tokenizer]:
-        """A line of JSON about the export, then the export; and the tokenizer loaded from it."""
-        export = self.reference.export()
-        library = self.reference.library
-        export["reference"] = {
-            "library": library,
-            "version": version(library),
-            "source": self.origin.public_name,
-        }
+    def _make_export(self) -> tuple[bytes, Tokenizer]:
+        export = _export_of(self.reference, self.origin.public_name)
         if self.origin.commit:
             export["reference"]["revision"] = self.origin.commit
         roles = self.source.options.roles
         export["settings"].setdefault("roles", {}).update(roles)
+        with suppress(KeyError, TokplayError):  # The tokenizer can do without it.
+            config = read_object(self.origin.files["config.json"], "config.json")
+            export["settings"].update(model_settings(config))
 
         data = dump_export(export)
         # Loaded from the bytes, so that what is verified is what the browser gets.
@@ -118,8 +155,24 @@ class ExportJob:
         for role, token in roles.items():
             if tokenizer.token_to_id(token) is None:
                 raise TokplayError(f'roles.{role}: "{token}" is not in {self.origin.title}.')
-        licences = {name: content.hex() for name, content in self.origin.licences().items()}
-        return json.dumps([tokenizer.info(), licences]).encode() + b"\n" + data, tokenizer
+        return data, tokenizer
+
+    @contextmanager
+    def _naming_the_source(self) -> Iterator[None]:
+        try:
+            yield
+        except SourceUnavailableError:
+            raise
+        except TokplayError as error:
+            raise type(error)(f"{self.source.id}: {error}") from error
+
+
+def _export_of(reference: Reference, public_name: str) -> Export:
+    export = reference.export()
+    export["notes"] += reference.notes
+    library = reference.library
+    export["reference"] = {"library": library, "version": version(library), "source": public_name}
+    return export
 
 
 @cache

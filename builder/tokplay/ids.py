@@ -1,9 +1,11 @@
 """Tokenizer ids. They become file names and parts of URLs, so only tame characters are allowed."""
 
+import re
 import unicodedata
 
 _MAX_BYTES = 120
 _PUNCTUATION = "._-"
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 def derive_id(name: str) -> str:
@@ -22,6 +24,11 @@ def id_problem(text: str) -> str | None:
     if len(text.encode()) > _MAX_BYTES:
         return f'The id "{text}" is longer than {_MAX_BYTES} bytes. Choose a shorter one.'
     return None
+
+
+def portable_name(name: str) -> str:
+    """`name` as a file's, which on Windows cannot be that of a device."""
+    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
 
 
 def _is_allowed(char: str) -> bool:

@@ -5,11 +5,14 @@ import json
 import pytest
 
 import tokplay
+from tests.support.chats import byte_pair
 from tests.support.commands import invoke
 from tests.support.samples import SAVED_AS, small_bpe, small_json
 from tokplay import TokplayError
+from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay.references.tokenizer_json import TokenizerJson
 from tokplay.verification.cases import corpus_texts
+from tokplay.verification.chats import check_chats
 from tokplay.verification.compare import MismatchError, check_texts, shrink
 from tokplay.verification.proof import prove
 from tokplay_core.tokenizer import Tokenizer
@@ -112,3 +115,19 @@ def test_a_corpus_is_checked_whole_and_untidied(tmp_path):
     text = "one\r\n\r\n two \n" * 1000 + "x" * 250_000
     (tmp_path / "corpus.txt").write_bytes(text.encode("utf-8-sig"))
     assert "".join(corpus_texts(tmp_path / "corpus.txt")) == text
+
+
+def test_the_proof_covers_chats():
+    library, core = byte_pair("{% for m in messages %}{{ m.content }}{{ eos_token }}{% endfor %}")
+    reference = AutoTokenizer(library, "chat")
+    assert check_chats(core, reference) == 6
+    core.settings["chat_variables"] = {"eos_token": "<s>"}
+    with pytest.raises(MismatchError, match=r"on the chat .*\n  text"):
+        prove(core, reference, [])
+
+
+def test_a_template_that_passes_the_limits_is_not_run_by_the_reference(monkeypatch):
+    library, core = byte_pair("{{ 'a' * 3000000000 }}")
+    asked = []
+    monkeypatch.setattr(AutoTokenizer, "chat", lambda *_, **__: asked.append(True))
+    assert (check_chats(core, AutoTokenizer(library, "chat")), asked) == (0, [])

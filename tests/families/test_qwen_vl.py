@@ -12,7 +12,7 @@ from tests.support.vocabularies import tokenizer_json
 from tokplay import TokplayError
 from tokplay.references.base import LibraryError
 from tokplay.verification.compare import difference
-from tokplay_core.presets import qwen_vl
+from tokplay_core.formats.well_known_ranks import QWEN_PATTERN
 
 END, IMG, IMG_END, PAD = 151643, 151857, 151858, 151859
 PARTS = [
@@ -40,7 +40,7 @@ def qwen(family):
 
 def test_the_pattern_is_qwen2s():
     steps = json.loads(tokenizer_json("qwen2").read_bytes())["pre_tokenizer"]["pretokenizers"]
-    assert steps[0]["pattern"]["Regex"] == qwen_vl.PATTERN
+    assert steps[0]["pattern"]["Regex"] == QWEN_PATTERN
 
 
 def test_special_tokens_follow_the_ranks(qwen):

@@ -15,6 +15,7 @@ from tests.support.vocabularies import (
     UDHR_LANGUAGES,
     family_folder,
     ranks_file,
+    tekken_file,
     tokenizer_json,
     udhr,
 )
@@ -33,13 +34,17 @@ CHAT = [{"role": "user", "content": "ನಮಸ್ಕಾರ, how are you?"}]
 
 # Read as a bare file, these differ from what AutoTokenizer makes of their folder.
 BARE_FAMILIES = ["llama2-bare", "mistral-bare", "smollm2-bare", "t5-bare", "xlm-roberta-bare"]
-# Each has the pipeline of another family.
-TWINS = {"bart", "mistral-bare", "xlm-roberta-bare"}
+# Each has the pipeline of another family, or a small copy among the quicker tests.
+TWINS = {"bart", "mistral-bare", "xlm-roberta-bare", "llama3.1", "mistral-nemo", "modernbert"}
+TWINS |= {"clip", "tekken", "vocab-txt", "vocab-json"}
 NAMES = [
     *FOLDER_FAMILIES,
     *BARE_FAMILIES,
     *TIKTOKEN_ENCODINGS,
     "own-ranks",
+    "tekken",
+    "vocab-txt",
+    "vocab-json",
     "qwen-vl",
     "florence-2",
     "kannada",
@@ -69,6 +74,12 @@ def family_table(name):
         special_tokens = {"<|end|>": 50300, "<|é 2|>": 50400}
         file = str(ranks_file("r50k_base"))
         table = {"source": file, "pattern": OWN_PATTERN, "special_tokens": special_tokens}
+    elif name == "tekken":
+        table = {"source": str(tekken_file())}
+    elif name == "vocab-txt":
+        table = {"source": str(family_folder("mbert") / "vocab.txt")}
+    elif name == "vocab-json":
+        table = {"source": str(family_folder("gpt2") / "vocab.json")}
     elif name == "qwen-vl":
         table = {"source": str(ranks_file(name)), "preset": name}
     else:

@@ -17,6 +17,9 @@ class MockHub:
         self.branches = {}
         self.gated = set()
         self.requests = []
+        self.states_sums = True
+        self.cards = {}
+        self.faults = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.hub = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -29,15 +32,35 @@ class MockHub:
         self.branches[repository, branch] = commit
         return commit
 
+    def fail(self, part, answer, times=1, **headers):
+        """Answer requests whose "METHOD /path" holds `part` with a status, or with this text."""
+        named = {name.replace("_", "-"): value for name, value in headers.items()}
+        self.faults += [(part, answer, named)] * times
+
+    def take_fault(self, request):
+        fault = next((fault for fault in self.faults if fault[0] in request), None)
+        if fault:
+            self.faults.remove(fault)
+        return fault
+
     def stop(self):
         self._server.shutdown()
         self._server.server_close()
+
+
+def _git_id(text):
+    data = text.encode()
+    return hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest()
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub, path = self.server.hub, unquote(urlsplit(self.path).path)
         hub.requests.append(path)
+        fault = hub.take_fault(f"{self.command} {path}")
+        if fault and isinstance(fault[1], int):
+            self._answer(fault[1], "{}", fault[2])
+            return
         route = re.fullmatch(r"/api/models/(.+?)(?:/revision/(.+))?()", path) or re.fullmatch(
             r"/(.+?)/resolve/([^/]+)/(.+)", path
         )
@@ -49,17 +72,20 @@ class _Handler(BaseHTTPRequestHandler):
         elif files is None:
             self._refuse(404, "RevisionNotFound")
         elif not name:
-            siblings = [{"rfilename": name} for name in files]
+            siblings = [
+                {"rfilename": name, "blobId": _git_id(text) if hub.states_sums else None}
+                for name, text in files.items()
+            ]
             gated = repository in hub.gated and "manual"
             info = {"id": repository, "sha": commit, "gated": gated, "siblings": siblings}
-            self._answer(200, json.dumps(info), {})
+            self._answer(200, json.dumps({**info, "cardData": hub.cards.get(repository)}), {})
         elif repository in hub.gated and self.headers["Authorization"] != f"Bearer {TOKEN}":
             self._refuse(401, "GatedRepo")
         elif name not in files:
             self._refuse(404, "EntryNotFound")
         else:
-            tag = hashlib.sha1(files[name].encode()).hexdigest()
-            self._answer(200, files[name], {"X-Repo-Commit": commit, "ETag": f'"{tag}"'})
+            headers = {"X-Repo-Commit": commit, "ETag": f'"{_git_id(files[name])}"'}
+            self._answer(200, fault[1] if fault else files[name], headers)
 
     do_HEAD = do_GET
 

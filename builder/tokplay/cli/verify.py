@@ -22,7 +22,8 @@ from tokplay_core.errors import TokplayError
 def verify(sources: tuple[str, ...], corpora: tuple[Path, ...], config_path: Path | None) -> None:
     """Check tokplay's results against each tokenizer's reference library."""
     from tokplay.config import load_config
-    from tokplay.exporting import verify_source
+    from tokplay.console import echo
+    from tokplay.exporting import start_jobs
     from tokplay.sources import SourceUnavailableError, resolve_sources
     from tokplay.verification.cases import corpus_texts
 
@@ -32,18 +33,22 @@ def verify(sources: tuple[str, ...], corpora: tuple[Path, ...], config_path: Pat
         texts += corpus_texts(corpus)
 
     passed = failed = 0
-    for source in resolve_sources(sources, config):
+    resolved = resolve_sources(sources, config)
+    for source, started in zip(resolved, start_jobs(resolved, refresh=False), strict=True):
         try:
-            reference, cases = verify_source(source, texts)
+            job = started.result()
+            exported = job.export()
+            cases = job.prove(exported, texts)["cases"]  # Now, whatever was proved before.
         except TokplayError as error:
             if source.optional and isinstance(error, SourceUnavailableError):
-                click.echo(f"{source.id}: skipped. {error}")
+                echo(f"{source.id}: skipped. {error}")
             else:
                 failed += 1
-                click.echo(f"{source.id}: FAILED. {error}")
+                echo(f"{source.id}: FAILED. {error}")
         else:
             passed += 1
-            click.echo(f"{source.id}: equals {reference} on {cases:,} texts")
+            reference = "{library} {version}".format_map(exported.info["reference"])
+            echo(f"{source.id}: equals {reference} on {cases:,} texts")
     if failed:
         raise TokplayError(f"Verification failed for {failed} of {passed + failed} tokenizers.")
     if not passed:

@@ -1,60 +1,56 @@
 """A hub id or a folder equals `transformers.AutoTokenizer`."""
 
-import os
+from functools import partial
 from typing import Any
 
 from tokplay.references.base import Encoding, LibraryError, Reference, Text, library_errors
+from tokplay.references.classes import class_settings
 from tokplay.references.tokenizer_json import columns_of, make_repeatable
 from tokplay_core.errors import TokplayError, UnsupportedError
+from tokplay_core.formats.companions import length_settings
 from tokplay_core.formats.export import Export, Settings
 from tokplay_core.formats.roles import ROLES
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 
 
+def require_pipeline(tokenizer: Any, name: str) -> None:
+    from transformers import TokenizersBackend
+
+    if not isinstance(tokenizer, TokenizersBackend):
+        raise UnsupportedError(
+            f"{name} uses {type(tokenizer).__name__}, which is Python code and not a `tokenizers` "
+            "pipeline, so it cannot be exported. Use a copy with a tokenizer.json or tekken.json."
+        )
+
+
 class AutoTokenizer(Reference):
     library = "transformers"
 
-    def __init__(
-        self, place: str, name: str, *, commit: str | None = None, trust_remote_code: bool = False
-    ) -> None:
-        """`place` is a folder, or a hub id whose files at `commit` are already downloaded."""
-        # Else it warns that PyTorch is missing, and about settings that are of no concern here.
-        os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
-        import transformers
-
-        try:
-            with library_errors(f"transformers cannot load {name}"):
-                self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
-                    place,
-                    revision=commit,
-                    trust_remote_code=trust_remote_code,
-                    # Trusted code may fetch further files.
-                    local_files_only=not trust_remote_code,
-                )
-        except LibraryError as error:
-            if not trust_remote_code and "trust_remote_code" in str(error.__cause__):
-                raise TokplayError(
-                    f"{name} can only be loaded by running its own code. If you have read and "
-                    "trust that code, set trust_remote_code = true in its [[tokenizer]] table."
-                ) from error
-            raise
-        if not isinstance(self.tokenizer, transformers.TokenizersBackend):
-            raise UnsupportedError(
-                f"{name} uses {type(self.tokenizer).__name__}, which is Python code and not a "
-                "`tokenizers` pipeline, so it cannot be exported. Use a copy with a tokenizer.json."
-            )
+    def __init__(self, tokenizer: Any, name: str) -> None:
+        """`tokenizer` is what transformers loaded. Its padding and truncation get turned off."""
+        require_pipeline(tokenizer, name)
+        self._class_settings = class_settings(tokenizer, name)
         # With its vocabulary file missing, transformers makes an empty tokenizer and says nothing.
-        if len(self.tokenizer) <= len(self.tokenizer.added_tokens_decoder) + 1:
-            wanted = " or ".join(self.tokenizer.vocab_files_names.values())
+        if len(tokenizer) <= len(tokenizer.added_tokens_decoder) + 1:
+            wanted = " or ".join(tokenizer.vocab_files_names.values())
             raise TokplayError(f"transformers found no vocabulary in {name}. It needs {wanted}.")
+        self.tokenizer = tokenizer
         self._name = name
         # Taken now, since a call leaves its padding and truncation in the backend.
-        self._serialized = self.tokenizer.backend_tokenizer.to_str()
-        make_repeatable(self.tokenizer.backend_tokenizer)
+        with library_errors(f"{name} cannot be exported"):
+            if hasattr(tokenizer, "_switch_to_input_mode"):  # As a translator's first call does.
+                tokenizer._switch_to_input_mode()
+            self._serialized = tokenizer.backend_tokenizer.to_str()
+        make_repeatable(tokenizer.backend_tokenizer)
 
     def export(self) -> Export:
         export = read_tokenizer_json(self._serialized, self._name, live=True)
         export["settings"] = self._settings()
+        if str(getattr(self.tokenizer, "vocab_file", "")).endswith("tiktoken.model"):
+            export["notes"].append(
+                "A ranks file does not say how text is split, so transformers assumes GPT-4's "
+                "pattern. If the model's code has another, set pattern in tokplay.toml."
+            )
         return export
 
     def added_tokens(self) -> list[str]:
@@ -62,12 +58,16 @@ class AutoTokenizer(Reference):
         return [added[number].content for number in sorted(added)]
 
     def encode(self, text: str, *, add_special_tokens: bool) -> Encoding:
+        self._refuse_infilling(text)
         result = self.tokenizer(
             text, add_special_tokens=add_special_tokens, return_offsets_mapping=True, verbose=False
         )
         return Encoding(result["input_ids"], result.tokens(), result["offset_mapping"])
 
     def details(self, text: Text, pair: Text | None, *, add_special_tokens: bool) -> dict[str, Any]:
+        self._refuse_infilling(text, pair)
+        if isinstance(text, list) and hasattr(self.tokenizer, "entity_vocab"):
+            raise LibraryError("LUKE's class takes a list of words for a batch.")
         result = self.tokenizer(
             text,
             pair,
@@ -80,24 +80,39 @@ class AutoTokenizer(Reference):
     def decode(self, ids: list[int], *, skip_special_tokens: bool) -> str:
         return str(self.tokenizer.decode(ids, skip_special_tokens=skip_special_tokens))
 
+    def chat(self, messages: list[dict[str, Any]], **options: Any) -> dict[str, Any]:
+        self._refuse_infilling(messages)
+        render = partial(self.tokenizer.apply_chat_template, messages, **options)
+        return {"text": render(tokenize=False), "ids": render(return_dict=True)["input_ids"]}
+
+    def _refuse_infilling(self, *inputs: object) -> None:
+        """Code Llama's class would give other ids for every later text."""
+        if (token := self._class_settings.get("infill_token")) and token in str(inputs):
+            raise LibraryError(f"{token} asks for infilling.")
+
     def _settings(self) -> Settings:
         """What transformers does around the pipeline, and so is not in its JSON."""
         tokenizer = self.tokenizer
         named = tokenizer.special_tokens_map
         settings: Settings = {
             "roles": {role: named[f"{role}_token"] for role in ROLES if f"{role}_token" in named},
+            "chat_variables": named,
             "split_special_tokens": bool(tokenizer.split_special_tokens),
             "clean_up_spaces": self._cleans_up_spaces(),
             "padding_side": tokenizer.padding_side,
             "truncation_side": tokenizer.truncation_side,
+            "model_input_names": list(tokenizer.model_input_names),
         }
         if tokenizer.chat_template:
             settings["chat_template"] = tokenizer.chat_template
-            settings["chat_variables"] = named
-        if hasattr(tokenizer, "timestamp_pat"):  # Whisper
-            settings["decode_removes"] = tokenizer.timestamp_pat.pattern
-            prompt = ["<|startofprev|>", "<|startoftranscript|>"]
-            settings["skipped_prompt"] = tokenizer.convert_tokens_to_ids(prompt)
+        if tokenizer.sanitize_control_tokens:
+            settings["sanitize_control_tokens"] = True
+            if tokenizer.chat_control_tokens is not None:
+                settings["chat_control_tokens"] = list(tokenizer.chat_control_tokens)
+        if tokenizer.pad_token_type_id:
+            settings["pad_type_id"] = tokenizer.pad_token_type_id
+        settings.update(length_settings(tokenizer.model_max_length))
+        settings.update(self._class_settings)
         return settings
 
     def _cleans_up_spaces(self) -> bool:

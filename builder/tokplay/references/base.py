@@ -1,7 +1,7 @@
 """What every reference offers: an export, and the answers that the export must give."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, NamedTuple
 
@@ -28,6 +28,8 @@ class Reference(ABC):
     """A tokenizer as its own library runs it. The answers never pass through the core."""
 
     library: ClassVar[str]
+    notes: Sequence[str] = ()
+    """What had to be assumed in order to open it, besides what its export says."""
 
     @abstractmethod
     def export(self) -> Export: ...
@@ -44,6 +46,10 @@ class Reference(ABC):
 
     @abstractmethod
     def decode(self, ids: list[int], *, skip_special_tokens: bool) -> str: ...
+
+    def chat(self, messages: list[dict[str, Any]], **options: Any) -> dict[str, Any]:
+        """The "text" and "ids" of a chat."""
+        raise LibraryError(f"{self.library} has no chat templates.")
 
 
 @contextmanager

@@ -1,27 +1,27 @@
 """Choose the library that a source must equal, from the files that it turns out to have."""
 
-import re
-import tempfile
-from pathlib import Path
-
 from tokplay.references.auto_tokenizer import AutoTokenizer
-from tokplay.references.base import LibraryError, Reference, library_errors
+from tokplay.references.base import Reference, library_errors
+from tokplay.references.folders import load_files, open_folder
 from tokplay.references.qwen_vl import QwenVL
 from tokplay.references.ranks import NamedEncoding, Ranks
+from tokplay.references.tekken import Tekken
 from tokplay.references.tokenizer_json import Florence, TokenizerJson
+from tokplay.references.vocab_files import VocabAndMerges, VocabTxt
 from tokplay.sources.encodings import get_encoding
-from tokplay.sources.files import vocabulary_names
+from tokplay.sources.files import vocabulary_names, where_else
 from tokplay.sources.origin import Origin
-from tokplay.sources.source import HubModel, Source, TiktokenEncoding
+from tokplay.sources.source import Source, TiktokenEncoding
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.files import decode_text, parse_json, refuse_stand_ins
-from tokplay_core.formats.ranks import parse_ranks
-from tokplay_core.formats.tokenizer_json import read_tokenizer_json
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.formats.dropped import main_file
+from tokplay_core.formats.files import decode_text, parse_json
+from tokplay_core.formats.identify import identify
+from tokplay_core.formats.ranks import parse_ranks, require_all_bytes
+from tokplay_core.formats.tekken import parse_tekken
+from tokplay_core.formats.well_known_ranks import QWEN_VL, recognize
 
-_RANKS_LINE = re.compile(r"\s*[A-Za-z0-9+/]+=*[ \t]+\d+\s*[\r\n]")
-_UTF8_BYTES = [*range(0xC0), *range(0xC2, 0xF5)]
-_TEXT_SUFFIXES = (".json", ".txt", ".jinja")
+# The names under which transformers looks for ranks.
+_RANKS_NAMES = ("tiktoken.model", "tokenizer.model")
 
 
 def open_reference(origin: Origin) -> Reference:
@@ -30,136 +30,123 @@ def open_reference(origin: Origin) -> Reference:
         _allow_only(source, "a tiktoken encoding")
         return NamedEncoding(get_encoding(source.location.name))
 
-    files = origin.files
     if not origin.path.is_dir():
-        return _open_file(source, origin.title, files[origin.path.name])
-    if name := _file_to_open_alone(source, files, origin.title):
-        return _open_file(source, f"{origin.title}/{name}", files[name])
+        folder = origin.title.removesuffix(origin.path.name)
+        return _open_files(source, {folder + name: data for name, data in origin.files.items()})
+    if names := _files_to_open_alone(origin):
+        return _open_files(source, {f"{origin.title}/{n}": origin.files[n] for n in names})
     _allow_only(source, "a model's folder")
-    return _open_folder(origin)
+    return open_folder(origin)
 
 
-def _file_to_open_alone(source: Source, files: dict[str, bytes], title: str) -> str | None:
-    """The one file of a folder that a preset or a pattern is for, or that has no companions."""
+def _files_to_open_alone(origin: Origin) -> list[str]:
+    """Those that a preset or a pattern is for, or that transformers has no way to use."""
+    options, files = origin.source.options, origin.files
     vocabularies = vocabulary_names(files)
-    if source.options.preset == "florence-2":
+    if not vocabularies:
+        raise _no_vocabulary(origin)
+    if options.preset == "florence-2":
         wanted = "a tokenizer.json"
         fitting = [name for name in vocabularies if name.lower() == "tokenizer.json"]
-    elif source.options.preset == "qwen-vl" or source.options.pattern:
+    elif options.preset == "qwen-vl" or options.pattern:
         wanted = "one ranks file (.tiktoken)"
         fitting = [name for name in vocabularies if name.lower().endswith((".tiktoken", ".model"))]
-    elif vocabularies:
-        alone = len(files) == 1 and not vocabularies[0].lower().endswith(_TEXT_SUFFIXES)
-        return vocabularies[0] if alone else None
     else:
-        wanted = "a tokenizer.json, a SentencePiece .model, or a vocab file with its config"
-        fitting = []
+        return [] if _suits_transformers(origin, vocabularies) else list(files)
     if len(fitting) != 1:
-        raise TokplayError(f"{title} must hold {wanted}. Or give the path of the file itself.")
-    return fitting[0]
+        raise TokplayError(
+            f"{origin.title} must hold {wanted}. Or give the path of the file itself."
+        )
+    return fitting
 
 
-def _open_file(source: Source, name: str, data: bytes) -> Reference:
-    options = source.options
-    if _is_sentencepiece(data):
-        _allow_only(source, "a SentencePiece model")
-        _check_file(name, data)
-        return _open_copy({"tokenizer.model": data}, name)
+def _suits_transformers(origin: Origin, vocabularies: list[str]) -> bool:
+    names = {name.lower() for name in origin.files}
+    if "tokenizer.json" in names or origin.source.options.trust_remote_code:
+        return True
+    kinds = {identify(name, origin.files[name]).kind: name for name in vocabularies}
+    has_settings = any(name.startswith(("tokenizer_config.", "chat_template.")) for name in names)
+    if "tekken" in kinds:
+        return has_settings
+    has_settings |= "config.json" in names
+    if set(kinds) != {"ranks"}:
+        return has_settings or ("sentencepiece" in kinds and len(names) > 1)
+    name = kinds["ranks"]
+    if name.lower() not in _RANKS_NAMES:
+        return False
+    title = f"{origin.title}/{name}"
+    return has_settings or not recognize(parse_ranks(decode_text(origin.files[name], title), title))
 
-    text = decode_text(data, name)
-    refuse_stand_ins(text, name)
-    if text.lstrip().startswith("{"):
-        _allow_only(source, "not a ranks file", "preset")
-        if options.preset == "qwen-vl":
-            raise TokplayError(f"The preset qwen-vl needs qwen.tiktoken, and {name} is JSON.")
-        return Florence(text, name) if options.preset else TokenizerJson(text, name)
-    if _RANKS_LINE.match(text) or options.pattern or name.lower().endswith(".tiktoken"):
-        return _open_ranks(source, name, text)
-    raise TokplayError(
-        f"{name} is not a tokenizer.json, a ranks file or a SentencePiece model: it starts with "
-        f"{text[:20]!r}. If it is part of a model, such as its vocab.txt, give the model's folder."
+
+def _no_vocabulary(origin: Origin) -> TokplayError:
+    nearby = [*origin.path.glob("*"), *origin.path.glob("*/*")]
+    advice = where_else([path.relative_to(origin.path).as_posix() for path in nearby])
+    return TokplayError(
+        f"{origin.title} must hold a tokenizer.json, a tekken.json, a SentencePiece .model, a "
+        f"ranks file or a vocab file. {advice or 'Or give the path of the file itself.'}"
     )
+
+
+def _open_files(source: Source, files: dict[str, bytes]) -> Reference:
+    options = source.options
+    name = main_file(files)
+    data, identity = files[name], identify(name, files[name])
+    if identity.kind == "ranks":
+        return _open_ranks(source, name, decode_text(data, name))
+    if options.preset == "qwen-vl":
+        raise TokplayError(
+            f"The preset qwen-vl needs qwen.tiktoken, and {name} is {identity.description}."
+        )
+    if identity.kind == "tokenizer.json":
+        _allow_only(source, "not a ranks file", "preset")
+        return (Florence if options.preset else TokenizerJson)(decode_text(data, name), name)
+
+    _allow_only(source, identity.description)
+    match identity.kind:
+        case "sentencepiece":
+            return _open_sentencepiece(name, data)
+        case "tekken":
+            return Tekken(name, parse_tekken(parse_json(decode_text(data, name), name), name))
+        case "vocab.txt":
+            return VocabTxt(decode_text(data, name), name)
+    for other, merges in files.items():
+        if identify(other, merges).kind == "merges":
+            return VocabAndMerges(data, decode_text(merges, other), name)
+    raise identity.refusal(name)
+
+
+def _open_sentencepiece(name: str, data: bytes) -> Reference:
+    from sentencepiece import SentencePieceProcessor
+
+    with library_errors(f"{name} is cut off or damaged. Download it again. SentencePiece says"):
+        SentencePieceProcessor(model_proto=data)
+    return AutoTokenizer(load_files({"tokenizer.model": data}, name), name)
 
 
 def _open_ranks(source: Source, name: str, text: str) -> Reference:
     options = source.options
     ranks = parse_ranks(text, name)
-    if missing := [byte for byte in _UTF8_BYTES if bytes([byte]) not in ranks]:
-        raise TokplayError(
-            f"{name} has no rank for the byte 0x{missing[0]:02X}, and tiktoken crashes on text "
-            "that has it. If the file was cut off, download it again."
-        )
+    require_all_bytes(ranks, name)
     if options.preset == "qwen-vl":
         _allow_only(source, "under the preset qwen-vl", "preset", "tags")
         return QwenVL(name, ranks, options.tags)
     _allow_only(source, "a plain ranks file", "pattern", "special_tokens")
-    if not options.pattern:
+    if options.pattern:
+        return Ranks(name, ranks, options.pattern, options.special_tokens)
+    if not (known := recognize(ranks)):
         raise TokplayError(
-            f"{name} is a ranks file, which does not say how text is split. Give it a "
-            "[[tokenizer]] table in tokplay.toml with pattern = '...', or preset = \"qwen-vl\"."
+            f"{name} is a ranks file, which does not say how text is split, and its ranks are not "
+            "well-known ones. Give the model's folder, or a [[tokenizer]] table in tokplay.toml "
+            "with pattern = '...' (pat_str in the model's code)."
         )
-    return Ranks(name, ranks, options.pattern, options.special_tokens)
-
-
-def _open_folder(origin: Origin) -> Reference:
-    source, files = origin.source, origin.files
-    cleaned = dict(_as_transformers_reads(origin.title, *file) for file in files.items())
-    trusted = source.options.trust_remote_code
-    try:
-        if isinstance(source.location, HubModel) and "config.json" in files:
-            # By its id, not its folder: transformers treats some models' configs specially by name.
-            place = source.location.repository
-            return AutoTokenizer(place, place, commit=origin.commit, trust_remote_code=trusted)
-        if cleaned != files and not trusted:
-            return _open_copy(cleaned, origin.title)
-        return AutoTokenizer(str(origin.path), origin.title, trust_remote_code=trusted)
-    except LibraryError as error:
-        # The library seldom says which file is at fault, or why.
-        for name, data in files.items():
-            _check_file(f"{origin.title}/{name}", data)
-        if not cleaned.keys() & {"tokenizer.json", "tokenizer_config.json", "config.json"}:
-            raise TokplayError(
-                f"{origin.title} has a vocabulary, but nothing that says how to use it. "
-                "Add the model's tokenizer.json, or its tokenizer_config.json and config.json."
-            ) from error
-        raise
-
-
-def _as_transformers_reads(folder: str, name: str, data: bytes) -> tuple[str, bytes]:
-    """It wants plain UTF-8 under names in lower case, and takes any text for a vocab.txt."""
-    title = f"{folder}/{name}"
-    if name.lower() in ("vocab.txt", "merges.txt"):
-        refuse_stand_ins(decode_text(data, title), title)
-    if not name.lower().endswith(_TEXT_SUFFIXES):
-        return name if name.endswith(".py") else name.lower(), data
-    return name if "/" in name else name.lower(), decode_text(data, title).encode()
-
-
-def _open_copy(files: dict[str, bytes], title: str) -> Reference:
-    with tempfile.TemporaryDirectory() as folder:
-        for name, data in files.items():
-            Path(folder, name).parent.mkdir(exist_ok=True)
-            Path(folder, name).write_bytes(data)
-        return AutoTokenizer(folder, title)
-
-
-def _check_file(name: str, data: bytes) -> None:
-    if _is_sentencepiece(data):
-        from sentencepiece import SentencePieceProcessor
-
-        with library_errors(f"{name} is cut off or damaged. Download it again. SentencePiece says"):
-            SentencePieceProcessor(model_proto=data)
-    elif name.lower().endswith("/tokenizer.json"):
-        Tokenizer(read_tokenizer_json(decode_text(data, name), name))
-    elif name.lower().endswith(".json"):
-        parse_json(decode_text(data, name), name)
+    reference: Ranks
+    if known.name == QWEN_VL and not options.special_tokens:
+        reference = QwenVL(name, ranks, {})
     else:
-        refuse_stand_ins(data.decode(errors="replace"), name)
-
-
-def _is_sentencepiece(data: bytes) -> bool:
-    """Its protobuf opens with a piece: twice a tag and a length, the text, the score's tag."""
-    return len(data) > 4 and data[0] == data[2] == 0x0A and data[4 + data[3] :][:1] == b"\x15"
+        special_tokens = known.special_tokens | options.special_tokens
+        reference = Ranks(name, ranks, known.pattern, special_tokens)
+    reference.notes = [known.note]
+    return reference
 
 
 def _allow_only(source: Source, kind: str, *allowed: str) -> None:

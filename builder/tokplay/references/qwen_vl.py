@@ -9,7 +9,7 @@ from tokplay.references.ranks import Ranks, character_spans
 from tokplay.spelling import not_one_of
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Export
-from tokplay_core.presets import qwen_vl
+from tokplay_core.formats.well_known_ranks import QWEN_PATTERN, QWEN_TAGS, qwen_vl_export
 
 _IMAGE_TOKENS = 256
 
@@ -17,19 +17,19 @@ _IMAGE_TOKENS = 256
 class QwenVL(Ranks):
     def __init__(self, name: str, ranks: dict[bytes, int], renamed: dict[str, str]) -> None:
         for tag in renamed:
-            if tag not in qwen_vl.TAGS:
-                raise TokplayError(f"tags: {not_one_of(tag, 'tag of Qwen-VL', qwen_vl.TAGS)}")
-        self._tags = [renamed.get(tag, tag) for tag in qwen_vl.TAGS]
+            if tag not in QWEN_TAGS:
+                raise TokplayError(f"tags: {not_one_of(tag, 'tag of Qwen-VL', QWEN_TAGS)}")
+        self._tags = [renamed.get(tag, tag) for tag in QWEN_TAGS]
         names = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"]
         names += [f"<|extra_{number}|>" for number in range(205)] + self._tags
         numbered = {token: number for number, token in enumerate(names, len(ranks))}
         if len(numbered) < len(names):
             raise TokplayError("tags: Two special tokens would have the same text.")
-        super().__init__(name, ranks, qwen_vl.PATTERN, numbered)
+        super().__init__(name, ranks, QWEN_PATTERN, numbered)
         self._open, self._close, self._pad = (numbered[tag] for tag in self._tags[-3:])
 
     def export(self) -> Export:
-        return qwen_vl.build(self._ranks, self._tags)
+        return qwen_vl_export(self._ranks, self._tags)
 
     def encode(self, text: str, *, add_special_tokens: bool) -> Encoding:
         normalized = unicodedata.normalize("NFC", text)

@@ -4,6 +4,7 @@ tiktoken has no token strings or offsets, so these follow `tokenizers`: a token 
 byte alphabet, and spans every character that it has a byte of.
 """
 
+import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate, combinations, pairwise
@@ -28,6 +29,7 @@ def character_spans(text: str, pieces: list[bytes]) -> list[Span] | None:
 
 class Ranks(Reference):
     library = "tiktoken"
+    allows_special_tokens = True
 
     def __init__(
         self, name: str, ranks: dict[bytes, int], pattern: str, special_tokens: dict[str, int]
@@ -49,16 +51,40 @@ class Ranks(Reference):
             )
 
     def export(self) -> Export:
-        return ranks_export(self._ranks, pattern=self._pattern, special_tokens=self._special_tokens)
+        special_tokens = self._special_tokens
+        if len(self._special_ids) < len(special_tokens):
+            # Of several tokens with one id, the core decodes the last, and tiktoken any one.
+            pairs = sorted(special_tokens.items(), key=lambda pair: self.token(pair[1]) == pair[0])
+            special_tokens = dict(pairs)
+        return ranks_export(self._ranks, pattern=self._pattern, special_tokens=special_tokens)
 
     def added_tokens(self) -> list[str]:
         self.encoding  # noqa: B018  (A file that tiktoken refuses must fail here, not text by text.)
         return list(self._special_tokens)
 
     def encode(self, text: str, *, add_special_tokens: bool) -> Encoding:
-        ids = self.encoding.encode(text, allowed_special="all")
-        offsets = character_spans(text, self.encoding.decode_tokens_bytes(ids))
-        return Encoding(ids, [self.token(number) for number in ids], offsets)
+        ids = self._ids(self.encoding, text)
+        pieces = self._pieces(ids, text)
+        tokens = [
+            piece.decode() if number in self._special_ids else spell(piece)
+            for number, piece in zip(ids, pieces, strict=True)
+        ]
+        return Encoding(ids, tokens, character_spans(text, pieces))
+
+    def _ids(self, encoding: tiktoken.Encoding, text: str) -> list[int]:
+        if self.allows_special_tokens:
+            return encoding.encode(text, allowed_special="all")
+        return encoding.encode_ordinary(text)
+
+    def _pieces(self, ids: list[int], text: str) -> list[bytes]:
+        """Each token's bytes. Of special tokens that share an id, that which the text has."""
+        pieces = self.encoding.decode_tokens_bytes(ids)
+        if len(self._special_ids) < len(self._special_tokens):
+            typed = iter(re.findall("|".join(map(re.escape, self._special_tokens)), text))
+            for place, number in enumerate(ids):
+                if number in self._special_ids:
+                    pieces[place] = next(typed).encode()
+        return pieces
 
     def details(self, text: Text, pair: Text | None, *, add_special_tokens: bool) -> dict[str, Any]:
         """tiktoken has no template, so a pair is one text after the other."""
@@ -79,19 +105,18 @@ class Ranks(Reference):
         tiktoken keeps its matches to itself, but takes one whole if it is an entry. So ask a copy
         in which every run of this text's tokens is one.
         """
-        pieces = self.encoding.decode_tokens_bytes(
-            self.encoding.encode(text, allowed_special="all")
-        )
+        pieces = self._pieces(self._ids(self.encoding, text), text)
         data, cuts = b"".join(pieces), list(accumulate(map(len, pieces), initial=0))
         runs = dict.fromkeys(data[start:end] for start, end in combinations(cuts, 2))
-        first = max(self._special_ids, default=0) + 1
+        typed = [token for token in self._special_tokens if token in text]
+        first = len(typed)
         probe = tiktoken.Encoding(
             self._name,
             pat_str=self._pattern,
             mergeable_ranks={run: rank for rank, run in enumerate(runs, first)} or {b"?": first},
-            special_tokens={token: n for token, n in self._special_tokens.items() if token in text},
+            special_tokens={token: number for number, token in enumerate(typed)},
         )
-        matches = probe.decode_tokens_bytes(probe.encode(text, allowed_special="all"))
+        matches = probe.decode_tokens_bytes(self._ids(probe, text))
         ends = list(accumulate(map(len, matches)))
         return [bisect_right(ends, start) for start in cuts[:-1]]
 

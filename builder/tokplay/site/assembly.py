@@ -7,6 +7,7 @@ from typing import Any
 from tokplay.assets import asset_dir, read_tree
 from tokplay.config import Config
 from tokplay.exporting import Exported
+from tokplay.ids import portable_name
 from tokplay.runtime.notices import runtime_notices
 from tokplay.runtime.prepare import Runtime
 from tokplay.site.files import SiteFiles, short_hash
@@ -14,6 +15,7 @@ from tokplay.site.languages import add_languages
 from tokplay.site.offline import SERVICE_WORKER, add_offline_files
 from tokplay.site.pages import page_stylesheet, render_pages, site_examples
 from tokplay.site.single_file import bundle
+from tokplay.sources.names import maker_of, models_of
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.files import decode_text
 
@@ -92,20 +94,31 @@ def _add_runtime(files: SiteFiles, runtime: Runtime) -> dict[str, Any]:
 
 
 def _add_tokenizer(files: SiteFiles, exported: Exported) -> dict[str, Any]:
-    source = exported.source
+    source, terms = exported.source, exported.terms
+    place = f"tokenizers/{portable_name(source.id)}"
     return {
         "id": source.id,
         "name": source.name,
-        "file": files.add_hashed(f"tokenizers/{source.id}.json", exported.data),
+        "maker": maker_of(source),
+        "models": models_of(source),
+        "file": files.add_hashed(f"{place}.json", exported.data),
         "info": {key: value for key, value in exported.info.items() if key != "specialTokens"},
         "proof": exported.proof,
+        "licence": terms.licence and {"name": terms.licence.name, "url": terms.licence.url},
+        "notices": terms.notices,
         "licences": [
-            {"name": name, "path": files.add(f"tokenizers/{source.id}/{_text_name(name)}", data)}
-            for name, data in sorted(exported.licences.items())
+            {"name": name, "path": files.add(f"{place}/{text_name}", terms.files[name])}
+            for name, text_name in _text_names(sorted(terms.files)).items()
         ],
     }
 
 
-def _text_name(name: str) -> str:
-    """A name that is safe in a path and a URL, and that a browser shows as plain text."""
-    return re.sub(r"[^A-Za-z0-9-]+", "_", name.removesuffix(".txt")) + ".txt"
+def _text_names(names: Sequence[str]) -> dict[str, str]:
+    """Names that are safe in a URL, differ on any file system, and show as plain text."""
+    stems: dict[str, str] = {}
+    for name in names:
+        stem = portable_name(re.sub(r"[^A-Za-z0-9-]+", "_", name.removesuffix(".txt")))
+        while stem.lower() in map(str.lower, stems.values()):
+            stem += "_"
+        stems[name] = stem
+    return {name: f"{stem}.txt" for name, stem in stems.items()}

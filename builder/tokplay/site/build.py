@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tokplay.config import Config
 from tokplay.console import step, warn
-from tokplay.exporting import Exported, export_source
+from tokplay.exporting import Exported, start_jobs
 from tokplay.runtime.prepare import prepare_runtime
 from tokplay.site.assembly import assemble
 from tokplay.site.output import check_output, publish
@@ -42,15 +42,16 @@ def _export_all(
 ) -> tuple[list[Exported], dict[str, str]]:
     texts = [example["text"] for example in site_examples(config)]
     exports, skipped = [], {}
-    for source in sources:
+    reasons = []
+    for source, job in zip(sources, start_jobs(sources, refresh=refresh), strict=True):
         try:
-            exports.append(export_source(source, texts=texts, verify=verify, refresh=refresh))
+            exports.append(job.result().run(texts, verify=verify))
         except SourceUnavailableError as error:
             if not source.optional:
                 raise
-            skipped[source.id] = str(error)
+            skipped[source.id] = error.brief
+            reasons.append(f"  {source.id}: {error}")
     if not exports:
-        reasons = (f"  {name}: {reason}" for name, reason in skipped.items())
         raise TokplayError("\n".join(["There is no tokenizer to build a site with.", *reasons]))
     return exports, skipped
 

@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from tokplay.console import format_size
+from tokplay.console import echo, format_size, printable
 
 # GitHub refuses a push with a larger file, and Pages a larger site.
 _GITHUB_FILE_LIMIT = 100 * 2**20
@@ -32,7 +32,7 @@ class BuildReport:
     size: int
     built: tuple[BuiltTokenizer, ...]
     skipped: Mapping[str, str]
-    """Why each optional tokenizer could not be had, by its id."""
+    """Why each optional tokenizer was skipped, in a few words, by its id."""
 
 
 def print_report(report: BuildReport) -> None:
@@ -43,7 +43,9 @@ def print_report(report: BuildReport) -> None:
         stdout.print(_table(report))
     for line in table.get().splitlines():
         print(line.rstrip())
-    print(f"\nBuilt {report.output} ({format_size(report.size)}).", flush=True)
+    if first := next(iter(report.skipped), None):
+        echo(f"\nFor more on one that was skipped, name it: tokplay verify {first}")
+    echo(f"\nBuilt {report.output} ({format_size(report.size)}).")
 
 
 def _table(report: BuildReport) -> Table:
@@ -58,7 +60,7 @@ def _table(report: BuildReport) -> Table:
         status = f"built, {proof}" + (" (unchanged)" if built.reused else "")
         table.add_row(built.id, f"{built.vocabulary_size:,}", format_size(built.size), status)
     for skipped, reason in report.skipped.items():
-        table.add_row(skipped, "", "", f"skipped: {reason}", style="yellow")
+        table.add_row(skipped, "", "", printable(f"skipped: {reason}"), style="yellow")
     return table
 
 

@@ -1,91 +1,209 @@
 """Fetch a tokenizer's files from the Hugging Face hub, all from one commit."""
 
+import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from tokplay import cache
 from tokplay.console import step, warn
-from tokplay.sources.files import licence_names, list_folder, tokenizer_names, vocabulary_names
-from tokplay.sources.source import HubModel, Source, SourceUnavailableError
-from tokplay_core.errors import TokplayError
+from tokplay.inputs import read_bytes
+from tokplay.sources.cards import CARD_NAME, Card, card_of, read_card
+from tokplay.sources.files import (
+    inside,
+    licence_paths,
+    tokenizer_names,
+    vocabulary_names,
+    where_else,
+)
+from tokplay.sources.hub_requests import TemporaryError, request
+from tokplay.sources.source import ANSWER_SECONDS, HubModel, Source, SourceUnavailableError
+from tokplay_core.limits import MAX_TOKENIZER_BYTES
 
-ANSWER_SECONDS = 5
+T = TypeVar("T")
 
-
-class _UnreachableError(SourceUnavailableError):
-    """The hub gave no answer at all."""
+# The hub counts requests over five minutes.
+_PATIENCE_SECONDS = 310
+_PATIENCE_WITH_A_FALLBACK = 30
 
 
 @dataclass(frozen=True)
 class Snapshot:
     commit: str
-    files: list[str]
+    files: dict[str, str | None]
+    """Each file's sum, where the hub tells it."""
     gated: bool
+    card: Card
+    content: str = ""
+    """A sum of the files as they were downloaded. Empty until they are."""
 
 
-def find_snapshot(source: Source, model: HubModel, *, refresh: bool) -> Snapshot:
-    """The commit to use. The hub is asked once, and again only on `refresh`."""
-    key = [os.environ.get("HF_ENDPOINT", ""), model.repository, model.revision or ""]
-    if not refresh and (known := cache.recall("hub", key)):
-        return Snapshot(**json.loads(known))
-    try:
-        snapshot = _ask_hub(source, model)
-    except _UnreachableError:
-        if refresh or not (found := _in_hub_cache(model)):
-            raise
-        warn(f"The hub cannot be reached, so {model.repository} comes from its local cache.")
-        return found
-    download(source, model, snapshot)
-    cache.store("hub", key, json.dumps(asdict(snapshot)).encode())
-    return snapshot
+class HubRepository:
+    """The hub is asked for the commit once, and again only on `refresh`."""
 
+    def __init__(self, source: Source, model: HubModel, *, refresh: bool) -> None:
+        """Makes at most one request, and downloads nothing."""
+        self._source, self._model, self._refresh = source, model, refresh
+        self._subfolder = source.options.subfolder or ""
+        self._place = [os.environ.get("HF_ENDPOINT", ""), model.repository]
+        self._key = [*self._place, model.revision or "", self._subfolder]
+        self._key.append("with code" if source.options.trust_remote_code else "")
+        self._earlier = _recall("snapshots", self._key)
+        try:
+            self._found = self._earlier if self._earlier and not refresh else self._ask()
+        except TemporaryError as error:
+            self._found = self._fall_back(error)
 
-def download(source: Source, model: HubModel, snapshot: Snapshot) -> Path:
-    """The snapshot's folder in the hub's own cache. Files already there need no network."""
-    from huggingface_hub import hf_hub_download
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        if self._found.content:
+            return self._found
+        try:
+            folder = self._download(self._found, distrust=self._refresh)
+        except TemporaryError as error:
+            return self._fall_back(error)
+        snapshot = self._with_content(self._found, folder)
+        _store("snapshots", self._key, snapshot)
+        return snapshot
 
-    vocabularies = vocabulary_names(snapshot.files)
-    if not vocabularies:
-        raise SourceUnavailableError(
-            f"{model.repository} holds no tokenizer files. If it is an adapter or a GGUF copy, "
-            "name the model that it was made from."
+    def folder(self) -> Path:
+        """The commit's folder in the hub's own cache. Files already there need no network."""
+        return self._download(self.snapshot, distrust=False)
+
+    def _ask(self) -> Snapshot:
+        from huggingface_hub import model_info
+
+        repository, revision = self._model.repository, self._model.revision
+        # Unlike a download, this call neither retries nor takes its timeout from the environment.
+        info = self._request(
+            lambda: model_info(
+                repository, revision=revision, timeout=ANSWER_SECONDS, files_metadata=True
+            )
         )
-    names = [*tokenizer_names(snapshot.files, source), *licence_names(snapshot.files)]
-    paths = {}
-    with _quietly(), _explaining(source, model):
-        for name in names:
-            # The step's line shows only if this takes long, so not for a file in the cache.
-            with step(f"Downloading {model.repository}/{name}"):
-                paths[name] = hf_hub_download(model.repository, name, revision=snapshot.commit)
-    return Path(paths[vocabularies[0]]).parent
+        files = {
+            file.rfilename: file.lfs.sha256 if file.lfs else file.blob_id
+            for file in info.siblings or []
+        }
+        card = card_of(vars(info.card_data) if info.card_data else {})
+        listing = Snapshot(str(info.sha), files, bool(info.gated), card)
+        if not vocabulary_names(inside(self._subfolder, files)):
+            where = f"in {self._subfolder}" if self._subfolder else "at its top"
+            advice = where_else(list(files)) or "If it is an adapter, name its base model."
+            raise SourceUnavailableError(
+                f"{repository} holds no tokenizer files {where}. {advice}",
+                "It holds no tokenizer files.",
+            )
+        _store("listings", [*self._place, listing.commit], listing)
+        return listing
+
+    def _request(self, call: Callable[[], T]) -> T:
+        patience = _PATIENCE_WITH_A_FALLBACK if self._earlier else _PATIENCE_SECONDS
+        if self._source.optional:
+            patience = ANSWER_SECONDS
+        return request(call, self._source, self._model, patience=patience)
+
+    def _vocabulary_files(self, snapshot: Snapshot) -> list[str]:
+        names = tokenizer_names(inside(self._subfolder, snapshot.files), self._source)
+        return [f"{self._subfolder}/{name}".lstrip("/") for name in names]
+
+    def _wanted(self, snapshot: Snapshot) -> list[str]:
+        card = [CARD_NAME] if CARD_NAME in snapshot.files and not snapshot.card else []
+        licences = licence_paths(snapshot.files, self._subfolder)
+        return [*self._vocabulary_files(snapshot), *licences, *card]
+
+    def _with_content(self, snapshot: Snapshot, folder: Path) -> Snapshot:
+        files = (read_bytes(folder / name, MAX_TOKENIZER_BYTES) for name in self._wanted(snapshot))
+        card = snapshot.card or read_card(folder)
+        return replace(snapshot, content=cache.fingerprint(files), card=card)
+
+    def _download(self, snapshot: Snapshot, *, distrust: bool) -> Path:
+        """With `distrust`, a cached file is kept only if it has the sum that the hub states."""
+        from huggingface_hub import try_to_load_from_cache
+
+        for name in self._wanted(snapshot):
+            found = try_to_load_from_cache(self._model.repository, name, revision=snapshot.commit)
+            stated = snapshot.files[name]
+            path = Path(found) if isinstance(found, str) else None
+            if not path or (not _has_sum(path, stated) if stated else distrust):
+                path = self._download_file(name, snapshot.commit, again=path is not None)
+                if stated and not _has_sum(path, stated):
+                    path = self._download_file(name, snapshot.commit, again=True)
+                    self._require_sum(path, stated, name)
+        assert path
+        return path.parents[name.count("/")]
+
+    def _download_file(self, name: str, commit: str, *, again: bool) -> Path:
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+        repository = self._model.repository
+
+        def download() -> str:
+            # Asked first, since a download waits as long as the hub or the environment says.
+            url = hf_hub_url(repository, name, revision=commit)
+            get_hf_file_metadata(url, timeout=2 * ANSWER_SECONDS)
+            return hf_hub_download(repository, name, revision=commit, force_download=again)
+
+        with _quietly(), step(f"Downloading {repository}/{name}"):
+            return Path(self._request(download))
+
+    def _require_sum(self, path: Path, stated: str, name: str) -> None:
+        if not _has_sum(path, stated):
+            raise SourceUnavailableError(
+                f"The download of {self._model.repository}/{name} is damaged: it does not have "
+                "the sum that the hub states. Try again, or on another network.",
+                "Its download was damaged.",
+            )
+
+    def _fall_back(self, error: TemporaryError) -> Snapshot:
+        if not (found := self._earlier or self._in_hub_cache()):
+            raise error
+        warn(
+            f"{self._model.repository} comes from its local cache, at commit "
+            f"{found.commit[:7]}. {error.brief}"
+        )
+        return found
+
+    def _in_hub_cache(self) -> Snapshot | None:
+        """What an earlier use of transformers left on this machine, unless it is only a part."""
+        from huggingface_hub import try_to_load_from_cache
+
+        name = f"{self._subfolder}/tokenizer_config.json".lstrip("/")
+        found = try_to_load_from_cache(self._model.repository, name, revision=self._model.revision)
+        if not isinstance(found, str):
+            return None
+        folder = Path(found).parents[name.count("/")]
+        names = [
+            path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
+        ]
+        snapshot = Snapshot(folder.name, dict.fromkeys(sorted(names)), gated=False, card={})
+        whole = _recall("listings", [*self._place, snapshot.commit]) or snapshot
+        if not set(self._vocabulary_files(whole)) <= set(names):
+            return None
+        has_vocabulary = vocabulary_names(inside(self._subfolder, names))
+        return self._with_content(snapshot, folder) if has_vocabulary else None
 
 
-def _ask_hub(source: Source, model: HubModel) -> Snapshot:
-    from huggingface_hub import model_info
-
-    # Unlike a download, this call neither retries nor takes its timeout from the environment.
-    with _explaining(source, model):
-        info = model_info(model.repository, revision=model.revision, timeout=ANSWER_SECONDS)
-    files = [sibling.rfilename for sibling in info.siblings or []]
-    return Snapshot(str(info.sha), files, bool(info.gated))
+def _recall(kind: str, key: list[str]) -> Snapshot | None:
+    known = cache.recall(kind, key)
+    return Snapshot(**json.loads(known)) if known else None
 
 
-def _in_hub_cache(model: HubModel) -> Snapshot | None:
-    """What an earlier use of transformers left on this machine."""
-    from huggingface_hub import try_to_load_from_cache
+def _store(kind: str, key: list[str], snapshot: Snapshot) -> None:
+    cache.store(kind, key, json.dumps(asdict(snapshot)).encode())
 
-    found = try_to_load_from_cache(
-        model.repository, "tokenizer_config.json", revision=model.revision
+
+def _has_sum(path: Path, stated: str) -> bool:
+    """A large file is known by its SHA-256, and any other by its id in git."""
+    data = read_bytes(path, MAX_TOKENIZER_BYTES)
+    return stated in (
+        cache.sha256(data),
+        hashlib.sha1(b"blob %d\0%b" % (len(data), data)).hexdigest(),
     )
-    if not isinstance(found, str):
-        return None
-    folder = Path(found).parent
-    files = list_folder(folder)
-    return Snapshot(folder.name, files, gated=False) if vocabulary_names(files) else None
 
 
 @contextmanager
@@ -105,57 +223,3 @@ def _quietly() -> Iterator[None]:
     finally:
         if were_on:
             enable_progress_bars()
-
-
-@contextmanager
-def _explaining(source: Source, model: HubModel) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # Each version of the library has its own HTTP client's errors.
-        raise _explain(error, source, model) from error
-
-
-def _explain(error: Exception, source: Source, model: HubModel) -> TokplayError:
-    from huggingface_hub import constants, errors, get_token
-
-    name = model.repository
-    if isinstance(error, errors.GatedRepoError):
-        token = "check that HF_TOKEN is of that account" if get_token() else "set HF_TOKEN"
-        return SourceUnavailableError(
-            f"{name} is gated. Accept its licence at {constants.ENDPOINT}/{name}, then {token}."
-        )
-    status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
-    if isinstance(error, errors.RevisionNotFoundError):
-        return SourceUnavailableError(
-            f'{name} has no revision "{model.revision or "main"}". '
-            "Give a branch, tag or commit that it has, or try --refresh."
-        )
-    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
-        advice = " Check the spelling; for a private model, set HF_TOKEN."
-        return SourceUnavailableError(
-            f'"{name}" is not a catalog name, a file or folder, or a model on the hub.'
-            + (source.hint or advice)
-        )
-    if status:
-        at = f"@{model.revision}" if model.revision else ""
-        advice = (
-            " Check its name and HF_TOKEN; a gated model needs its licence accepted."
-            if status in (401, 403, 404)
-            else " Try again later."
-        )
-        return SourceUnavailableError(
-            f"The hub refused {name}{at} (HTTP {status}).{source.hint or advice}"
-        )
-    if isinstance(error, OSError) and error.filename:
-        return TokplayError(
-            f"Cannot write {error.filename}: {error.strerror}. HF_HOME moves the hub's cache."
-        )
-    reason = str(error).partition("\n")[0] or type(error).__name__
-    if isinstance(error, errors.OfflineModeIsEnabled):
-        reason = "HF_HUB_OFFLINE is set"
-    elif secret := get_token():
-        reason = reason.replace(secret, "HF_TOKEN")
-    return _UnreachableError(
-        f"Cannot get {name} from {constants.ENDPOINT} ({reason.rstrip('.')}). "
-        f"Check the network, or give a local copy.{source.hint}"
-    )

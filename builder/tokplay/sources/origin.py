@@ -3,9 +3,10 @@
 from functools import cached_property
 from pathlib import Path
 
-from tokplay.sources import hub
-from tokplay.sources.files import licence_names, list_folder, read_local
-from tokplay.sources.licences import read_licences
+from tokplay.sources.cards import read_card
+from tokplay.sources.files import licence_paths, list_folder, read_local, refuse_outside_links
+from tokplay.sources.hub import HubRepository
+from tokplay.sources.licences import Terms, read_licences, terms_of
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
 
 
@@ -14,45 +15,70 @@ class Origin:
     """Its name in messages."""
     public_name: str
     """Its name in the site, which must not show this machine's folders."""
-    commit: str | None = None
-    gated = False
 
     def __init__(self, source: Source, *, refresh: bool) -> None:
+        """Asks the hub at most once, and downloads nothing."""
         self.source = source
+        self._hub: HubRepository | None = None
+        self._subfolder = source.options.subfolder or ""
         match source.location:
             case HubModel() as model:
-                self._snapshot = hub.find_snapshot(source, model, refresh=refresh)
-                self.commit, self.gated = self._snapshot.commit, self._snapshot.gated
+                self._hub = HubRepository(source, model, refresh=refresh)
                 self.title = self.public_name = model.repository
             case TiktokenEncoding(name):
                 self.title = self.public_name = f"tiktoken:{name}"
             case Path() as path:
                 self.title, self.public_name = str(path), path.name
+        if self._subfolder:
+            self.title += f"/{self._subfolder}"
+            self.public_name += f"/{self._subfolder}"
+
+    @property
+    def commit(self) -> str | None:
+        return self._hub.snapshot.commit if self._hub else None
 
     @cached_property
+    def _root(self) -> Path:
+        if self._hub:
+            return self._hub.folder()
+        assert isinstance(self.source.location, Path)
+        return self.source.location
+
+    @property
     def path(self) -> Path:
         """The file or folder, downloaded if need be. An encoding has none."""
-        location = self.source.location
-        if isinstance(location, HubModel):
-            return hub.download(self.source, location, self._snapshot)
-        assert isinstance(location, Path)
-        return location
+        return self._root / self._subfolder
 
     @cached_property
     def files(self) -> dict[str, bytes]:
+        if isinstance(self.source.location, TiktokenEncoding):
+            return {}
         return read_local(self.path, self.source)
 
     def identity(self) -> list[str | bytes]:
-        """Values of which one changes whenever the tokenizer's files or licences do."""
-        parts: list[str | bytes] = [self.public_name, self.commit or ""]
-        if isinstance(self.source.location, Path):
-            for files in (self.files, self.licences()):
-                parts += [part for file in files.items() for part in file]
-        return parts
+        """Values of which one changes whenever the tokenizer's files do."""
+        if self._hub:
+            return [self.public_name, self._hub.snapshot.commit, self._hub.snapshot.content]
+        return [self.public_name, *(part for file in self.files.items() for part in file)]
 
-    def licences(self) -> dict[str, bytes]:
-        """The licence files that lie with the vocabulary."""
-        if isinstance(self.source.location, TiktokenEncoding) or not self.path.is_dir():
-            return {}
-        names = licence_names(self._snapshot.files if self.commit else list_folder(self.path))
-        return read_licences(self.path / name for name in names)
+    def downloaded_licences(self) -> dict[str, bytes]:
+        """A repository's licence files. They are kept with the export, to spare the hub."""
+        return self._read_licences(list(self._hub.snapshot.files)) if self._hub else {}
+
+    def terms(self, downloaded: dict[str, bytes]) -> Terms:
+        """What a site must carry. Ask only in order to publish: this warns and refuses."""
+        if self._hub:
+            snapshot = self._hub.snapshot
+            return terms_of(self.source, downloaded, snapshot.card, gated=snapshot.gated)
+        if not isinstance(self.source.location, Path) or not self._root.is_dir():
+            return terms_of(self.source, {}, {}, gated=False)
+        names = list_folder(self._root)
+        if self._subfolder:
+            names += [f"{self._subfolder}/{name}" for name in list_folder(self.path)]
+        # These are published whatever they hold, unlike a vocabulary, which has to parse.
+        templates = [name for name in names if name.lower().endswith(".jinja")]
+        refuse_outside_links(self._root, [*licence_paths(names, self._subfolder), *templates])
+        return terms_of(self.source, self._read_licences(names), read_card(self._root), gated=False)
+
+    def _read_licences(self, names: list[str]) -> dict[str, bytes]:
+        return read_licences(self._root / name for name in licence_paths(names, self._subfolder))

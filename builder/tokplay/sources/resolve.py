@@ -10,13 +10,15 @@ from tokplay.assets import asset_dir
 from tokplay.catalog import catalog
 from tokplay.config import Config, TokenizerEntry, config_path
 from tokplay.ids import derive_id, id_problem
+from tokplay.sources.files import list_folder, vocabulary_names
+from tokplay.sources.names import encoding_of_model, openai_models
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
 from tokplay.spelling import did_you_mean, not_one_of
 from tokplay_core.errors import TokplayError
 
 _HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _HUB_PAGE = re.compile(r"https://(?:huggingface|hf)\.co/([^/]+/[^/?#]+)")
-_FILE_SUFFIXES = (".json", ".model", ".tiktoken", ".txt")
+_FILE_SUFFIXES = (".json", ".model", ".tiktoken", ".txt", ".gguf")
 
 
 def resolve_sources(arguments: Sequence[str], config: Config) -> list[Source]:
@@ -31,7 +33,7 @@ def resolve_sources(arguments: Sequence[str], config: Config) -> list[Source]:
         return named
 
     sources = configured or [
-        _resolve(TokenizerEntry(source=name, optional=entry.default == "optional"), folder)
+        _from_catalog(name, "", TokenizerEntry(source=name, optional=entry.default == "optional"))
         for name, entry in catalog().items()
         if entry.default != "no"
     ]
@@ -63,6 +65,8 @@ def _resolve(entry: TokenizerEntry, folder: Path) -> Source:
     source = _locate(entry, folder)
     if entry.revision and not isinstance(source.location, HubModel):
         raise TokplayError(f"{entry.source} is not on the hub, so it cannot have a revision.")
+    if entry.subfolder and isinstance(source.location, TiktokenEncoding):
+        raise TokplayError(f"{entry.source} is a tiktoken encoding, so it has no subfolder.")
     if entry.id and entry.id != source.id:
         source = replace(source, id=entry.id, name=entry.id)
     return replace(source, name=entry.name or source.name)
@@ -77,13 +81,16 @@ def _locate(entry: TokenizerEntry, folder: Path) -> Source:
     path = config_path(folder, text)
     exists = _exists(path)
     name, _, revision = text.partition("@")
-    if text in catalog() or (name in catalog() and not exists):
+    if name in catalog() and not (exists and _path_wins(text, path)):
         return _from_catalog(name, revision, entry)
     if "://" in text:
         page = _HUB_PAGE.match(text)
         fix = f"Write its hub id: {page[1]}" if page else "Download the file, and give its path."
         raise TokplayError(f"A SOURCE cannot be a URL. {fix}")
-    if exists or not _HUB_ID.fullmatch(name) or name.lower().endswith(_FILE_SUFFIXES):
+    is_path = exists or name.lower().endswith(_FILE_SUFFIXES)
+    if not is_path and not re.search(r"[/\\@]", text) and (used := encoding_of_model(text)):
+        return Source(derive_id(text), text, TiktokenEncoding(used), entry)
+    if is_path or not _HUB_ID.fullmatch(name):
         # Not resolve(): the target of a link in the hub's cache has a sum for a name.
         path = Path(os.path.normpath(path))
         last = path.name if exists and path.is_dir() else path.stem
@@ -93,9 +100,19 @@ def _locate(entry: TokenizerEntry, folder: Path) -> Source:
         raise TokplayError(f'{text} also has revision = "{entry.revision}". Keep one of the two.')
     last = name.rpartition("/")[2]
     model = HubModel(name, revision or entry.revision)
-    notice = next((row.notice for row in catalog().values() if row.source == name), None)
-    hint = "" if "/" in name else did_you_mean(name, catalog())
-    return Source(derive_id(last), last, model, entry, notice, hint)
+    rows = (row for row in catalog().values() if row.preset in (None, entry.preset))
+    listed = next((row for row in rows if row.source.lower() == name.lower()), None)
+    hint = "" if "/" in name else did_you_mean(name, [*catalog(), *openai_models()])
+    return Source(derive_id(last), last, model, entry, listed, hint)
+
+
+def _path_wins(text: str, path: Path) -> bool:
+    """Whether `text` means the path that exists, and not the catalog's entry."""
+    if text not in catalog():  # It has an "@".
+        return True
+    if catalog()[text].before_paths:
+        return False
+    return not path.is_dir() or bool(vocabulary_names(list_folder(path)))
 
 
 def _from_catalog(name: str, revision: str, entry: TokenizerEntry) -> Source:
@@ -106,7 +123,7 @@ def _from_catalog(name: str, revision: str, entry: TokenizerEntry) -> Source:
         "revision": entry.revision or revision or None,
     }
     source = _resolve(entry.model_copy(update=spelt_out), asset_dir("data"))
-    return replace(source, id=name, name=row.name, notice=row.notice)
+    return replace(source, id=name, name=row.name, listed=row)
 
 
 def _refuse_duplicates(sources: Sequence[Source], fix: str) -> None:

@@ -3,12 +3,20 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from tokplay.catalog import CatalogEntry
 from tokplay.config import TokenizerEntry
 from tokplay_core.errors import TokplayError
+
+ANSWER_SECONDS = 5
 
 
 class SourceUnavailableError(TokplayError):
     """The tokenizer cannot be had: it is missing or gated, or there is no network."""
+
+    def __init__(self, message: str, brief: str = "It is not available.") -> None:
+        super().__init__(message)
+        self.brief = brief
+        """The cause in a few words, for a tokenizer that is only skipped."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +39,8 @@ class Source:
     name: str
     location: Location
     options: TokenizerEntry
-    notice: str | None = None
-    """A line that the licence asks to accompany each copy."""
+    listed: CatalogEntry | None = None
+    """What the catalog knows of it."""
     hint: str = ""
     """What the user may have meant, in case the location does not exist."""
 

@@ -5,6 +5,7 @@ from typing import TypedDict
 
 from tokplay.references.base import Reference
 from tokplay.verification.cases import hard_texts, replay_texts
+from tokplay.verification.chats import check_chats
 from tokplay.verification.compare import check_details, check_texts
 from tokplay_core.errors import TokplayError
 from tokplay_core.tokenizer import Tokenizer
@@ -23,12 +24,13 @@ class Proof(TypedDict):
 
 
 def prove(tokenizer: Tokenizer, reference: Reference, texts: Sequence[str]) -> Proof:
-    """Check the built-in texts and `texts`, or raise MismatchError."""
+    """Check the built-in texts and chats, and `texts`, or raise MismatchError."""
     added_tokens = reference.added_tokens()
     cases = check_texts(tokenizer, reference, dict.fromkeys([*hard_texts(added_tokens), *texts]))
     if not cases:
         raise TokplayError(f"{reference.library} can encode none of the texts with this tokenizer.")
     check_details(tokenizer, reference, replay_texts(added_tokens))
+    cases += check_chats(tokenizer, reference)
     replay: list[ReplayCase] = []
     for text in replay_texts(added_tokens):
         if check_texts(tokenizer, reference, [text]):

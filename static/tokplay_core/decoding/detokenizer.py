@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 from operator import index
 from typing import Any
 
@@ -24,6 +25,8 @@ class Detokenizer:
         self._follows_tiktoken = export["model"]["type"] == "Ranks"
         settings = export["settings"]
         self._cleans_up = settings.get("clean_up_spaces", False)
+        self._joins_frames = "decode_blank" in settings
+        self._blank = settings.get("decode_blank")
         self._word_end = settings.get("decode_word_end")
         self._skipped_prompt = settings.get("skipped_prompt")
         self._removes = settings.get("decode_removes")
@@ -40,6 +43,8 @@ class Detokenizer:
         if skip_special_tokens and self._skipped_prompt and numbers[:1] == self._skipped_prompt[:1]:
             until = self._skipped_prompt[1]
             numbers = numbers[numbers.index(until) :] if until in numbers else []
+        if self._joins_frames:
+            numbers = [number for number, _ in groupby(numbers) if number != self._blank]
         token_of = {number: self._token(number, skip_special_tokens) for number in set(numbers)}
         tokens = [token for number in numbers if (token := token_of[number]) is not None]
         try:

@@ -1,4 +1,4 @@
-"""Takes settings from the files that come with a vocabulary. None of them changes a text's ids."""
+"""Takes settings from the files that come with a vocabulary. None changes a text's ids."""
 
 from __future__ import annotations
 
@@ -48,6 +48,10 @@ def apply_tokenizer_config(settings: Settings, config: Mapping[str, Any], name: 
         settings["truncation_side"] = "left"
     if isinstance(inputs := config.get("model_input_names"), list):
         settings["model_input_names"] = list(map(str, inputs))
+    if config.get("sanitize_control_tokens"):
+        settings["sanitize_control_tokens"] = True
+        if isinstance(control_tokens := config.get("chat_control_tokens"), list):
+            settings["chat_control_tokens"] = list(map(str, control_tokens))
     settings.update(length_settings(config.get("model_max_length", config.get("max_len"))))
     if template := template_of(config, name):
         settings["chat_template"] = template

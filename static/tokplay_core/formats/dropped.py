@@ -10,7 +10,7 @@ from tokplay_core.formats.identify import check_tokenizer_file, identify
 from tokplay_core.formats.ranks import parse_ranks, ranks_export
 from tokplay_core.formats.sentencepiece import sentencepiece_export
 from tokplay_core.formats.tekken import parse_tekken, tekken_export
-from tokplay_core.formats.tokenizer_json import export_of, rust_float
+from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 from tokplay_core.formats.vocab_files import byte_level_export, wordpiece_export
 from tokplay_core.formats.well_known_ranks import QWEN_VL, qwen_vl_export, recognize
 
@@ -79,7 +79,7 @@ def main_file(files: dict[str, bytes]) -> str:
 def _read_vocabulary(given: _Files, name: str, pattern: str | None) -> Export:
     match given.identities[name].kind:
         case "tokenizer.json":
-            return export_of(parse_json(given.text(name), name, rust_float), name)
+            return read_tokenizer_json(given.text(name), name)
         case "tekken":
             return tekken_export(parse_tekken(parse_json(given.text(name), name), name))
         case "ranks":

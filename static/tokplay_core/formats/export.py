@@ -19,6 +19,8 @@ class Settings(TypedDict, total=False):
     roles: dict[str, str]
     chat_template: str | dict[str, str]
     chat_variables: dict[str, Any]
+    sanitize_control_tokens: bool
+    chat_control_tokens: list[str]
     split_special_tokens: bool
     clean_up_spaces: bool
     padding_side: str
@@ -30,6 +32,8 @@ class Settings(TypedDict, total=False):
     skipped_prompt: list[int]
     decode_removes: str
     decode_word_end: str
+    decode_blank: int | None
+    infill_token: str
 
 
 class Export(TypedDict):

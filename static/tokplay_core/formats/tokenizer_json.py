@@ -39,15 +39,10 @@ def is_tokenizer_json(members: Spec) -> bool:
 
 def read_tokenizer_json(text: str, name: str, *, live: bool = False) -> Export:
     """`live` says that the text comes from a loaded tokenizer's `to_str()`, with exact scores."""
-    export = export_of(parse_json(text, name, None if live else rust_float), name)
-    model = export["model"]
-    if model["type"] == "BPE":
-        model["unreachable"] = BPE(model).find_unreachable()
-    return export
+    return export_of(parse_json(text, name, None if live else rust_float), name)
 
 
 def export_of(document: Any, name: str) -> Export:
-    """The export, without the slow search for entries that merging does not reach."""
     _require_tokenizer(document, name)
     try:
         spec = with_type(document["model"], _TYPE_BY_OLD_FIELD)

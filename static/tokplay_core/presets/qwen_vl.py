@@ -9,50 +9,23 @@ from typing import Any
 
 from tokplay_core.encoding import Encoding, check_token_count, repeated
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export
+from tokplay_core.formats.well_known_ranks import QWEN_NORMALIZER, QWEN_TAGS
 from tokplay_core.pipeline.normalizers import build_normalizer
 from tokplay_core.pipeline.segments import Stretch
 from tokplay_core.unicode.text import accept_text
 
-PATTERN = (
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*"
-    r"|\s*[\r\n]+|\s+(?!\S)|\s+"
-)
-TAGS = ["<ref>", "</ref>", "<box>", "</box>", "<quad>", "</quad>", "<img>", "</img>", "<imgpad>"]
 IMAGE_SPAN = 256
-_NORMALIZER = {"type": "NFC", "unicode": "python"}
-_END = "<|endoftext|>"
 _PART_FORMS = '{"image": PATH}, {"text": TEXT} or {"box": [[x1, y1, x2, y2]], "ref": LABEL}'
-
-
-def special_tokens(rank_count: int, tags: Sequence[str] = TAGS) -> dict[str, int]:
-    names = [_END, "<|im_start|>", "<|im_end|>", *(f"<|extra_{n}|>" for n in range(205)), *tags]
-    if len(tags) != len(TAGS) or len(set(names)) != len(names) or not all(tags):
-        raise TokplayError(f"Qwen-VL needs nine different tags, in the order {' '.join(TAGS)}.")
-    return {name: rank_count + place for place, name in enumerate(names)}
-
-
-def build(ranks: dict[bytes, int], tags: Sequence[str] = TAGS) -> Export:
-    from tokplay_core.formats.ranks import ranks_export  # The page never builds this preset.
-
-    specials = special_tokens(len(ranks), tags)
-    export = ranks_export(ranks, pattern=PATTERN, special_tokens=specials)
-    export["normalizer"] = dict(_NORMALIZER)
-    for token in export["added_tokens"]:
-        token["normalized"] = True
-    export["settings"]["roles"] = {"pad": _END, "eos": _END}
-    export["preset"] = {"name": "qwen-vl", "tags": [[tag, specials[tag]] for tag in tags]}
-    return export
 
 
 class ImageSpans:
     """Turns the path between the image tags into a fixed number of ids, and back."""
 
     def __init__(self, tags: list[tuple[str, int]]) -> None:
-        self.tags = dict(zip(TAGS, (text for text, _ in tags), strict=True))
+        self.tags = dict(zip(QWEN_TAGS, (text for text, _ in tags), strict=True))
         """Each tag as this tokenizer spells it, by its usual name."""
         self.open_id, self.close_id, self.pad_id = (token_id for _, token_id in tags[-3:])
-        self._normalizer = build_normalizer(_NORMALIZER)
+        self._normalizer = build_normalizer(QWEN_NORMALIZER)
 
     def concerns(self, text: str) -> bool:
         return self.tags["<img>"] in unicodedata.normalize("NFC", text)

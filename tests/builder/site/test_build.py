@@ -110,9 +110,7 @@ def test_an_optional_source_is_skipped_with_its_reason_and_a_named_one_fails(emp
 
 
 def test_a_foreign_folder_is_refused_before_any_work(monkeypatch):
-    monkeypatch.setattr(
-        "tokplay.site.build.export_source", lambda *_, **__: pytest.fail("Exported")
-    )
+    monkeypatch.setattr("tokplay.site.build.start_jobs", lambda *_, **__: pytest.fail("Exported"))
     SITE.mkdir()
     (SITE / "thesis.tex").write_text("mine")
     result = build("kannada")

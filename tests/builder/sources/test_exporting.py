@@ -68,18 +68,6 @@ def test_an_export_is_the_same_wherever_its_files_lie(source, project, tmp_path,
     assert str(tmp_path).encode() not in first.data
 
 
-def test_licences_come_from_the_folder_and_the_config():
-    for name in ("model/LICENSE.txt", "model/NOTICE", "model/LICENSE.html", "terms.md"):
-        Path(name).write_text(name)
-    assert export("model", 'licence = "terms.md"').licences == {
-        "LICENSE.txt": b"model/LICENSE.txt",
-        "NOTICE": b"model/NOTICE",
-        "terms.md": b"terms.md",
-    }
-    Path("model/NOTICE").write_text("changed")
-    assert export("model").licences["NOTICE"] == b"changed"
-
-
 def test_an_error_says_which_tokenizer_it_is_about():
     with pytest.raises(TokplayError, match=r"^second: roles\.pad"):
         export(keys='id = "second"\nroles = { pad = "absent" }')

@@ -3,10 +3,14 @@
 import json
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
+import tiktoken
+import tokenizers
 import transformers
+from mistral_common.tokens.tokenizers.tekken import Tekkenizer
 
 import tokplay
 from tests.support.families import export_job
@@ -18,7 +22,7 @@ from tests.support.samples import (
     small_json,
     small_ranks,
 )
-from tests.support.vocabularies import family_folder
+from tests.support.vocabularies import family_folder, ranks_file, small_tekken
 from tokplay import TokplayError
 from tokplay.sources import SourceUnavailableError
 
@@ -99,6 +103,9 @@ def test_a_bad_tokenizer_json_is_named_alone_or_in_its_folder(source, cause):
     ("name", "content", "options", "message"),
     [
         ("tokenizer_config.json", CONFIG, {}, "tokenizer.json"),
+        ("tokenizer_config.json", '{"model_max_length": 1024}', {}, "holds settings"),
+        ("model.gguf", b"GGUF\3\0\0\0", {}, "does not read the tokenizer inside those yet"),
+        ("vocab.json", '{"a": 0}', {}, "Add its merges.txt"),
         ("model.safetensors", b'\x10\0\0\0\0\0\0\0{"a', {}, "weights"),
         ("tokenizer.model", LFS_POINTER, {}, "Git LFS pointer"),
         ("qwen.tiktoken", LFS_POINTER, {"preset": "qwen-vl"}, "Git LFS pointer"),
@@ -109,7 +116,7 @@ def test_a_bad_tokenizer_json_is_named_alone_or_in_its_folder(source, cause):
         ("r.tiktoken", small_ranks(), {"preset": "florence-2"}, "preset does not apply"),
         ("r.tiktoken", small_ranks(), {"preset": "qwen-vl", "tags": {"img": "x"}}, '"<img>"?'),
         ("r.tiktoken", small_ranks()[:20], {"pattern": "."}, "no rank for the byte 0x03"),
-        ("vocab.txt", "[PAD]\n[UNK]\n", {}, "give the model's folder"),
+        ("vocab.txt", "[PAD]\n[UNK]\n", {}, "Give the model's folder"),
         ("a.json", small_json(), {"preset": "qwen-vl"}, "needs qwen.tiktoken"),
         ("a.json", small_json(), {"pattern": "."}, "pattern does not apply"),
         ("a.json", small_json(), {"roles": {"pad": "<no>"}}, 'roles.pad: "<no>" is not in'),
@@ -132,7 +139,7 @@ def test_a_missing_file_gets_its_path_and_a_pointer_to_train(project):
     [
         (["config.json"], "must hold a tokenizer.json"),
         (["config.json", "other.model"], "found no vocabulary"),
-        (["vocab.txt"], "nothing that says how to use it"),
+        (["vocab.txt"], "is a model's config.json"),
     ],
 )
 def test_an_incomplete_folder_is_refused(names, message):
@@ -205,3 +212,89 @@ def test_a_folders_own_code_runs_only_where_the_config_trusts_it(project, monkey
     assert not ran.exists()
     assert load(source="model", trust_remote_code=True).encode(TEXT)["ids"] == EXPECTED
     assert ran.exists()
+
+
+@pytest.mark.parametrize("source", ["model", "model/vocab.json", "model/merges.txt"])
+def test_vocab_json_and_merges_need_no_config(source):
+    Path("model").mkdir()
+    library = tokenizers.ByteLevelBPETokenizer(*small_bpe().model.save("model"))
+    loaded = tokplay.load(source)
+    assert loaded.encode(TEXT)["ids"] == library.encode(TEXT).ids
+    assert "assumed" in loaded.info()["notes"][0]
+
+
+@pytest.mark.parametrize("source", ["model", "model/vocab.txt"])
+def test_vocab_txt_needs_no_config(source):
+    file = write("model/vocab.txt", "[PAD]\n[UNK]\n[CLS]\n[SEP]\nhi\ne\n##i\nh\n")
+    loaded = tokplay.load(source)
+    assert (
+        loaded.encode("Hi É")["ids"] == tokenizers.BertWordPieceTokenizer(file).encode("Hi É").ids
+    )
+    assert "assumed" in loaded.info()["notes"][0]
+
+
+@pytest.mark.parametrize("source", ["model", "model/tekken.json"])
+def test_tekken_equals_mistrals_library_without_needing_it(source, monkeypatch):
+    file = write("model/tekken.json", json.dumps(small_tekken()))
+    write("model/config.json", '{"model_type": "mistral", "vocab_size": 3500}')
+    expected = Tekkenizer.from_file(file).encode("[INST]The é", bos=True, eos=False)
+    monkeypatch.setitem(sys.modules, "mistral_common", None)
+    assert tokplay.load(source).encode("[INST]The é")["ids"] == expected
+
+
+@pytest.mark.parametrize("stated", ["LlamaTokenizerFast", "MistralCommonBackend"])
+def test_a_mistral_folder_is_the_same_though_mistral_common_is_installed(stated):
+    write("model/tekken.json", json.dumps(small_tekken()))
+    write("model/config.json", '{"model_type": "mistral"}')
+    write("model/tokenizer_config.json", json.dumps({"tokenizer_class": stated}))
+    write("model/tokenizer.json", small_json())
+    assert tokplay.load("model").encode(TEXT)["ids"] == EXPECTED
+
+    Path("model/tokenizer.json").unlink()
+    expected = Tekkenizer.from_file("model/tekken.json").encode("The é", bos=False, eos=False)
+    loaded = tokplay.load("model")
+    assert loaded.encode("The é")["ids"] == expected
+    assert not loaded.info()["hasChatTemplate"]
+
+
+@pytest.mark.parametrize("source", ["model", "model/tiktoken.model"])
+def test_well_known_ranks_need_no_pattern(source):
+    write("model/tiktoken.model", ranks_file("r50k_base").read_bytes())
+    loaded, text = tokplay.load(source, verify=False), "It's 12345<|endoftext|>"
+    expected = tiktoken.get_encoding("r50k_base").encode(text, allowed_special="all")
+    assert loaded.encode(text)["ids"] == expected
+    assert "r50k_base" in loaded.info()["notes"][0]
+
+
+def test_special_tokens_may_share_an_id():
+    special = {"<|first|>": 300, "<|second one|>": 300, "<|b|>": 301}
+    job = export_job(source=write("r", small_ranks()), pattern=r"\w+|\W", special_tokens=special)
+    loaded = job.run(["a<|second one|> <|first|>b"], verify=True).tokenizer()
+    assert loaded.decode([300]) == job.reference.encoding.decode([300])
+
+
+def test_a_config_that_transformers_rejects_points_to_the_tokenizer_json():
+    write("model/tokenizer.json", small_json())
+    write("model/config.json", '{"model_type": "llama", "hidden_size": "large"}')
+    with pytest.raises(TokplayError, match=r"cannot load .* give .*model/tokenizer\.json"):
+        tokplay.load("model")
+
+
+def test_a_subfolder_is_suggested_and_used():
+    Path("pipeline").mkdir()
+    write("pipeline/tokenizer/tokenizer.json", small_json())
+    with pytest.raises(TokplayError, match='subfolder = "tokenizer"'):
+        tokplay.load("pipeline")
+    assert load(source="pipeline", subfolder="tokenizer/").encode(TEXT)["ids"] == EXPECTED
+
+
+def test_the_models_length_inputs_size_and_processors_template_are_exported():
+    write("model/tokenizer.json", small_json())
+    assert "model_max_length" not in tokplay.load("model").settings
+    write("model/tokenizer_config.json", '{"model_max_length": 77, "eos_token": "<fin>"}')
+    write("model/config.json", '{"text_config": {"vocab_size": 300}}')
+    write("model/chat_template.json", '{"chat_template": "{{ messages[0].content + eos_token }}"}')
+    loaded = tokplay.load("model")
+    assert (loaded.info()["modelMaxLength"], loaded.settings["model_vocab_size"]) == (77, 300)
+    assert loaded.settings["model_input_names"] == ["input_ids", "attention_mask"]
+    assert loaded.chat([{"role": "user", "content": "hi hi é"}])["ids"] == EXPECTED

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from tokplay import TokplayError
 from tokplay.config import load_config
-from tokplay.ids import derive_id, id_problem
+from tokplay.ids import derive_id, id_problem, portable_name
 from tokplay.sources import resolve_sources
+from tokplay.sources.names import maker_of, models_of
 from tokplay.sources.source import HubModel, TiktokenEncoding
 
 
@@ -24,7 +25,14 @@ def table(**keys):
 def test_with_nothing_named_the_default_set_is_built():
     sources = resolve()
     needed = ["gpt2", "bert", "t5", "xlm-roberta", "smollm2", "florence-2", "kannada"]
-    assert [source.id for source in sources] == [*needed, "qwen2", "o200k"]
+    assert [source.id for source in sources] == [
+        *needed,
+        "qwen2",
+        "o200k",
+        "qwen3",
+        "deepseek-v3",
+        "gpt-oss",
+    ]
     assert [source.id for source in sources if not source.optional] == needed
 
 
@@ -35,6 +43,16 @@ def test_with_nothing_named_the_default_set_is_built():
         ("bert@v1", "bert", HubModel("google-bert/bert-base-uncased", "v1")),
         ("o200k", "o200k", TiktokenEncoding("o200k_base")),
         ("tiktoken:p50k_base", "p50k_base", TiktokenEncoding("p50k_base")),
+        ("gpt-4o", "gpt-4o", TiktokenEncoding("o200k_base")),
+        ("GPT-5.1-mini", "gpt-5.1-mini", TiktokenEncoding("o200k_base")),
+        ("o3", "o3", TiktokenEncoding("o200k_base")),
+        ("ft:gpt-4:me", "ft-gpt-4-me", TiktokenEncoding("cl100k_base")),
+        ("gpt-oss-20b", "gpt-oss-20b", TiktokenEncoding("o200k_harmony")),
+        ("gpt-4", "gpt-4", Path("gpt-4")),
+        ("gpt-5.json", "gpt-5", Path("gpt-5.json")),
+        ("gpt-5-fans/model", "model", HubModel("gpt-5-fans/model", None)),
+        ("gpt-oss", "gpt-oss", HubModel("openai/gpt-oss-20b", None)),
+        ("llama-3.1", "llama-3.1", HubModel("meta-llama/Llama-3.1-8B-Instruct", None)),
         ("Qwen/Qwen2.5-7B", "qwen2.5-7b", HubModel("Qwen/Qwen2.5-7B", None)),
         ("q=Qwen/Qwen3@refs/pr/4", "q", HubModel("Qwen/Qwen3", "refs/pr/4")),
         ("distilgpt2", "distilgpt2", HubModel("distilgpt2", None)),
@@ -48,7 +66,7 @@ def test_with_nothing_named_the_default_set_is_built():
     ],
 )
 def test_each_kind_of_source(project, argument, expected_id, location):
-    for folder in ("gpt2", "org/Model-1.5"):
+    for folder in ("gpt2", "gpt-4", "org/Model-1.5"):
         Path(folder).mkdir(parents=True)
     Path("lr=3.json").touch()
     (source,) = resolve(argument)
@@ -96,3 +114,31 @@ def test_a_derived_id_is_one_tame_file_name(name):
     derived = derive_id(name)
     assert id_problem(derived) is None
     assert not re.search(r'^\.|[/\\:\0\s<>"?#%]', derived)
+
+
+def test_a_newer_catalog_name_does_not_take_the_place_of_a_models_folder(project):
+    for folder in ("qwen3", "gpt2", "whisper"):
+        Path(folder).mkdir()
+    for folder in ("qwen3", "gpt2"):
+        Path(folder, "tokenizer.json").touch()
+    qwen3, gpt2, whisper = (source.location for source in resolve("qwen3", "gpt2", "whisper"))
+    assert qwen3 == project / "qwen3"
+    assert isinstance(gpt2, HubModel)
+    assert isinstance(whisper, HubModel)
+
+
+def test_a_misspelt_model_gets_the_model_and_not_gpt2():
+    assert resolve("gpt4o")[0].hint == ' Did you mean "gpt-4o"?'
+
+
+def test_the_picker_gets_makers_and_model_names():
+    sources = resolve("o200k", "tiktoken:cl100k_base", "meta-llama/New", "someone/own", "a.json")
+    assert list(map(maker_of, sources)) == ["OpenAI", "OpenAI", "Meta", "someone", None]
+    o200k, cl100k, *_ = map(models_of, sources)
+    assert {"gpt-4o", "gpt-5", "o3", "gpt-4.5"} <= set(o200k)
+    assert "gpt-4" in set(cl100k) - set(o200k)
+
+
+def test_no_file_gets_the_name_of_a_windows_device():
+    names = ["con", "NUL.v2", "com1", "console"]
+    assert list(map(portable_name, names)) == ["_con", "_NUL.v2", "_com1", "console"]

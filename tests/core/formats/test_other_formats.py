@@ -10,9 +10,9 @@ from mistral_common.tokens.tokenizers.tekken import Tekkenizer
 from sentencepiece import sentencepiece_model_pb2
 from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
 
+from tests.support.families import export_job
 from tests.support.samples import SAVED_AS, small_bpe
 from tests.support.vocabularies import family_folder, small_tekken, tekken_file, udhr
-from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay.verification.cases import hard_texts
 from tokplay.verification.compare import check_texts
 from tokplay_core.formats.dropped import read_dropped
@@ -77,9 +77,9 @@ def test_a_sentencepiece_model_is_read_as_transformers_reads_it(tmp_path, option
     )
     model = sentencepiece_model_pb2.ModelProto.FromString(trained.getvalue())
     model.pieces[0].ClearField("score")
-    (tmp_path / "tokenizer.model").write_bytes(model.SerializeToString())
-    reference = AutoTokenizer(str(tmp_path), "model")
-    core = dropped(tmp_path / "tokenizer.model")
+    file = tmp_path / "own.model"
+    file.write_bytes(model.SerializeToString())
+    core, reference = dropped(file), export_job(source=str(file)).reference
     assert check_texts(core, reference, TEXTS) == len(TEXTS)
     assert core.settings["roles"] == reference.export()["settings"]["roles"]
 
