@@ -1,9 +1,11 @@
 """The service worker, with the server really stopped, and across redeploys."""
 
 import json
+import os
 import shutil
 import time
 from collections import Counter
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
@@ -19,6 +21,15 @@ TEXT = "No network: ಕನ್ನಡ"
 MESSAGES = [{"role": "user", "content": TEXT}]
 KANNADA = asset_dir("data") / "kn_bpe_8000.json"
 NO_SERVER = r"ERR_(CONNECTION_REFUSED|FAILED)"
+UPDATE = """async () => {
+  const registration = await navigator.serviceWorker.getRegistration();
+  await registration.update();
+  const worker = registration.installing;
+  while (!["activated", "redundant"].includes(worker.state)) {
+    await new Promise((resolve) => worker.addEventListener("statechange", resolve));
+  }
+  return worker.state;
+}"""
 
 
 def build_version(folder, title, *sources):
@@ -73,8 +84,9 @@ def save_everything(page):
 def redeploy(server, folder):
     # Files built seconds apart could otherwise pass for unmodified, or for older.
     fresh = folder.with_name(f"deployed-{server.port}")
-    time.sleep(1)
-    shutil.copytree(folder, fresh, copy_function=shutil.copy)
+    shutil.copytree(folder, fresh)
+    for path in fresh.rglob("*"):
+        os.utime(path, (time.time() + 5,) * 2)
     server.mounts = dict.fromkeys(server.mounts, fresh)
 
 
@@ -100,7 +112,12 @@ def ids(page, tokenizer):
 
 
 def test_one_visit_is_enough_and_downloads_nothing_twice(page, server, first_version, watch):
-    visit(page, server.url)
+    # As on a busy machine: the runtime has arrived before the rest of the page.
+    server.faults["/shell/shell.js"] = arrives = Event()
+    page.goto(server.url, wait_until="commit")
+    wait_until_live(page)
+    arrives.set()
+    expect(save_button(page)).to_be_enabled()
     sent = Counter(path for path, status in server.requests if status == 200)
     assert [path for path, times in sent.items() if times > 1] == []
     assert not [path for path in sent if "smollm2" in path or "jinja" in path]
@@ -116,6 +133,11 @@ def test_one_visit_is_enough_and_downloads_nothing_twice(page, server, first_ver
     assert ids(page, "kannada") == expected
 
     watch.expect(NO_SERVER)
+    unsaved = page.evaluate("tokplay.count('smollm2', '').catch((error) => error.message)")
+    assert "Could not download smollm2" in unsaved
+    expect(page.locator("#status-label")).to_have_text("Ready")
+    assert ids(page, "kannada") == expected
+
     save_button(page).click()
     expect(page.locator(".offline-status")).to_contain_text("Not saved: the connection failed")
     server.start()
@@ -139,7 +161,7 @@ def test_save_for_offline_keeps_every_tokenizer_and_tool(page, server, first_ver
     reference = AutoTokenizer.from_pretrained(family_folder("smollm2"))
     prompt = reference.apply_chat_template(MESSAGES, add_generation_prompt=True, tokenize=False)
     assert page.evaluate("m => tokplay.chat('smollm2', m)", MESSAGES)["text"] == prompt
-    files = set(read_folder(first_version)) - {"sw.js", ".nojekyll", ".tokplay"}
+    files = set(read_folder(first_version)) - {"sw.js", ".nojekyll", ".tokplay", ".gitattributes"}
     fetch_all = "paths => Promise.all(paths.map(async (path) => (await fetch(path)).status))"
     assert set(page.evaluate(fetch_all, sorted(files))) == {200}
     expect(page.locator(".offline-status")).to_contain_text("Ready offline")
@@ -179,19 +201,10 @@ def test_an_open_tab_keeps_its_version_and_a_broken_redeploy_changes_nothing(
 ):
     visit(page, server.url)
     save_everything(page)
-    update = """async () => {
-      const registration = await navigator.serviceWorker.getRegistration();
-      await registration.update();
-      const worker = registration.installing;
-      while (!["activated", "redundant"].includes(worker.state)) {
-        await new Promise((resolve) => worker.addEventListener("statechange", resolve));
-      }
-      return worker.state;
-    }"""
 
     redeploy(server, second_version)
     server.faults["extra-1."] = "corrupt"
-    assert page.evaluate(update) == "redundant"
+    assert page.evaluate(UPDATE) == "redundant"
     server.stop()
     reload(page)
     assert shown_version(page) == {"First"}
@@ -199,10 +212,23 @@ def test_an_open_tab_keeps_its_version_and_a_broken_redeploy_changes_nothing(
     expect(page.locator(".offline-status")).to_contain_text("Ready offline")
     server.faults.clear()
     server.start()
-    assert page.evaluate(update) == "activated"
+    assert page.evaluate(UPDATE) == "activated"
     assert ids(page, "smollm2") == AutoTokenizer.from_pretrained(family_folder("smollm2")).encode(
         TEXT
     )
+
+
+@pytest.mark.parametrize("new_worker", [False, True])
+def test_saving_in_a_tab_from_before_a_redeploy_asks_for_a_reload(
+    page, server, second_version, new_worker
+):
+    visit(page, server.url)
+    redeploy(server, second_version)
+    if new_worker:
+        assert page.evaluate(UPDATE) == "activated"
+    save_button(page).click()
+    expect(page.locator(".offline-status")).to_contain_text("has been updated. Reload")
+    expect(save_button(page)).to_be_hidden()
 
 
 def test_without_storage_the_page_works_and_says_why_it_cannot_be_saved(page, server):

@@ -3,7 +3,7 @@
 import sys
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 from urllib.parse import urlsplit
 
 
@@ -12,7 +12,7 @@ class StaticServer:
 
     `mounts` maps further sub-paths to folders, and `headers` go out with every answer.
     `requests` lists the path and status of each answer. `faults` maps a part of a path to
-    "missing", "error", "cut", "corrupt" or "drop".
+    "missing", "error", "cut", "corrupt" or "drop", or to an Event that the answer waits for.
     """
 
     def __init__(self, folder, prefix="/some/project/", headers=None):
@@ -55,6 +55,8 @@ class _Handler(SimpleHTTPRequestHandler):
     def do_GET(self):
         faults = self.server.owner.faults
         self.fault = next((fault for part, fault in faults.items() if part in self.path), None)
+        if isinstance(self.fault, Event):
+            self.fault.wait()
         if self.fault in ("missing", "error"):
             self.send_error(404 if self.fault == "missing" else 503)
         elif self.fault != "drop":

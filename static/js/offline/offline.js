@@ -7,6 +7,7 @@ import { collectDownloads } from "./handover.js";
 const UNAVAILABLE = "Saving for offline needs https, and storage allowed for this site.";
 
 /**
+ * Call this before the engine starts, or its first downloads are missed and fetched again.
  * @param {HTMLElement} container
  * @param {{singleFile: boolean, version: string}} manifest
  * @param {{ready: Promise<unknown>} & EventTarget} engine
@@ -49,7 +50,8 @@ async function connect(view, version) {
     port1.onmessage = (/** @type {MessageEvent<SaveProgress>} */ { data }) => {
       answered = true;
       if (data.done) port1.close();
-      if (keep === "all") view.showSaving(data);
+      if (data.outdated) view.showOutdated();
+      else if (keep === "all") view.showSaving(data);
       else if (data.done) view.showSaved(data);
     };
     registration.active?.postMessage({ version, keep }, [port2]);
@@ -60,7 +62,7 @@ async function connect(view, version) {
     for (const { name } of entries.getEntries()) used.add(name);
     saveUsed();
   }).observe({ type: "resource", buffered: true });
-  workers.addEventListener("controllerchange", saveUsed);
+  workers.addEventListener("controllerchange", () => (view.saving ? save("all") : saveUsed()));
 
   followInstalls(registration, () => {
     // With no worker of this version, the button would wait for ever.
@@ -93,9 +95,10 @@ function followInstalls(registration, onFailure) {
 
 class OfflineView {
   button = document.createElement("button");
+  saving = false;
+  #outdated = false;
   #status = document.createElement("span");
   #progress = document.createElement("progress");
-  #saving = false;
 
   /** @param {HTMLElement} container */
   constructor(container) {
@@ -112,9 +115,15 @@ class OfflineView {
     this.#status.textContent = message;
   }
 
+  showOutdated() {
+    this.#outdated = this.#progress.hidden = true;
+    this.saving = false;
+    this.showUnavailable("This site has been updated. Reload the page to save the new version.");
+  }
+
   /** @param {SaveProgress} progress */
   showSaved({ saved, total }) {
-    if (this.#saving) return;
+    if (this.saving || this.#outdated) return;
     this.button.disabled = false;
     this.button.hidden = saved === total;
     this.button.textContent = `Save for offline (${megabytes(total - saved)})`;
@@ -122,16 +131,17 @@ class OfflineView {
   }
 
   startSaving() {
-    this.#saving = true;
+    this.saving = true;
     this.button.disabled = true;
     this.#status.textContent = "Saving…";
   }
 
   /** @param {SaveProgress} progress */
   showSaving(progress) {
+    if (this.#outdated) return;
     const { saved, total, done, error } = progress;
     Object.assign(this.#progress, { max: total, value: saved, hidden: done });
-    this.#saving = !done;
+    this.saving = !done;
     if (error) this.#status.textContent = `Not saved: ${error}. Try again.`;
     this.showSaved(progress);
   }

@@ -20,6 +20,8 @@ const CACHE = CACHE_PREFIX + site.build;
 const LISTING_URL = `${scope}sw.js`;
 const HASHED_PATH = /[./][0-9a-f]{12}[./]/;
 const NETWORK_WAIT_MS = 4000;
+/** @type {import("./types.js").SaveProgress} */
+const OUTDATED = { saved: 0, total: 1, done: true, outdated: true, error: "the site was updated" };
 const filesByUrl = new Map(site.files.map((file) => [urlOf(file), file]));
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));
@@ -162,8 +164,11 @@ async function sha256(data) {
 /** @param {ExtendableMessageEvent} event */
 async function answer({ data, ports: [port] }) {
   const { version, keep } = /** @type {import("./types.js").SaveRequest} */ (data);
-  // A page of another version asks again when its own worker takes over.
-  if (version !== site.version) return;
+  if (version !== site.version) {
+    // A newer page asks again when its own worker takes over. It offers no button until then.
+    if (keep === "all") port.postMessage(OUTDATED);
+    return;
+  }
   const size = (/** @type {ListedFile[]} */ files) => files.reduce((n, f) => n + f.bytes, 0);
   const report = async (/** @type {{done: boolean, error?: string}} */ state) => {
     const saved = size(await savedFiles(CACHE, site));
@@ -179,7 +184,19 @@ async function answer({ data, ports: [port] }) {
     if (await isAlone()) await deleteOldCaches();
     await report({ done: true });
   } catch (error) {
-    await report({ done: true, error: reason(error) });
+    if (await isRedeployed()) port.postMessage(OUTDATED);
+    else await report({ done: true, error: reason(error) });
+  }
+}
+
+/** Whether the server has another version by now, and so lacks this one's files. */
+async function isRedeployed() {
+  try {
+    const signal = AbortSignal.timeout(NETWORK_WAIT_MS);
+    const response = await fetch(`${scope}index.html`, { cache: "no-cache", signal });
+    return response.ok && !(await response.text()).includes(site.version);
+  } catch {
+    return false;
   }
 }
 
@@ -192,6 +209,6 @@ async function isAlone() {
 /** @param {unknown} error */
 function reason(error) {
   if (!(error instanceof Error)) return String(error);
-  if (error.name === "QuotaExceededError") return "this browser has no room left";
+  if (error.name === "QuotaExceededError") return "this browser is out of storage space";
   return error instanceof TypeError ? "the connection failed" : error.message;
 }

@@ -20,7 +20,12 @@
 
 /**
  * Sent after each file, and last with `done`.
- * @typedef {{saved: number, total: number, done: boolean, error?: string}} SaveProgress
+ * @typedef {object} SaveProgress
+ * @property {number} saved bytes
+ * @property {number} total
+ * @property {boolean} done
+ * @property {string} [error]
+ * @property {boolean} [outdated] the page is of a version that has been replaced
  */
 
 export {};
