@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from markdown import Markdown
 from markdown.extensions import Extension
@@ -15,14 +16,18 @@ from tokplay.cache import sha256
 from tokplay.figures.figure import Figure, read_figure
 from tokplay_core.errors import TokplayError
 
-# The margin is that of a list, an admonition or a quotation.
-_OPENING = re.compile(r"(?P<margin>[ \t>]*)(?P<fence>`{3,}(?!.*`)|~{3,})\s*(?P<info>.*)")
+# Before a fence may stand the margin of a list, an admonition or a quotation, and the markers that
+# open a list item, a definition or a footnote.
+_OPENING = re.compile(
+    r"(?P<lead>[ \t>]*+(?:(?:[-*+:]|\d+[.)]|\[\^[^\]]+\]:)[ \t][ \t>]*+)*)"
+    r"(?P<fence>`{3,}+(?!.*`)|~{3,})\s*(?P<info>.*)"
+)
 _OURS = re.compile(r"tokplay(?:\s+|$)")
 # After snippets are included (32), and before tabs become spaces (30) or other fences are read.
 _SET_ASIDE_PRIORITY = 31.5
 _DRAW_PRIORITY = 1
 # A block in indented code or in a comment is only quoted.
-_QUOTES = (("<pre", "</pre>"), ("<!--", "-->"))
+_QUOTES = re.compile(r"<pre[\s>].*?</pre>|<!--.*?-->", re.DOTALL | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -30,19 +35,22 @@ class Fence:
     start: int
     """The index of its first line."""
     lines: Sequence[str]
+    lead: str
+    """What stands before the fence on its first line."""
     margin: str
+    """The same for the other lines."""
     options: str
     closed: bool
 
     def figure(self) -> Figure:
         if not self.closed:
-            raise TokplayError("This figure never ends. Close it with the fence that opens it.")
+            raise TokplayError("This figure never ends. Add its closing fence.")
         words = shlex.shlex(self.options, posix=True)
         words.whitespace_split, words.commenters, words.escape = True, "", ""
         try:
             pairs = [word.partition("=") for word in words]
         except ValueError:
-            raise TokplayError("A quote among the options is not closed.") from None
+            raise TokplayError("A quotation mark in the options is not closed.") from None
         options = {name: value for name, _, value in pairs}
         if len(options) < len(pairs):
             raise TokplayError("An option is given twice. Keep one of the two.")
@@ -62,13 +70,16 @@ def find_fences(lines: Sequence[str]) -> Iterator[Fence]:
         at += 1
         if not opening:
             continue
-        margin, fence = opening["margin"], opening["fence"]
+        lead, fence = opening["lead"], opening["fence"]
+        margin = re.sub(r"[^\t>]", " ", re.sub(r"\[\^[^\]]+\]:\s+", "    ", lead))
         closing = re.compile(rf"{margin} {{0,3}}{fence}{fence[0]}*\s*")
         end = next((n for n in range(at, len(lines)) if closing.fullmatch(lines[n])), None)
         at = at if end is None else end + 1
         if ours := _OURS.match(opening["info"]):
             options = opening["info"][ours.end() :]
-            yield Fence(start, lines[start:at], margin, options, closed=end is not None)
+            if end is not None and margin != lead:  # After "- ", items go on at 2 or at 4 spaces.
+                margin = lines[end].partition(fence)[0]
+            yield Fence(start, lines[start:at], lead, margin, options, closed=end is not None)
 
 
 Draw = Callable[[Fence, bool], str]
@@ -104,7 +115,8 @@ class _SetAside(Preprocessor):
                 [fence.margin.rstrip()] if "".join(neighbour).strip(" \t>") else []
                 for neighbour in (lines[start - 1 : start], lines[end : end + 1])
             )
-            lines[start:end] = [*before, fence.margin + word, *after]
+            opens_item = fence.lead != fence.margin
+            lines[start:end] = [*([] if opens_item else before), fence.lead + word, *after]
         return lines
 
 
@@ -114,15 +126,15 @@ class _PutBack(Postprocessor):
         self._draw = draw
 
     def run(self, text: str) -> str:
-        first = True
-        for word, fence in self._fences.items():
-            before, found, after = text.replace(f"<p>{word}</p>", word).partition(word)
-            if not found:  # Headings are passed through here too, for the table of contents.
-                continue
-            if any(before.rfind(opening) > before.rfind(closing) for opening, closing in _QUOTES):
-                source = "\n".join(line.removeprefix(fence.margin) for line in fence.lines)
-                text = before + html.escape(source) + after
-            else:
-                text = before + self._draw(fence, first) + after
-                first = False
-        return text
+        if not self._fences:
+            return text
+        words = re.compile("(<p>)?({})(?(1)</p>)".format("|".join(self._fences)))
+        drawn = count()
+
+        def quote(found: re.Match[str]) -> str:
+            fence = self._fences[found[2]]
+            rest = (line.removeprefix(fence.margin) for line in fence.lines[1:])
+            return html.escape("\n".join([fence.lines[0].removeprefix(fence.lead), *rest]))
+
+        text = _QUOTES.sub(lambda quoted: words.sub(quote, quoted[0]), text)
+        return words.sub(lambda found: self._draw(self._fences[found[2]], not next(drawn)), text)
