@@ -1,6 +1,9 @@
 """The MkDocs plugin: `plugins: [tokplay]`."""
 
+import html
+import re
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +13,13 @@ from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin
+from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
+from tokplay.console import printable
+from tokplay.figures.drawing import Drawing
 from tokplay.figures.fences import Fence, FenceExtension
 from tokplay.figures.playground import Playground
 from tokplay_core.errors import TokplayError
@@ -22,8 +27,10 @@ from tokplay_core.errors import TokplayError
 __all__ = ["TokplayPlugin"]
 
 _FOLDER = "assets/tokplay/"
-# A blog shows one post on pages of several depths, so links are made once the page is known.
-_PENDING_URL = "tokplay-site:/"
+# A page holds only each figure's text until all other plugins are done with it. So search indexes
+# and feeds get the text, a minifier cannot alter the tokens, and a blog post gets the right links
+# at each depth where it is shown.
+_STAND_IN = re.compile(r"<pre data-tokplay=[\"']?(\d+)[\"']?>.*?</pre>", re.DOTALL)
 
 
 class _Options(base.Config):  # type: ignore[no-untyped-call]
@@ -41,9 +48,10 @@ class TokplayPlugin(BasePlugin[_Options]):  # type: ignore[no-untyped-call]
             folder = Path(config.config_file_path or "mkdocs.yml").absolute().parent
             self._playground = Playground(folder, self.config.config)
         except TokplayError as error:
-            raise PluginError(str(error)) from None
+            raise PluginError(printable(str(error))) from None
         self._file: File | None = None
         self._problems: list[str] = []
+        self._drawings: list[Drawing] = []
         self._extension = FenceExtension(self._figure)
         config.markdown_extensions.append(self._extension)  # type: ignore[arg-type]
 
@@ -59,19 +67,20 @@ class TokplayPlugin(BasePlugin[_Options]):  # type: ignore[no-untyped-call]
     def on_env(self, env: Environment, /, **_: Any) -> None:
         """Every page has been read, and none written."""
         if self._problems:
-            raise PluginError("\n".join(dict.fromkeys(self._problems)))
+            raise PluginError(printable("\n".join(dict.fromkeys(self._problems))))
 
+    @event_priority(-100)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        url = get_relative_url(_FOLDER, page.url)
-        for tag in ('<link rel="stylesheet" href="', '<script src="'):
-            output = output.replace(tag + _PENDING_URL, tag + url)
-        return output
+        url, drawn = get_relative_url(_FOLDER, page.url), count()
+        return _STAND_IN.sub(
+            lambda found: self._drawings[int(found[1])].html(url, script=not next(drawn)), output
+        )
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         try:
             self._playground.build(Path(config.site_dir, _FOLDER))
         except TokplayError as error:
-            raise PluginError(str(error)) from None
+            raise PluginError(printable(str(error))) from None
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[..., Any]
@@ -81,10 +90,13 @@ class TokplayPlugin(BasePlugin[_Options]):  # type: ignore[no-untyped-call]
 
     def _figure(self, fence: Fence, first: bool) -> str:
         try:
-            return self._playground.draw(fence.figure()).html(_PENDING_URL, script=first)
+            drawing = self._playground.draw(fence.figure())
         except TokplayError as error:
             self._problems.append(f"{self._place(fence)}: {error}")
             return ""
+        self._drawings.append(drawing)
+        number, text = len(self._drawings) - 1, html.escape(drawing.figure.text)
+        return f'<pre data-tokplay="{number}">{text}</pre>'
 
     def _place(self, fence: Fence) -> str:
         """By searching the file, since front matter and included snippets shift the lines."""

@@ -18,10 +18,13 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 from sphinx.util.typing import ExtensionMetadata, OptionSpec
+from sphinx.writers.html5 import HTML5Translator
 
 from tokplay.cache import fingerprint
+from tokplay.console import printable
+from tokplay.figures.drawing import Drawing
 from tokplay.figures.figure import Figure, read_figure
-from tokplay.figures.playground import Drawing, Playground
+from tokplay.figures.playground import Playground
 from tokplay_core.errors import TokplayError
 
 __all__ = ["setup"]
@@ -62,6 +65,15 @@ class _Directive(SphinxDirective):
             figure = str(error)
         _pages(self.env).setdefault(self.env.docname, []).append((self.get_location(), figure))
         return [node]
+
+
+class _Drawn(nodes.General, nodes.Element):
+    """The page gets its `html`, and the search index its child: the text without the ids."""
+
+
+def _write_drawn(translator: HTML5Translator, node: _Drawn) -> None:
+    translator.body.append(node["html"])
+    raise nodes.SkipNode
 
 
 class _Figures(Domain):
@@ -115,9 +127,10 @@ class _Build:
             drawing = self._drawings.get(node.attributes.pop("tokplay", None))
             if drawing and _makes_web_pages(app.builder):
                 url = relative_uri(app.builder.get_target_uri(docname), _FOLDER)
-                raw = nodes.raw("", drawing.html(url, script=first), format="html")
-                # Wrapped, because raw HTML would lose the id of a label before the figure.
-                node.replace_self(nodes.compound("", raw))
+                words = nodes.Text(drawing.figure.text)
+                drawn = _Drawn("", words, html=drawing.html(url, script=first))
+                # Wrapped, so that a label before the figure keeps its id.
+                node.replace_self(nodes.compound("", drawn))
                 first = False
             elif drawing:
                 text = drawing.plain_text()
@@ -143,7 +156,7 @@ class _Build:
         return self._drawings[figure].html("", script=True)
 
     def _fail(self, error: TokplayError, location: str | None = None) -> None:
-        _logger.error("%s", error, location=location)
+        _logger.error("%s", printable(str(error)), location=location)
         self._failed = True
 
 
@@ -161,13 +174,14 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     build = _Build()
     app.add_config_value("tokplay_config", None, "", types=[str, type(None)])
     app.add_domain(_Figures)
+    app.add_node(_Drawn, html=(_write_drawn, None))
     app.add_directive("tokplay", _Directive)
     app.connect("env-updated", build.draw)
     app.connect("doctree-resolved", build.place)
     app.connect("build-finished", build.finish)
     return {
         "version": version("tokplay"),
-        "env_version": 1,
+        "env_version": 2,
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }

@@ -89,3 +89,25 @@ def expect_tokens(figure, ids):
 def expect_theme(figure, theme):
     surface = {"light": "rgb(255, 255, 255)", "dark": "rgb(26, 29, 35)"}[theme]
     expect(figure.locator(".figure")).to_have_css("background-color", surface)
+
+
+def expect_lanes(figure, text, tokenizers):
+    """Wait until a comparison draws and counts each tokenizer's tokens."""
+    counts = [f"{len(Sample(text, name).ids)} tokens" for name in tokenizers]
+    expect(figure.locator(".lane-head span")).to_have_text(counts)
+    for lane, name in zip(figure.locator(".lane").all(), tokenizers, strict=True):
+        expect_ids(lane.locator(".tokens").first.locator("[data-id]"), Sample(text, name).ids)
+
+
+def expect_tree(figure, word):
+    """Wait until the merge tree ends in GPT-2's tokens for `word`."""
+    ids = Sample(word).ids
+    expect(figure.locator("#tree .box:not(:has(small))")).to_have_count(len(word))
+    for token_id in ids:
+        expect(figure.locator(f'#tree .box.result[data-id="{token_id}"]')).to_have_count(1)
+    expect(figure.locator("#tree .box.result")).to_have_count(len(ids))
+
+
+def expect_ids(elements, ids):
+    expect(elements).to_have_count(len(ids))
+    assert elements.evaluate_all("all => all.map((e) => Number(e.dataset.id))") == ids

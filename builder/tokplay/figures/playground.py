@@ -1,64 +1,19 @@
 """The playground behind one set of docs: it draws their figures, then builds what they used."""
 
 import contextlib
-import json
-from dataclasses import dataclass
 from pathlib import Path
 
 from tokplay.config import CONFIG_NAME, Config, load_config
 from tokplay.console import warn
 from tokplay.exporting import Exported, export_source
+from tokplay.figures.drawing import Drawing, Subject, draw
 from tokplay.figures.figure import Figure
 from tokplay.site.build import build_site
 from tokplay.site.pages import site_examples
-from tokplay.site.prerender import Prerendered
-from tokplay.site.templating import environment
 from tokplay.sources import Source, resolve_sources
 from tokplay_core.errors import TokplayError
 
 _FALLBACK_SOURCE = "gpt2"
-_PIECES_IN_MESSAGE = 12
-
-
-@dataclass(frozen=True)
-class Drawing:
-    """A figure with its tokens."""
-
-    figure: Figure
-    source: Source
-    tokens: Prerendered
-
-    def html(self, site_url: str, *, script: bool) -> str:
-        """`site_url` ends in "/". One figure on each page must bring the `script`."""
-        figure, tokens = self.figure, self.tokens
-        options = {"addSpecialTokens": figure.add_special_tokens}
-        data = {**tokens.data, "name": self.source.name, "options": options}
-        attributes = {
-            "tokenizer": self.source.id,
-            "view": figure.view,
-            "readonly": "" if figure.readonly else None,
-            "add-special-tokens": None if figure.add_special_tokens else "false",
-            "data-tokens": json.dumps(data, separators=(",", ":")),
-        }
-        views = {"both": ["pieces", "ids"], "hide": []}.get(figure.view, [figure.view])
-        macros = environment().get_template("figure.html").module
-        html = macros.figure(  # type: ignore[attr-defined]
-            attributes,
-            site_url,
-            script,
-            name=self.source.name,
-            text=figure.text,
-            count=len(tokens.ids),
-            view=figure.view,
-            readonly=figure.readonly,
-            panes=[*map(tokens.spans, views), [], []],
-        )
-        return str(html)
-
-    def plain_text(self) -> str:
-        """Ids, not pieces: a PDF's fonts may lack the marks that a vocabulary spells with."""
-        ids = " ".join(map(str, self.tokens.ids))
-        return f"{self.figure.text}\n\n{self.source.name}, {_tokens(len(self.tokens.ids))}: {ids}"
 
 
 class Playground:
@@ -88,20 +43,15 @@ class Playground:
         return [path for path in [self._config.path, *paths] if path and path.exists()]
 
     def draw(self, figure: Figure) -> Drawing:
-        exported = self._export(figure.tokenizer or self._default)
-        source, tokenizer = exported.source, exported.tokenizer()
-        tokens = Prerendered(
-            source.id, tokenizer, figure.text, add_special_tokens=figure.add_special_tokens
-        )
-        count = len(tokens.ids)
-        if figure.count not in (None, count):
-            pieces = [repr(tokenizer.id_to_token(n)) for n in tokens.ids[:_PIECES_IN_MESSAGE]]
+        exports = [
+            self._export(each) for each in (figure.tokenizer or self._default, *figure.others)
+        ]
+        ids = [exported.source.id for exported in exports]
+        if len(set(ids)) < len(ids):
             raise TokplayError(
-                f"count is {figure.count}, but {source.id} cuts this text into {_tokens(count)}: "
-                f"[{', '.join(pieces)}{', ...' if count > len(pieces) else ''}]. "
-                f"Set count to {count}, and check what the page says about it."
+                f"A tokenizer is compared with itself: {', '.join(ids)}. Remove one."
             )
-        return Drawing(figure, source, tokens)
+        return draw(figure, [_subject(exported) for exported in exports])
 
     def build(self, output: Path) -> None:
         if self._sources:
@@ -147,5 +97,6 @@ def _identity(source: Source) -> object:
     return source.id, source.location, options
 
 
-def _tokens(count: int) -> str:
-    return f"{count} token{'' if count == 1 else 's'}"
+def _subject(exported: Exported) -> Subject:
+    source = exported.source
+    return Subject(source.id, source.name, exported.tokenizer())

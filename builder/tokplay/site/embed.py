@@ -10,7 +10,7 @@ from tokplay.config import Config
 from tokplay.site.bundles import classic_script
 from tokplay.site.templating import environment
 
-_SHEETS = ("base.css", "controls.css", "tokens.css", "embed.css")
+_SHEETS = ("base.css", "controls.css", "tokens.css", "word-view.css", "embed.css")
 _COMMENT_OR_INDENT = re.compile(r"/\*.*?\*/|(?<=\n)\s+", re.DOTALL)
 
 
@@ -18,9 +18,9 @@ def render_embeds(
     config: Config, manifest: dict[str, Any], *, policy: str, engine_modules: Sequence[str]
 ) -> dict[str, str]:
     site = _for_figures(manifest)
-    css = _stylesheet(config)
+    css = figure_css(*_SHEETS) + _accent(config)
     template = environment().get_template
-    blank_card = template("figure.html").module.card()  # type: ignore[attr-defined]
+    blank_card = template("figure.html").module.blank_card()  # type: ignore[attr-defined]
     parts = json.dumps({"manifest": site, "markup": blank_card, "css": css}, separators=(",", ":"))
     return {
         "embed.js": classic_script("embed/element.js", f"install({parts})"),
@@ -41,9 +41,11 @@ def _for_figures(manifest: dict[str, Any]) -> dict[str, Any]:
     return {**manifest, "tokenizers": tokenizers, "examples": [], "data": {}, "hub": False}
 
 
-def _stylesheet(config: Config) -> str:
-    css = "".join((asset_dir("css") / name).read_text(encoding="utf-8") for name in _SHEETS)
+def figure_css(*sheets: str) -> str:
+    css = "".join((asset_dir("css") / name).read_text(encoding="utf-8") for name in sheets)
     # On the host element, the variables would give way to any rule of the page around it.
-    css = css.replace(":root", ".figure")
-    accent = f".figure {{ --brand: {config.accent}; }}\n" if config.accent else ""
-    return _COMMENT_OR_INDENT.sub("", css) + accent
+    return _COMMENT_OR_INDENT.sub("", css.replace(":root", ".figure"))
+
+
+def _accent(config: Config) -> str:
+    return f".figure {{ --brand: {config.accent}; }}\n" if config.accent else ""

@@ -1,28 +1,37 @@
-import { messageOf } from "../engine/errors.js";
-import { find } from "../ui/dom.js";
-import { formatNumber, formatSize } from "../ui/format.js";
+import { el, fill, find } from "../ui/dom.js";
+import { formatNumber } from "../ui/format.js";
 
 /**
- * @import { Status } from "../engine/types.js"
  * @import { Tokens } from "../ui/tokens/layout.js"
+ * @import { Settings } from "./settings.js"
  */
 
-/** The words under a figure: its counts, or what it is waiting for, or what went wrong. */
+// More than this makes too long a link.
+const LONGEST_LINKED_TEXT = 20_000;
+
+/** The line under a figure: its counts, its licence notices, and its link to the playground. */
 export class Bar {
   #root;
+  #base;
   #timer = 0;
 
-  /** @param {ShadowRoot} root */
-  constructor(root) {
+  /**
+   * @param {ShadowRoot} root
+   * @param {URL} base the site's
+   */
+  constructor(root, base) {
     this.#root = root;
+    this.#base = base;
   }
 
   /**
-   * @param {string} name the tokenizer's
-   * @param {Tokens} [tokens]
+   * @param {Settings} settings
+   * @param {Tokens} [tokens] of the first tokenizer
    */
-  showCounts(name, tokens) {
-    this.#part("#name").textContent = name;
+  showCounts({ tokenizers, note }, tokens) {
+    // In a comparison, each lane has its own.
+    this.#part("#name").hidden = this.#part("#token-count").hidden = tokenizers.length > 1;
+    this.#part("#name").textContent = tokenizers[0].name;
     this.#part("#counts").hidden = !tokens;
     const counts = { tokens: tokens?.ids.length, characters: tokens?.characters };
     for (const [noun, count] of Object.entries(counts)) {
@@ -30,28 +39,25 @@ export class Bar {
         count === undefined ? "" : formatNumber(count);
       this.#part(`#${noun}-noun`).textContent = count === 1 ? noun.slice(0, -1) : noun;
     }
+    const notices = new Set([...tokenizers.flatMap((each) => each.notices ?? []), note]);
+    fill(this.#part("#notices"), ...[...notices].map((line) => line && el("span", {}, line)));
   }
 
-  /** @param {Status} [status] none when the wait is over */
-  showWait(status) {
-    this.#part("#summary").hidden = Boolean(status);
-    this.#part("#busy").hidden = !status;
-    this.#part(".figure").ariaBusy = String(Boolean(status));
-    if (!status) return;
-    const { phase, loaded = 0, total = 0 } = status;
-    const bar = this.#part("progress");
-    if (loaded < total) bar.setAttribute("value", String(loaded / total));
-    else bar.removeAttribute("value");
-    const doing = phase === "ready" ? "Tokenizing" : "Starting the tokenizer";
-    this.#part("#busy-label").textContent =
-      loaded < total ? `${formatSize(loaded)} of ${formatSize(total)}` : doing;
-  }
-
-  /** @param {unknown} [problem] none to clear it */
-  showProblem(problem) {
-    this.#part("#problem").hidden = !problem;
-    this.#part("#problem span").textContent = problem ? messageOf(problem) : "";
-    this.#part("#problem button").hidden = !Object(problem).retryable;
+  /** @param {Settings} settings with the text, view and word that are shown now */
+  showLink({ tool, tokenizers, text, view, at, options }) {
+    const link = find("#open", HTMLAnchorElement, this.#root);
+    link.hidden = text.length > LONGEST_LINKED_TEXT;
+    if (link.hidden) return;
+    const ids = tokenizers.map(({ id }) => id);
+    const ofTool = {
+      tokenize: { view },
+      compare: { tool, "compare.with": ids.join(), "compare.view": view },
+      explain: { tool, "explain.at": String(at) },
+    }[tool];
+    const values = new URLSearchParams(Object.entries({ tokenizer: ids[0], text, ...ofTool }));
+    if (!options.addSpecialTokens) values.set("addSpecialTokens", "0");
+    if (options.specialTokens) values.set("specialTokens", String(options.specialTokens));
+    link.href = new URL(`index.html#${values}`, this.#base).href;
   }
 
   /**

@@ -2,44 +2,41 @@ import { bind } from "../ui/controls.js";
 import { find } from "../ui/dom.js";
 import { Field } from "../ui/field.js";
 import { plural } from "../ui/format.js";
-import { Layout } from "../ui/tokens/layout.js";
-import { withPrerendered } from "../ui/tokens/prerendered.js";
+import { Result } from "../ui/result.js";
+import { Answers } from "./answers.js";
 import { Bar } from "./bar.js";
-import { Panes } from "./panes.js";
+import { Lanes } from "./lanes.js";
+import { Tree } from "./tree.js";
 
 /**
- * @import { Tokens } from "../ui/tokens/layout.js"
+ * @import { Layout } from "../ui/tokens/layout.js"
  * @import { RemoteEngine } from "./remote-engine.js"
  * @import { Settings } from "./settings.js"
  */
 
-// Work that ends sooner than this shows no progress, which would only flicker.
-const PATIENCE_MILLISECONDS = 200;
 const ANNOUNCE_DELAY_MILLISECONDS = 800;
-// More than this fills the text box anyway, and makes too long a link.
-const SHORT_TEXT = 20_000;
-
-let lastBox = 0;
+// More than this fills the text box anyway.
+const MEASURED_TEXT = 20_000;
 
 /** One figure. Its markup is templates/figure.html. It needs Python only for text that is new. */
 export class Figure {
-  #box = ++lastBox;
   #root;
   #engine;
-  #base;
   #settings;
+  #text;
+  #view;
+  #at;
+  /** Whether the figure may start Python. */
+  #awake = new Field(false);
+  #answers;
+  /** @type {Result<Layout[]>} */
+  #result;
+  /** What is on screen. @type {Layout[] | null} */
+  #layouts = null;
   #input;
   #bar;
-  #panes;
-  #view = new Field("");
-  #text;
-  /** @type {Layout | undefined} */
-  #layout;
-  #awake = false;
-  #failed = false;
-  #requests = 0;
-  #timer = 0;
-  #waiting = false;
+  #lanes;
+  #tree;
   #connection = new AbortController();
 
   /**
@@ -51,71 +48,136 @@ export class Figure {
   constructor(root, engine, base, settings) {
     this.#root = root;
     this.#engine = engine;
-    this.#base = base;
-    this.#settings = settings;
+    this.#settings = new Field(settings);
+    this.#text = new Field(settings.text);
+    this.#view = new Field(settings.view);
+    this.#at = new Field(settings.at);
+    this.#answers = new Answers(engine);
     this.#input = find("#text", HTMLTextAreaElement, root);
-    this.#input.value = this.#text = settings.text;
-    this.#view.set(settings.view);
-    this.#bar = new Bar(root);
-    const describer = settings.prerendered ? withPrerendered(engine, settings.prerendered) : engine;
-    this.#panes = new Panes(root, describer, (message) => this.#bar.announce(message));
+    this.#input.value = settings.text;
+    this.#bar = new Bar(root, base);
+    const announce = (/** @type {string} */ message) => this.#bar.announce(message);
+    this.#lanes = new Lanes(root, this.#answers.describer(settings), announce);
+    this.#tree = new Tree(this.#part("#tree"));
+    this.#result = this.#askForTokens();
+    this.#askForTrace().watch((trace) => {
+      this.#tree.show(trace, this.#at.value);
+      this.#draw();
+    });
+    this.#result.watch((layouts) => {
+      this.#layouts = layouts;
+      this.#draw();
+    });
+    this.#result.onChange(() => this.#tell());
     this.#listen();
   }
 
   connect() {
     this.#connection = new AbortController();
     const { signal } = this.#connection;
-    const engine = this.#engine;
-    engine.addEventListener("status", () => this.#waiting && this.#wait(true), { signal });
-    engine.addEventListener("retry", () => this.#failed && this.#update(), { signal });
+    const retry = () => this.#result.status === "failed" && this.#result.refresh();
+    this.#engine.addEventListener("retry", retry, { signal });
     const sight = new IntersectionObserver((entries) => {
-      if (entries.some((entry) => entry.isIntersecting) && !this.#settings.lazy) this.#wake();
+      if (entries.some((entry) => entry.isIntersecting) && !this.#settings.value.lazy) this.#wake();
     });
     sight.observe(this.#root.host);
     signal.addEventListener("abort", () => sight.disconnect());
-    this.#draw();
-    this.#update();
+    this.#result.refresh();
   }
 
   disconnect() {
     this.#connection.abort();
-    this.#requests += 1;
-    this.#wait(false);
-    this.#engine.close(this.#box);
+    this.#result.feedback.reset();
+    this.#answers.close();
   }
 
   /** @param {Settings} settings */
   configure(settings) {
-    const before = this.#settings;
-    this.#settings = settings;
-    if (settings.tokenizer !== before.tokenizer) this.#layout = undefined;
-    if (settings.text !== before.text) this.#input.value = this.#text = settings.text;
+    const before = this.#settings.value;
+    if (String(idsOf(settings)) !== String(idsOf(before))) this.#layouts = null;
+    this.#settings.set(settings);
+    if (settings.text !== before.text) this.#setText(settings.text);
     if (settings.view !== before.view) this.#view.set(settings.view);
+    if (settings.at !== before.at) this.#at.set(settings.at);
     this.#draw();
-    if (this.#root.isConnected) this.#update();
+  }
+
+  #askForTokens() {
+    return new Result(this.#part(".figure"), this.#context(), {
+      label: "Tokenizing",
+      inputs: [this.#settings, this.#text, this.#awake],
+      feedback: this.#part("#feedback"),
+      ask: (task) => {
+        const settings = this.#settings.value;
+        if (settings.problem) throw new Error(settings.problem);
+        return this.#isAsleep() ? null : this.#answers.layouts(settings, this.#text.value, task);
+      },
+    });
+  }
+
+  #askForTrace() {
+    return new Result(this.#part(".figure"), this.#context(), {
+      label: "Explaining",
+      inputs: [this.#result, this.#at],
+      feedback: this.#part("#tree-feedback"),
+      ask: async (task) => {
+        const settings = this.#settings.value;
+        if (settings.tool !== "explain") return null;
+        // A copy, since the same trace has to be drawn again for another word.
+        return { ...(await this.#answers.trace(settings, this.#text.value, this.#at.value, task)) };
+      },
+    });
+  }
+
+  #context() {
+    /** @type {(fields: Field<any>[], update: () => void) => void} */
+    const watch = (fields, update) => {
+      let due = false;
+      const run = () => {
+        if (due && this.#root.isConnected) update();
+        due = false;
+      };
+      const changed = () => {
+        due = true;
+        queueMicrotask(run);
+      };
+      for (const field of fields) field.onChange(changed);
+    };
+    return { engine: this.#engine, watch };
   }
 
   #listen() {
     const input = this.#input;
-    for (const radio of this.#root.querySelectorAll("input")) bind(radio, this.#view);
+    for (const radio of this.#part("#views").querySelectorAll("input")) bind(radio, this.#view);
     this.#view.onChange(() => this.#draw());
+    this.#text.onChange((text) => {
+      const settings = this.#settings.value;
+      this.#at.set(text === settings.text ? settings.at : -1);
+      this.#drawEditor();
+    });
+    this.#lanes.onChoose = ({ first }) => {
+      const { starts = [], ends = [] } = this.#layouts?.[0].tokens ?? {};
+      if (this.#settings.value.tool === "explain" && ends[first]) this.#at.set(starts[first]);
+    };
     // Python starts while the visitor is still reaching for the first key.
     input.addEventListener("focus", () => {
       if (input.readOnly) return;
-      this.#engine.load(this.#settings.tokenizer).catch(() => {}); // The next encode reports it.
+      // The next encode reports a failure.
+      for (const id of idsOf(this.#settings.value)) this.#engine.load(id).catch(() => {});
       this.#wake();
     });
-    input.addEventListener("input", () => this.#edit(input.value));
+    input.addEventListener("input", () => {
+      this.#text.set(input.value);
+      this.#wake();
+    });
     this.#part("#reset").addEventListener("click", () => {
-      input.value = this.#settings.text;
+      this.#setText(this.#settings.value.text);
       input.focus();
-      this.#edit(this.#settings.text);
     });
     this.#part("#start").addEventListener("click", () => {
       this.#wake();
       this.#part("#views :checked, #open").focus(); // The button has gone.
     });
-    this.#part("#problem button").addEventListener("click", () => this.#engine.retry());
     // Docs themes cannot see a field inside a shadow root, and would take its keys as shortcuts.
     for (const type of ["keydown", "keypress", "keyup"]) {
       this.#root.addEventListener(type, (event) => {
@@ -125,100 +187,60 @@ export class Figure {
     }
   }
 
-  #wake() {
-    if (this.#awake) return;
-    this.#awake = true;
-    if (this.#layout) return; // The docs build's tokens stand until the text changes.
-    this.#draw();
-    this.#update();
-  }
-
   /** @param {string} text */
-  async #edit(text) {
-    this.#text = text;
-    this.#awake = true;
-    const tokens = await this.#update();
-    if (tokens) this.#bar.announce(plural(tokens.ids.length, "token"), ANNOUNCE_DELAY_MILLISECONDS);
+  #setText(text) {
+    this.#input.value = text;
+    this.#text.set(text);
   }
 
-  /** @returns {Promise<Tokens | undefined>} the tokens, unless they failed or were overtaken */
-  async #update() {
-    const request = ++this.#requests;
-    const { tokenizer, options } = this.#settings;
-    /** @type {unknown} */
-    let problem = this.#settings.problem;
-    /** @type {Tokens | null | undefined} */
-    let tokens = problem ? undefined : this.#prerendered();
-    this.#failed = false;
-    this.#drawEditor();
-    if (!tokens && !problem && this.#awake) {
-      this.#bar.showProblem();
-      this.#timer ||= setTimeout(() => this.#wait(true), PATIENCE_MILLISECONDS);
-      try {
-        tokens = await this.#engine.encode(this.#box, tokenizer, this.#text, options);
-      } catch (error) {
-        problem = error;
-      }
-      if (request !== this.#requests) return undefined;
-    }
-    this.#wait(false);
-    this.#failed = Boolean(problem);
-    this.#bar.showProblem(problem);
-    this.#layout = tokens ? new Layout(tokens, this.#layout) : undefined;
+  #wake() {
+    if (this.#awake.value) return;
+    this.#awake.set(true);
     this.#draw();
-    return tokens ?? undefined;
   }
 
-  /** The tokens from the docs build, while they are still the answer. */
-  #prerendered() {
-    const { prerendered, tokenizer, options } = this.#settings;
-    const fits =
-      prerendered?.tokenizer === tokenizer &&
-      prerendered.tokens.text === this.#text &&
-      JSON.stringify(prerendered.options) === JSON.stringify(options);
-    return fits ? prerendered.tokens : undefined;
+  #isAsleep() {
+    return !this.#awake.value && !this.#answers.isBuilt(this.#settings.value, this.#text.value);
   }
 
-  /** @param {boolean} waiting */
-  #wait(waiting) {
-    clearTimeout(this.#timer);
-    this.#timer = 0;
-    this.#waiting = waiting;
-    this.#bar.showWait(waiting ? this.#engine.status : undefined);
+  /** After an answer or a failure. */
+  #tell() {
+    const { status, value } = this.#result;
+    if (status === "failed") this.#draw();
+    if (!value || this.#root.activeElement !== this.#input) return;
+    const counts = value.map(({ tokens }) => plural(tokens.ids.length, "token"));
+    this.#bar.announce(counts.join(", "), ANNOUNCE_DELAY_MILLISECONDS);
   }
 
   #draw() {
-    const { tokenizer, name, readonly, whitespace, problem } = this.#settings;
-    const view = this.#view.value;
-    const layout = this.#layout;
-    const asleep = this.#settings.lazy && !this.#awake && !layout && !problem;
-    this.#input.readOnly = readonly;
-    this.#part("#editor").classList.toggle("readonly", readonly);
-    this.#part("#start").hidden = !asleep;
+    const settings = this.#settings.value;
+    const { readonly, whitespace, problem } = settings;
+    const [text, view, at] = [this.#text.value, this.#view.value, this.#at.value];
+    const layouts = this.#layouts;
+    const waitsForClick = settings.lazy && this.#isAsleep() && !problem;
+    const isBare = waitsForClick || (!layouts && (readonly || this.#result.status === "failed"));
     // The Text view already is the text. With no tokens yet, the box stands in for it.
-    this.#part("#editor").hidden = readonly && this.#settings.view === "text" && Boolean(layout);
-    this.#part("#views").hidden = view === "hide" || asleep;
+    this.#part("#editor").hidden = readonly && settings.view === "text" && Boolean(layouts);
+    this.#part("#start").hidden = !waitsForClick;
+    this.#part("#views").hidden = view === "hide" || waitsForClick;
     this.#part(".bar").hidden = Boolean(problem);
-    const noPane = asleep || (!layout && (readonly || this.#failed));
-    this.#panes.show(tokenizer, layout, noPane ? "hide" : view, whitespace);
-    this.#bar.showCounts(name, layout?.tokens);
-    this.#drawLink();
+    const classify = layouts ? this.#tree.marker(layouts[0].tokens) : undefined;
+    this.#lanes.show(settings.tokenizers, layouts, {
+      view: isBare ? "hide" : view,
+      whitespace,
+      classify,
+    });
+    this.#bar.showCounts(settings, layouts?.[0].tokens);
+    this.#bar.showLink({ ...settings, text, view, at });
+    this.#drawEditor();
   }
 
   #drawEditor() {
-    this.#part("#editor").dataset.text = this.#text.slice(0, SHORT_TEXT);
-    this.#part("#reset").hidden = this.#text === this.#settings.text;
-  }
-
-  #drawLink() {
-    const { tokenizer, options } = this.#settings;
-    const link = find("#open", HTMLAnchorElement, this.#root);
-    link.hidden = this.#text.length > SHORT_TEXT;
-    if (link.hidden) return;
-    const values = new URLSearchParams({ tokenizer, text: this.#text, view: this.#view.value });
-    if (!options.addSpecialTokens) values.set("addSpecialTokens", "0");
-    if (options.specialTokens) values.set("specialTokens", String(options.specialTokens));
-    link.href = new URL(`index.html#${values}`, this.#base).href;
+    const { readonly, text } = this.#settings.value;
+    this.#input.readOnly = readonly;
+    this.#part("#editor").classList.toggle("readonly", readonly);
+    this.#part("#editor").dataset.text = this.#text.value.slice(0, MEASURED_TEXT);
+    this.#part("#reset").hidden = this.#text.value === text;
   }
 
   /** @param {string} selector */
@@ -226,3 +248,6 @@ export class Figure {
     return find(selector, HTMLElement, this.#root);
   }
 }
+
+/** @param {Settings} settings */
+const idsOf = ({ tokenizers }) => tokenizers.map(({ id }) => id);

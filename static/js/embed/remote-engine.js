@@ -1,11 +1,13 @@
+import { abortable } from "../engine/abort.js";
 import { RetryableError } from "../engine/errors.js";
+import { formatSize } from "../ui/format.js";
 import { openChannel } from "./channel.js";
 
-/** @import { Description, EncodeOptions, Manifest, Result, Status } from "../engine/types.js" */
+/** @import { Description, EncodeOptions, Manifest, Result, Status, Task } from "../engine/types.js" */
 
 /** The one engine behind all figures of a page. It fetches nothing until it is first asked. */
 export class RemoteEngine extends EventTarget {
-  /** @type {Status} */
+  /** It has no message: each figure shows its own failure. @type {Status} */
   status = { phase: "booting" };
   #manifest;
   #base;
@@ -27,30 +29,59 @@ export class RemoteEngine extends EventTarget {
     this.#base = base;
   }
 
+  /** Starts Python, and settles once the site's default tokenizer can encode. */
+  get ready() {
+    return this.load(this.#manifest.default).then(() => {});
+  }
+
+  list() {
+    return this.#manifest.tokenizers;
+  }
+
   /** @param {string} id */
   load(id) {
-    return this.#ask("load", id);
+    return this.#ask("load", [id]);
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} method
+   * @param {object} [args]
+   */
+  call(id, method, args) {
+    return this.#ask("call", [id, method, args]);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string[]} ids
+   * @param {object} [args]
+   * @param {Task} [task]
+   */
+  tool(name, ids, args, task) {
+    return this.#ask("tool", [name, ids, args], task);
   }
 
   /**
    * @param {number} box stands for one text box, whose newer text overtakes the older
-   * @param {string} id
+   * @param {string[]} ids
    * @param {string} text
    * @param {EncodeOptions} options
-   * @returns {Promise<Result | null>}
+   * @param {Task} task
+   * @returns {Promise<Result[]>} one for each tokenizer
    */
-  encode(box, id, text, options) {
-    return this.#ask("encode", box, id, text, options);
+  encode(box, ids, text, options, task) {
+    return this.#ask("encode", [box, ids, text, options], task);
   }
 
   /** @param {number} box */
   close(box) {
-    if (this.#port) this.#ask("close", box).catch(() => {});
+    if (this.#port) this.#ask("close", [box]).catch(() => {});
   }
 
   /** Forgets what failed, and has every figure that failed ask again. */
-  retry() {
-    if (this.#port) this.#ask("retry").catch(() => {});
+  async retry() {
+    if (this.#port) this.#ask("retry", []).catch(() => {});
     this.dispatchEvent(new Event("retry"));
   }
 
@@ -60,7 +91,7 @@ export class RemoteEngine extends EventTarget {
    */
   async describe(id, ids) {
     /** @type {Description[]} */
-    const found = await this.#ask("describe", id, ids);
+    const found = await this.#ask("describe", [id, ids]);
     for (const [index, n] of ids.entries()) this.#descriptions.set(`${id} ${n}`, found[index]);
     return found;
   }
@@ -75,15 +106,28 @@ export class RemoteEngine extends EventTarget {
 
   /**
    * @param {string} method one of service.js
-   * @param {...unknown} args
+   * @param {unknown[]} args
+   * @param {Task} [task]
    * @returns {Promise<any>}
    */
-  async #ask(method, ...args) {
-    this.#port ??= this.#connect();
-    const port = await this.#port;
-    const call = ++this.#lastCall;
-    port.postMessage({ call, method, args });
-    return new Promise((resolve, reject) => this.#calls.set(call, { resolve, reject }));
+  async #ask(method, args, { signal, onProgress } = {}) {
+    const report = () => {
+      const { phase, loaded = 0, total = 0 } = this.status;
+      if (loaded < total) {
+        onProgress?.(loaded / total, `downloading ${formatSize(loaded)} of ${formatSize(total)}`);
+      } else onProgress?.(undefined, phase === "ready" ? undefined : "starting Python");
+    };
+    this.addEventListener("status", report);
+    try {
+      this.#port ??= this.#connect();
+      const port = await abortable(this.#port, signal);
+      const call = ++this.#lastCall;
+      port.postMessage({ call, method, args });
+      const answer = new Promise((resolve, reject) => this.#calls.set(call, { resolve, reject }));
+      return await abortable(answer, signal);
+    } finally {
+      this.removeEventListener("status", report);
+    }
   }
 
   async #connect() {
@@ -93,7 +137,7 @@ export class RemoteEngine extends EventTarget {
     });
     port.onmessage = ({ data: { status, call, value, error, retryable } }) => {
       if (status) {
-        this.status = status;
+        this.status = { ...status, message: undefined };
         this.dispatchEvent(new Event("status"));
       }
       const pending = this.#calls.get(call);

@@ -15,20 +15,32 @@ import { messageOf } from "../engine/errors.js";
  */
 export function serve(port, manifest, base) {
   const engine = new Engine(manifest, base);
-  /** One for each figure. @type {Map<number, Live>} */
+  /** The lanes of each figure. @type {Map<number, Live[]>} */
   const boxes = new Map();
+  /**
+   * Any page may frame this one, so a visitor's own tokenizers are out of reach.
+   * @param {string} id
+   */
+  const published = (id) => {
+    const ids = manifest.tokenizers.map((entry) => entry.id);
+    if (ids.includes(id)) return id;
+    throw new Error(`There is no tokenizer "${id}" here. Choose from: ${ids.join(", ")}.`);
+  };
   /** @type {Record<string, (...args: any[]) => unknown>} */
   const methods = {
-    load: (id) => engine.load(id),
-    describe: (id, ids) => engine.describe(id, ids),
+    load: (id) => engine.load(published(id)),
+    describe: (id, ids) => engine.describe(published(id), ids),
+    call: (id, method, args) => engine.call(published(id), method, args),
+    tool: (name, ids, args) => engine.tool(name, ids.map(published), args),
     retry: () => engine.retry(),
-    encode(key, id, text, options) {
-      const live = boxes.get(key) ?? engine.live();
-      boxes.set(key, live);
-      return live.encode(id, text, options);
+    encode(key, /** @type {string[]} */ ids, text, options) {
+      const lanes = boxes.get(key) ?? [];
+      boxes.set(key, lanes);
+      while (lanes.length < ids.length) lanes.push(engine.live());
+      return Promise.all(ids.map((id, at) => lanes[at].encode(published(id), text, options)));
     },
     close(key) {
-      boxes.get(key)?.close();
+      for (const lane of boxes.get(key) ?? []) lane.close();
       boxes.delete(key);
     },
   };

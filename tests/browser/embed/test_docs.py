@@ -6,12 +6,22 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.figures import LEAN_CONFIG, TEN, Sample, expect_theme, expect_tokens, write_files
+from tests.support.figures import (
+    LEAN_CONFIG,
+    TEN,
+    Sample,
+    expect_lanes,
+    expect_theme,
+    expect_tokens,
+    expect_tree,
+    write_files,
+)
 from tests.support.screen import overflows_sideways, reference
 from tests.support.server import StaticServer
 
 OTHER = Sample("Another page", "bert")
 TYPED = "s/n p? ಕನ್ನಡ"  # Each of the first few is a shortcut in some theme.
+WORDS = "Tokenizers are unbelievably fussy"
 PAGES = {"mkdocs": "guide/deep/ten/", "rest": "guide/deep/ten.html", "myst": "guide/myst.html"}
 
 
@@ -29,7 +39,7 @@ def mkdocs(tmp_path_factory):
         settings = f"""
             site_name: Figures
             site_url: {server.url}
-            plugins: [search, tokplay]
+            plugins: [minify: {{minify_html: true}}, search, tokplay]
             markdown_extensions: [pymdownx.superfences, pymdownx.tabbed: {{alternate_style: true}}]
             theme:
               name: material
@@ -44,6 +54,9 @@ def mkdocs(tmp_path_factory):
             "mkdocs.yml": settings,
             "docs/index.md": "# Home\n\n[To ten](guide/deep/ten.md)",
             "docs/other.md": f'# Other\n\n=== "Words"\n\n    Words\n\n=== "Figure"\n\n{tabbed}',
+            "tokplay.toml": LEAN_CONFIG,
+            "docs/tools.md": f"```tokplay with=bert\n{WORDS}\n```\n\n"
+            f"```tokplay tool=explain\n{WORDS}\n```\n\n```tokplay tool=explain\nಕ\n```",
             "docs/guide/deep/ten.md": "# Ten\n\n[To other](../../other.md)\n\n"
             + "\n".join(sample.fence() for sample in TEN),
         }
@@ -174,6 +187,31 @@ def test_figures_survive_instant_navigation_and_follow_the_palette(page, mkdocs)
     assert len([worker for worker in page.workers if "search" not in worker.url]) == 1
     page.set_viewport_size({"width": 360, "height": 700})
     assert not overflows_sideways(page)
+
+
+def test_a_comparison_and_a_merge_tree_need_neither_script_nor_python(new_page, watch, mkdocs):
+    boxes = """all => all.map((box) => {
+      const { gridArea, backgroundColor } = getComputedStyle(box);
+      return [box.textContent, box.dataset.id, gridArea, backgroundColor];
+    })"""
+    drawn = []
+    for scripts in (False, True):
+        page = new_page(java_script_enabled=scripts)
+        page.goto(f"{mkdocs.url}tools/")
+        comparison, tree, _ = page.locator("tok-play").all()
+        expect(page.get_by_label("Open in the playground")).to_have_count(3 * scripts)
+        expect_lanes(comparison, WORDS, ["gpt2", "bert"])
+        expect_tree(tree, " unbelievably")
+        drawn.append([heights(page)[0], page.locator("#tree .box").evaluate_all(boxes)])
+    assert drawn[0] == drawn[1]
+
+    tree.locator("#tokens .token").first.click()
+    expect_tree(tree, "Tokenizers")
+    tree.get_by_role("button", name="Start").click()
+    expect(tree.locator(".box.result:visible")).to_have_count(0)
+    assert downloads(watch) == {"embed.css", "embed.js"}
+    link = comparison.get_by_label("Open in the playground").get_attribute("href")
+    assert "tool=compare&compare.with=gpt2%2Cbert" in link
 
 
 def test_docs_opened_from_a_file_show_their_figures_and_say_why_typing_fails(page, sphinx):

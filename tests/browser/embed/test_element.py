@@ -6,8 +6,16 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.figures import LEAN_CONFIG, MARKUP, Sample, expect_theme, expect_tokens
-from tests.support.screen import axe_violations, overflows_sideways
+from tests.support.figures import (
+    LEAN_CONFIG,
+    MARKUP,
+    Sample,
+    expect_lanes,
+    expect_theme,
+    expect_tokens,
+    expect_tree,
+)
+from tests.support.screen import axe_violations, overflows_sideways, reference
 from tests.support.sites import build
 
 SECRET = "zebra crossing 7391"
@@ -81,6 +89,14 @@ def test_elements_on_another_origin_share_one_python_and_send_no_text(
     assert [path for path, _ in server.requests if path.endswith(".wasm")] != []
     assert len(page.workers) == 1
 
+    assert page.evaluate("text => tokplay.encode('bert', text)", SECRET)["ids"] == (
+        Sample(SECRET, "bert").ids
+    )
+    assert page.evaluate("tokplay.ready.then(tokplay.list)")[0]["id"] == "gpt2"
+    refused = page.evaluate("tokplay.count('own-1', '').catch((error) => error.message)")
+    assert refused == 'There is no tokenizer "own-1" here. Choose from: gpt2, bert.'
+    assert len(page.workers) == 1
+
     link = urlsplit(figures.first.get_by_label("Open in the playground").get_attribute("href"))
     assert (link.query, parse_qs(link.fragment)["text"]) == ("", [SECRET])
 
@@ -115,6 +131,17 @@ def test_an_element_follows_its_attributes_and_the_keyboard(page, playground, op
     expect(figure.get_by_role("alert")).to_contain_text("<|endoftext|>")
     figure.evaluate("e => e.setAttribute('tokenizer', 'bert')")
     expect_tokens(figure, Sample(text, "bert").ids)
+
+    figure.evaluate("e => e.setAttribute('with', 'gpt2')")
+    expect(figure.get_by_role("alert")).to_contain_text("<|endoftext|>")
+    figure.evaluate("e => e.removeAttribute('special-tokens')")
+    expect_lanes(figure, text, ["bert", "gpt2"])
+    assert axe_violations(page) == []
+    figure.evaluate("e => e.removeAttribute('with')")
+
+    figure.evaluate("e => { e.removeAttribute('text'); e.textContent = ' Set later'; }")
+    expect(figure.locator("#text")).to_have_value(" Set later")
+    expect_tokens(figure, Sample(" Set later", "bert").ids)
 
     figure.evaluate("e => e.parentNode.prepend(e)")
     figure.locator("#text").fill("word " * 20_000)
@@ -173,6 +200,27 @@ def test_no_style_leaks_in_or_out(page, playground, open_host):
     assert root.evaluate(styles) == before
 
 
+@pytest.mark.parametrize("script", ['src="{}"></script>', '>import "{}";</script>'])
+def test_an_element_in_a_flex_row_of_indented_html_with_the_script_as_a_module(
+    page, folder, serve, open_host, script
+):
+    server = serve(folder, headers={"Access-Control-Allow-Origin": "*"})
+    body = """<div style="display: flex; gap: 8px">
+        <tok-play lazy>
+            def f():
+                pass
+        </tok-play>
+        <tok-play lazy>a</tok-play>
+    </div>"""
+    tag = '<script type="module" ' + script.format(f"{server.url}embed.js")
+    figures = open_host(server.url, body, head=tag, script=False)
+    expect(figures.first.locator("#text")).to_have_value("def f():\n    pass")
+    assert figures.first.locator("#open").get_attribute("href").startswith(f"{server.url}index")
+    assert min(figure.bounding_box()["width"] for figure in figures.all()) > 500
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert not overflows_sideways(page)
+
+
 def test_wrong_attributes_are_named(playground, open_host):
     figures = open_host(
         playground.url, '<tok-play tokenizer="<b>gtp2"></tok-play><tok-play view="id"></tok-play>'
@@ -219,5 +267,27 @@ def test_an_iframe_shows_its_fragment_on_a_page_that_allows_no_script(page, play
     frame.goto(address(text="Next", view="both"))
     expect_tokens(figure, Sample("Next").ids)
     expect_theme(figure, "light")
+
+    frame.goto(address(text="Unbelievable!", tool="compare", **{"compare.view": "pieces"}))
+    expect_lanes(figure, "Unbelievable!", ["gpt2", "bert"])
+    frame.goto(address(text="An unbelievable tokenization", tool="explain", **{"explain.at": 5}))
+    expect_tree(figure, " unbelievable")
+    figure.locator("#tokens .token").last.click()
+    expect_tree(figure, " tokenization")
+    figure.locator("#text").fill("Tokenizer")
+    expect_tree(figure, "Tokenizer")
+    frame.goto(address(text="Unaffable", tool="explain", tokenizer="bert"))
+    expect(figure.locator("#tree")).to_contain_text(reference("bert").tokenize("unaffable")[1])
+    frame.goto(address(text="Next", tool="chat"))
+    expect_tokens(figure, Sample("Next").ids)
+    expect(figure.locator("#notices")).to_contain_text("tool=chat is ignored")
+
+    page.locator("iframe").evaluate("frame => { frame.width = 320; }")
+    for values in ({"view": "both"}, {"tool": "compare"}, {"tool": "explain"}):
+        frame.goto(address(text="Several\nlines\nof\ntext\n" * 3, **values))
+        expect(figure.locator("#tokens .token").first).to_be_in_viewport()
+        for control in ("#open", "#views", "[data-stat=characters]"):
+            expect(figure.locator(control)).to_be_in_viewport(ratio=1)
+
     frame.goto(address(z="damaged"))
     expect(figure.get_by_role("alert")).to_contain_text("damaged or cut off")

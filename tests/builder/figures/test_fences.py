@@ -30,6 +30,12 @@ def convert(source, *extensions):
         ("````tokplay\n```python\n```\n````", "```python\n```"),
         ("```tokplay\n```", ""),
         ("- item\n\n    ```tokplay\n     a\n\n    b\n    ```\n- next", " a\n\nb"),
+        ("- ```tokplay\n   a\n  ```\n- next", " a"),
+        ("- ```tokplay\n    a\n    ```", "a"),
+        ("> 10. ```tokplay\n>     a\n>     ```", "a"),
+        ("Note[^long]\n\n[^long]: ```tokplay\n    a\n    ```", "a"),
+        ("- ```python\n  x\n  ```\n\n```tokplay\na\n```\n\n  ```\n  y\n  ```", "a"),
+        ("A <prefix> or <pre-x>.\n\n```tokplay\na\n```\n\n    code", "a"),
         ("1. item\n   ```tokplay\n   a\n   ```", "a"),
         ("Note[^1]\n\n[^1]: See\n\n    ```tokplay\n    a\n    ```", "a"),
         ("!!! note\n    ```tokplay\n    a\n    ```", "a"),
@@ -71,8 +77,8 @@ def test_options():
         "\n```\n```tokplay add-special-tokens=false\n\\n\n```"
     )
     assert figures == [
-        Figure(" a\r\n\t\\n\xa0😀", "a=my files\\b.json", 2, "ids", True, True),
-        Figure("\\n", None, None, "text", False, False),
+        Figure(" a\r\n\t\\n\xa0😀", "a=my files\\b.json", (2,), "ids", readonly=True),
+        Figure("\\n", add_special_tokens=False),
     ]
     assert html.split() == ["<first>", "<later>"]
 
@@ -85,12 +91,19 @@ def test_options():
         ("tokenizer", "a", "needs a value"),
         ("count=two", "a", "number of tokens"),
         ("count=1 count=2", "a", "given twice"),
+        ("with=bert count=2", "a", "for each tokenizer, such as 3,4"),
+        ("tool=compare", "a", "such as with=bert"),
+        ("tool=explain with=bert", "a", "cannot be used"),
+        ("tool=explian", "a", 'Did you mean "explain"'),
+        ("at=0", "a", "needs tool=explain"),
+        ("tool=explain at=2", "ab", "from 0 to 1"),
+        pytest.param("tool=explain", "a" * 501, "up to 500", id="long tree"),
         ("view=id", "a", 'Did you mean "ids"'),
         ("readonly=no", "a", "true or false"),
         ('tokenizer="a', "a", "not closed"),
-        ("escapes", r"C:\Users", "does not spell a character"),
-        ("escapes", r"\uD83D", "does not spell a character"),
-        ("escapes", "a\\", "does not spell a character"),
+        ("escapes", r"C:\Users", "is not a valid escape"),
+        ("escapes", r"\uD83D", "is not a valid escape"),
+        ("escapes", "a\\", "is not a valid escape"),
         pytest.param("", "a" * (MAX_CHARACTERS + 1), "Shorten it", id="long"),
     ],
 )

@@ -1,13 +1,17 @@
 """The MkDocs plugin. tests/browser/embed opens what it builds."""
 
+import json
 import logging
 import os
+import re
 
 import pytest
 from click.testing import CliRunner
 from mkdocs.__main__ import cli
+from tokenizers import pre_tokenizers
 
 from tests.support.figures import write_files
+from tests.support.programs import ROOT
 from tests.support.sites import read_manifest
 
 
@@ -80,3 +84,42 @@ def test_the_config_names_tokenizers_and_a_dirty_build_keeps_them_all(build, pro
 def test_a_missing_config_is_named(build, caplog):
     assert build({"docs/index.md": ""}, settings="plugins: [tokplay: {config: no.toml}]") == 1
     assert "no.toml" in caplog.text
+
+
+@pytest.mark.parametrize("plugins", ["minify, search, tokplay", "tokplay, search, minify"])
+def test_a_minifier_leaves_figures_whole_and_search_gets_only_their_text(build, project, plugins):
+    page = "# Home\n\nSome   prose\n\n" + figure("tokenizer=words.json view=ids", "one  <two>\n x")
+    assert build({"docs/index.md": page}) == 0
+    plain = (project / "site/index.html").read_text()
+    settings = f"plugins: [{plugins.replace('minify', 'minify: {minify_html: true}')}]"
+    assert build({}, "--strict", settings=settings) == 0
+    minified = (project / "site/index.html").read_text()
+    assert "Some prose" in minified
+    drawn = plain[plain.index("<tok-play") : plain.index("</script>", plain.index("</tok-play>"))]
+    assert drawn.endswith('<script src="assets/tokplay/embed.js" defer>')
+    assert drawn in minified
+    index = json.loads((project / "site/search/search_index.json").read_text())
+    assert index["docs"][0]["text"].split() == ["Home", "Some", "prose", "one", "<two>", "x"]
+
+
+def test_each_count_of_a_comparison_is_checked(build, project, save_words, caplog):
+    save_words("marks.json", pre_tokenizers.Whitespace)
+    options = "tokenizer=words.json with=marks.json"
+    page = figure(f"{options} count=1,1", "one-two") + figure(
+        "tokenizer=words.json with=words.json"
+    )
+    assert build({"docs/index.md": page}) == 1
+    assert "count is 1,1, but marks cuts this text into 3 tokens" in caplog.text
+    assert "Set count to 1,3," in caplog.text
+    assert "compared with itself" in caplog.text
+    assert build({"docs/index.md": figure(f"{options} count=1,3", "one-two")}) == 0
+    assert built_ids(project) == ["marks", "words"]
+
+
+def test_the_manuals_recipe(build, project):
+    recipe = (ROOT / "docs/embedding.md").read_text("utf-8")
+    settings = re.search(r"(?s)```yaml\n(.*?)```", recipe)[1]
+    figures = re.findall(r"(?s)````markdown\n(```tokplay.*?)````", recipe)
+    assert len(figures) == 3
+    assert build({"docs/index.md": "\n".join(figures)}, "--strict", settings=settings) == 0
+    assert (project / "site/index.html").read_text("utf-8").count("<tok-play") == 3

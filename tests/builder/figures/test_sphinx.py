@@ -1,5 +1,6 @@
 """The Sphinx extension. tests/browser/embed opens what it builds."""
 
+import json
 import re
 
 import pytest
@@ -57,6 +58,9 @@ def test_incremental_and_parallel_builds_follow_pages_and_tokenizers(build, proj
     untouched, changed = out / "pages/0/index.html", out / "pages/a/index.html"
     assert 'src="../../_static/tokplay/embed.js"' in untouched.read_text()
     assert 'data-stat="tokens">1<' in changed.read_text()
+    terms = json.loads((out / "searchindex.js").read_text().partition("(")[2][:-1])["terms"]
+    assert "two" in terms
+    assert not {"1", "token", "charact", "word"} & set(terms)
 
     written = untouched.stat().st_mtime_ns
     assert build({f"pages/{n}.rst": "Page\n====" for n in (1, 3, 5)}, builder="dirhtml") == 0
