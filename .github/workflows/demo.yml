@@ -27,7 +27,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.14"
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cache/huggingface/hub
@@ -36,8 +36,8 @@ jobs:
           key: demo-${{ hashFiles('requirements-dev.txt', 'builder/tokplay/data/*.toml') }}
           restore-keys: demo-
       - run: make site ARGS=--refresh
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

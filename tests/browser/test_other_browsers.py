@@ -1,0 +1,89 @@
+"""Smoke tests of the site, a frame and the single file in Firefox and WebKit."""
+
+import json
+from urllib.parse import quote
+
+import pytest
+from tokenizers import Tokenizer
+
+from tests.support.figures import LEAN_CONFIG
+from tests.support.firefox import start_firefox
+from tests.support.sites import build
+from tests.support.vocabularies import tokenizer_json
+from tests.support.webkit import start_webkit
+from tokplay.assets import asset_dir, read_tree
+
+TEXT = "Hello from elsewhere, naïve ಕನ್ನಡ 🦊"
+TYPE_AND_READ = """async (text) => {
+  await tokplay.ready;
+  const box = document.querySelector("#text");
+  const stat = (name) => Number(document.querySelector(`[data-stat=${name}]`).textContent);
+  box.value = text;
+  box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+  while (stat("characters") !== [...text].length) await new Promise((go) => setTimeout(go, 50));
+  return { tokens: stat("tokens"), ids: (await tokplay.encode("gpt2", text)).ids };
+}"""
+READ_FIGURE = """(async () => {
+  const root = () => document.querySelector("tok-play")?.shadowRoot;
+  while (!root()?.querySelector("#tree .box")) await new Promise((go) => setTimeout(go, 50));
+  return Array.from(root().querySelectorAll("#tokens [data-id]"), (e) => Number(e.dataset.id));
+})()"""
+# The page works the same without these.
+OPTIONAL = ("field-sizing", "forced-color-adjust", "overflow-anchor", "scrollbar-")
+UNSUPPORTED = r"""(css) => {
+  const lines = [...css.matchAll(/^\s+([a-z-]+):\s([^;{}]+?)(?: !important)?;/gm)];
+  const works = (name, value) => CSS.supports(name, value) || (
+    CSS.supports(`-webkit-${name}`, value) && css.includes(`-webkit-${name}: ${value}`));
+  return lines.filter(([, name, value]) => !works(name, value)).map(([line]) => line.trim());
+}"""
+
+
+@pytest.fixture(scope="module", params=["firefox", "webkit"])
+def other(request, tmp_path_factory):
+    start = {"firefox": start_firefox, "webkit": start_webkit}[request.param]
+    with start(tmp_path_factory.mktemp("profile")) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def single_file(tmp_path_factory):
+    folder = build(tmp_path_factory.mktemp("single"), "gpt2", config=LEAN_CONFIG, single_file=True)
+    return folder / "index.html"
+
+
+@pytest.fixture(scope="module")
+def ids():
+    return Tokenizer.from_file(str(tokenizer_json("gpt2"))).encode(TEXT).ids
+
+
+def typed_into(browser, url):
+    browser.goto(url)
+    return browser.evaluate(f"({TYPE_AND_READ})({json.dumps(TEXT)})")
+
+
+def test_the_site(other, site, ids):
+    assert typed_into(other, site.url) == {"tokens": len(ids), "ids": ids}
+
+
+@pytest.mark.parametrize(
+    "other", ["firefox", pytest.param("webkit", marks=pytest.mark.exhaustive)], indirect=True
+)
+def test_the_single_file(other, single_file, ids):
+    assert typed_into(other, single_file.as_uri()) == {"tokens": len(ids), "ids": ids}
+
+
+@pytest.mark.exhaustive
+def test_a_frame(other, site, ids):
+    other.goto(f"{site.url}embed.html#tool=explain&text={quote(TEXT)}")
+    assert other.evaluate(READ_FIGURE) == ids
+
+
+def test_every_css_declaration_is_understood(other):
+    refused = [
+        (path, line)
+        for path, css in read_tree(asset_dir("css"), "*.css").items()
+        for line in other.evaluate(f"({UNSUPPORTED})({json.dumps(css.decode())})")
+        if not line.startswith(OPTIONAL)
+    ]
+    assert refused == []
+    assert other.evaluate(f"({UNSUPPORTED})('\\n  colour: red;')") == ["colour: red;"]
