@@ -47,8 +47,11 @@ class _Group(click.Group):
         try:
             return super().invoke(ctx)
         except click.ClickException as error:
-            error.message = printable(error.message)
-            raise
+            message = error.format_message()
+            if printable(message) == message:
+                raise
+            kind = click.UsageError if isinstance(error, click.UsageError) else click.ClickException
+            raise kind(printable(message)) from error
         except (TokplayError, MemoryError, OSError) as error:
             if isinstance(error, OSError) and error.errno == errno.EPIPE:
                 raise  # The reader has gone, as after `| head`: click ends quietly.
