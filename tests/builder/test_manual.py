@@ -1,4 +1,4 @@
-"""The examples in the pages on configuration, commands and tokenizers."""
+"""The examples and the links in the manual."""
 
 import doctest
 import json
@@ -33,18 +33,27 @@ def blocks(name, language):
     return found
 
 
-@pytest.mark.parametrize("name", ["cli.md", "tokenizers.md"])
+def pages_with(language):
+    """Every page's examples are run. A block that cannot be run is marked `sh` or `python`."""
+    names = sorted(path.name for path in (ROOT / "docs").glob("*.md"))
+    return [name for name in names if f"```{language}\n" in page(name)]
+
+
+@pytest.mark.parametrize("name", pages_with("pycon"))
 def test_python_examples(name):
     source = json.dumps(str(ranks_file("qwen-vl")))
     Path("tokplay.toml").write_text(
         f'[[tokenizer]]\nid = "qwen-vl"\npreset = "qwen-vl"\nsource = {source}', "utf-8"
     )
-    session = doctest.DocTestParser().get_doctest("".join(blocks(name, "pycon")), {}, name, name, 0)
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(name, "pycon")), {}, name, name, 0
+    )
     assert doctest.DocTestRunner().run(session).failed == 0
 
 
-def test_commands_print_what_the_page_shows():
-    for step in "".join(blocks("cli.md", "console")).split("$ tokplay ")[1:]:
+@pytest.mark.parametrize("name", ["cli.md", "decoding.md"])
+def test_commands_print_what_the_page_shows(name):
+    for step in "".join(blocks(name, "console")).split("$ tokplay ")[1:]:
         command, _, output = step.partition("\n")
         assert invoke(*shlex.split(command)).stdout == output
 
@@ -64,3 +73,18 @@ def test_every_key_and_catalog_name_is_documented():
         assert re.search(rf"`(\[\[)?{key}(\]\])?`", page("configuration.md")), key
     for name, entry in catalog().items():
         assert f"| `{name}` | {entry.source}" in page("tokenizers.md")
+
+
+def test_every_link_between_pages_leads_somewhere():
+    def anchors(path):
+        headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    broken = []
+    for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", source.read_text("utf-8"))
+        for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
+            target = source.parent / path if path else source
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{source.name}: {path}#{anchor}")
+    assert broken == []
