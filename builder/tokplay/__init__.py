@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tokplay_core.errors import TokplayError
 
 if TYPE_CHECKING:
-    from tokplay_core.tokenizer import Tokenizer
+    from tokplay.tokenizer import Tokenizer
 
 __all__ = ["TokplayError", "build", "load"]
 

@@ -18,11 +18,11 @@ from tokplay.sources import Source, SourceUnavailableError
 from tokplay.sources.licences import Terms
 from tokplay.sources.origin import Origin
 from tokplay.sources.source import TiktokenEncoding
+from tokplay.tokenizer import Tokenizer
 from tokplay.verification.proof import Proof, prove
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.companions import model_settings, read_object
 from tokplay_core.formats.export import Export, dump_export, load_export
-from tokplay_core.tokenizer import Tokenizer
 
 _LIBRARIES = ("transformers", "tokenizers", "tiktoken")
 _OPTIONS_THAT_MATTER = {"preset", "trust_remote_code", "roles", "pattern", "special_tokens", "tags"}

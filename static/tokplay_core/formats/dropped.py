@@ -35,6 +35,12 @@ class _Files:
         found = sorted(self.identities.items())
         return [name for kind in kinds for name, identity in found if identity.kind == kind]
 
+    def refuse_stand_ins(self, *name_starts: str) -> None:
+        """A failed download of one of these would change the result if it were passed over."""
+        for name in self.named("stand-in"):
+            if name.lower().startswith(name_starts):
+                raise self.identities[name].refusal(name)
+
     def text(self, name: str) -> str:
         return decode_text(self.data[name], name)
 
@@ -58,9 +64,7 @@ def read_dropped(files: dict[str, bytes], *, pattern: str | None = None) -> Expo
 def main_file(files: dict[str, bytes]) -> str:
     """The name of the file that holds the vocabulary."""
     given = _Files(files)
-    for name in given.named("stand-in"):
-        if given.identities[name].use == "tokenizer" and name.lower().startswith("tokenizer.json"):
-            raise given.identities[name].refusal(name)
+    given.refuse_stand_ins("tokenizer.json")
     for kind in _LIBRARY_BY_KIND:
         names = given.named(kind)
         names = [name for name in names if name.lower() == "tokenizer.json"] or names
@@ -88,9 +92,10 @@ def _read_vocabulary(given: _Files, name: str, pattern: str | None) -> Export:
             return sentencepiece_export(given.data[name], name)
         case "vocab.txt":
             return wordpiece_export(given.text(name), name, lowercase=_lowercase(given))
-    if not (merges := given.named("merges")):
-        raise given.identities[name].refusal(name)
     vocabulary = companions.read_object(given.data[name], name)
+    if not (merges := given.named("merges")):
+        given.refuse_stand_ins("merges")
+        raise given.identities[name].refusal(name)
     return byte_level_export(vocabulary, given.text(merges[0]), name)
 
 
@@ -122,9 +127,7 @@ def _read_ranks(text: str, name: str, pattern: str | None) -> Export:
 
 
 def _read_companions(given: _Files, settings: Settings) -> None:
-    for name in given.named("stand-in"):
-        if name.lower().startswith(("tokenizer_config", "chat_template")):
-            raise given.identities[name].refusal(name)
+    given.refuse_stand_ins("tokenizer_config", "chat_template")
     for name in given.named("model_config"):
         settings.update(companions.model_settings(companions.read_object(given.data[name], name)))
     for name in given.named("special_tokens", "tokenizer_config"):

@@ -90,6 +90,7 @@ _KIND_BY_NAME = {
     r"tokenizer( \(\d+\))?\.json": "tokenizer.json",
     r"tekken.*\.json": "tekken",
     r"vocab\.txt": "vocab.txt",
+    r"vocab\.json": "vocab.json",
     r"merges\.txt": "merges",
     r".*\.jinja": "chat_template",
     r".*\.(jsonl|ndjson)": "jsonl",

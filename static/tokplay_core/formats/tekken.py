@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Export
-from tokplay_core.formats.numbering import check_id
 from tokplay_core.formats.ranks import ranks_export, require_all_bytes
 from tokplay_core.formats.registry import MALFORMED, Spec, field
+from tokplay_core.limits import MAX_TOKEN_ID
 
 START = "<s>"
 # Files up to version 7 do not list theirs.
@@ -36,8 +36,10 @@ def is_tekken(members: Spec) -> bool:
 def parse_tekken(document: Any, name: str) -> Tekken:
     try:
         config = field(document, "config", dict)
-        size = check_id("default_vocab_size", config["default_vocab_size"])
-        reserved = check_id("default_num_special_tokens", config["default_num_special_tokens"])
+        size = field(config, "default_vocab_size", int)
+        reserved = field(config, "default_num_special_tokens", int)
+        if not 0 < reserved < size <= MAX_TOKEN_ID:
+            raise ValueError(f"it cannot have {reserved:,} special tokens among {size:,}")
         # The file holds more ranks than the model uses.
         used = field(document, "vocab", list)[: size - reserved]
         ranks = {

@@ -84,7 +84,8 @@ def wordpiece_export(text: str, name: str, *, lowercase: bool | None = None) -> 
 
 
 def merge_lines(text: str) -> list[str]:
-    return list(filter(str.strip, re.split("\r?\n", text)))
+    """A byte-level token has no whitespace in it, so any around a merge can go."""
+    return list(filter(None, map(str.strip, text.splitlines())))
 
 
 def byte_level_export(vocabulary: Any, merges: str, name: str) -> Export:

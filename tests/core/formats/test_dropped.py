@@ -63,6 +63,8 @@ def test_tiktokens_own_files_need_no_pattern(name):
         ({"model.safetensors": b"\x10\0\0\0\0\0\0\0{}"}, "weights"),
         ({"tokenizer.model": b"\n\x03\n\x01a" * 4 + b"\n\x0e"}, "cut off"),
         ({"vocab.json": b'{"a": 0}'}, "Add its merges.txt"),
+        ({"vocab.json": b'{"a": "0"}', "merges.txt": b"a b"}, "whole number"),
+        ({"vocab.json": b'{"a": 0}', "merges.txt": b""}, "merges.txt is empty"),
         ({"merges.txt": b"a b"}, "Add its vocab.json"),
         ({"vocab.json": b'{"a</w>": 0}', "merges.txt": b"a b"}, "not a byte-level"),
         ({"vocab.txt": b"[UNK]\na\n"}, r"no line \[SEP\]"),

@@ -45,11 +45,14 @@ def test_a_vocab_txt_is_berts_and_keeps_case_if_it_has_capitals(tmp_path, extra,
     assert ("is lower-cased" in core.info()["notes"][0]) == lowercase
 
 
-@pytest.mark.parametrize("form", ["UTF-16", "blank lines"])
-def test_a_vocab_json_with_its_merges_is_byte_level(tmp_path, form):
+@pytest.mark.parametrize(
+    "save",
+    [SAVED_AS["UTF-16"], SAVED_AS["blank lines"], lambda text: text.replace("\n", " \r").encode()],
+)
+def test_a_vocab_json_with_its_merges_is_byte_level(tmp_path, save):
     library = ByteLevelBPETokenizer(*small_bpe().model.save(str(tmp_path)))
     for file in tmp_path.iterdir():
-        file.write_bytes(SAVED_AS[form](file.read_text("utf-8")))
+        file.write_bytes(save(file.read_text("utf-8")))
     core = dropped(*tmp_path.iterdir())
     assert_same(core, library)
     assert "assumed" in core.info()["notes"][0]
