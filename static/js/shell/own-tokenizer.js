@@ -2,7 +2,6 @@ import { announce } from "../ui/announce.js";
 import { find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
 import { identifyFiles, onDrop, onPick } from "../ui/files.js";
-import { entryOf } from "./picker.js";
 
 /**
  * @import { Engine } from "../engine/engine.js"
@@ -41,7 +40,7 @@ export function mountOwnTokenizer(engine, tokenizer, pageFeedback) {
     dialog.close();
     pattern.value = "";
     tokenizer.set(id);
-    const { name, saved } = entryOf(engine, id);
+    const { name, saved } = engine.entry(id);
     announce(`Now using ${name}.`);
     if (!saved) pageFeedback.note(NOT_SAVED);
   };

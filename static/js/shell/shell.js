@@ -41,8 +41,8 @@ export function mountShell(engine, manifest, opening) {
   mountOptions(shared);
   // Before any tab hears that the chosen tokenizer has been removed.
   engine.addEventListener("list", () => {
-    if (!tokenizerIds(engine).includes(shared.tokenizer.value))
-      shared.tokenizer.set(manifest.default);
+    const { tokenizer } = shared;
+    if (!tokenizerIds(engine).includes(tokenizer.value)) tokenizer.set(manifest.default);
   });
   const own = mountOwnTokenizer(engine, shared.tokenizer, feedback);
   retireFirstResult(shared);
@@ -53,9 +53,7 @@ export function mountShell(engine, manifest, opening) {
   mountAnnouncer(find("main"));
   // The note on a missing tokenizer holds only while the default is shown in its place.
   shared.tokenizer.onChange((id) => id === manifest.default || feedback.clear());
-
   mountDrops(shared, own.addFiles);
-
   mountShare(state, shared, feedback);
   mountUndoKeys();
   workHistory.page = {

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.screen import drawn_ids, drop, expect_counts, follow_link, reference, upload
+from tests.support.visitor import settle
 from tests.support.vocabularies import udhr
 
 SCROLL = """async (view, fraction) => {
@@ -62,7 +63,7 @@ def test_a_million_characters_are_drawn_only_where_they_are_seen(screen, tmp_pat
     ids = reference("gpt2").backend_tokenizer.encode_batch_fast([text])[0].ids
     expect_counts(screen, len(ids), len(text))
     expect(screen.locator("#text")).not_to_be_editable()
-    expect(screen.locator("#decoded-feedback")).to_contain_text("Only the first")
+    expect(screen.locator("#notices")).to_contain_text("Only the first")
 
     view = screen.locator("#tokens")
     for choice in ("Text", "Token IDs"):
@@ -90,6 +91,8 @@ def test_a_long_text_can_be_edited_and_decoded_whole(screen):
     expect(screen.locator("#text")).to_be_editable()
     assert screen.input_value("#text") == text
     screen.get_by_role("button", name="Decode all").click()
-    expect(screen.locator("#decoded-feedback")).to_be_empty()
+    expect(screen.locator("#decoded-verdict")).not_to_be_empty()
+    settle(screen)
+    screen.click("#decoded-fold summary")
     screen.locator("#decoded").evaluate("view => view.scrollTop = view.scrollHeight")
     expect(screen.locator("#decoded")).to_contain_text("word last")

@@ -14,6 +14,8 @@ from tests.support.screen import (
     drawn_ids,
     expect_counts,
     follow_link,
+    open_options,
+    pick_tokenizer,
     reference,
     with_module,
 )
@@ -41,9 +43,11 @@ def test_a_short_link_is_readable_and_holds_no_other_tab(screen):
 
 def test_a_long_link_is_compressed_and_restores_the_screen_as_does_a_reload(screen, page, site):
     text = udhr("kan")[:600]
-    screen.select_option("#tokenizer", "bert")
+    pick_tokenizer(screen, "bert")
     screen.fill("#text", text)
     screen.get_by_role("radio", name="Pieces").check()
+    open_options(screen)
+    screen.click("#limit-fold summary")
     screen.get_by_role("checkbox", name="Add special tokens").uncheck()
     screen.get_by_role("spinbutton", name="Token limit").fill("12")
     link = share(screen)
@@ -89,7 +93,7 @@ def test_values_that_do_not_fit_give_way_to_the_defaults(screen):
     expect(screen.locator("#page-feedback")).to_contain_text("no tokenizer “<i>x”")
     expect(screen.get_by_role("radio", name="Text")).to_be_checked()
     assert drawn_ids(screen) == reference("gpt2").encode("Hello")
-    screen.select_option("#tokenizer", "bert")
+    pick_tokenizer(screen, "bert")
     expect(screen.locator("#page-feedback")).to_be_empty()
 
 

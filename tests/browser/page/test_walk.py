@@ -1,0 +1,258 @@
+"""A seeded random walk over every tab. After each step, no work is lost and no result is stale."""
+
+import json
+import random
+import re
+from dataclasses import dataclass, field, replace
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import open_site, wait_until_live
+from tests.support.screen import expect_tokenizer, pick_tokenizer, reference
+from tests.support.visitor import drop_files, go_to, paste, settle
+
+TOKENIZERS = ("gpt2", "bert", "smollm2")
+WORDS = ("Hello world", "ಕನ್ನಡ ಭಾಷೆ 🙂", "one two three four five six", "unbelievably naïve, 12345")
+CHATS = [[{"role": "user", "content": words}] for words in WORDS]
+TOOLS = [{"type": "function", "function": {"name": "add"}}]
+# By the key that holds it in a link.
+TEXTS = {
+    "text": WORDS,
+    "batch.text": (*WORDS[:2], "\n".join(WORDS)),
+    "decode.ids": ("[1100, 2200]", "3000 4000 5000", "tensor([[7000, 8000], [9000, 1500]])"),
+    "chat.messages": (*map(json.dumps, CHATS), json.dumps({"messages": CHATS[0], "tools": TOOLS})),
+}
+KEYS = {
+    **dict.fromkeys(("tokenize", "compare", "explain"), "text"),
+    **{key.split(".")[0]: key for key in TEXTS if "." in key},
+}
+FIGURES = ".counters dd:visible, .counts td.number:visible"
+# Requests to Python wait while `held` is a list, as they do behind a slow download.
+HOLD = """{
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (...args) {
+    if (window.held) window.held.push(() => post.apply(this, args));
+    else post.apply(this, args);
+  };
+}"""
+RELEASE = "() => { const all = held; held = null; for (const send of all) send(); }"
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What the page should hold. A tab that is not in `work` has an example."""
+
+    tool: str = "tokenize"
+    tokenizer: str = "gpt2"
+    work: dict = field(default_factory=dict)
+
+    @property
+    def key(self):
+        return KEYS.get(self.tool)
+
+    @property
+    def text(self):
+        return self.work.get(self.key)
+
+    def having(self, text):
+        return replace(self, work={**self.work, self.key: text})
+
+
+class Walk:
+    """A visitor, and a model of what the page should remember."""
+
+    def __init__(self, page, site, seed):
+        self.page = page
+        self.random = random.Random(seed)
+        self.tools = site.manifest["tools"]
+        self.names = {entry["id"]: entry["name"] for entry in site.manifest["tokenizers"]}
+        self.now = Screen()
+        self.undoable, self.behind, self.ahead = [], [], []
+        self.figures = {}
+
+    def next_step(self):
+        has_box, has_work = bool(self.now.key), bool(self.now.text)
+        weights = {
+            self.switch_tab: 4,
+            self.switch_tokenizer: 2,
+            self.follow_link: 3,
+            self.drop_picture: 1,
+            self.reload: 0.4,
+            **dict.fromkeys([self.type, self.paste, self.drop], 2 * has_box),
+            **dict.fromkeys([self.clear, self.example], 2 * has_work),
+            self.wait_for_a_slow_answer: 4 * has_work,
+            self.undo: 4 * bool(self.undoable),
+            self.back: 3 * bool(self.behind),
+            self.forward: 3 * bool(self.ahead),
+        }
+        return self.random.choices(list(weights), list(weights.values()))[0]
+
+    def type(self):
+        text = self._other_text()
+        box = self._box()
+        box.press("ControlOrMeta+a")
+        self.page.keyboard.type(text[:3])
+        self.page.keyboard.insert_text(text[3:])
+        self._did("typing", self.now.having(text))
+
+    def paste(self):
+        text = self._other_text()
+        paste(self._box(), text)
+        self._did("edit", self.now.having(text))
+
+    def drop(self):
+        text = self._other_text()
+        drop_files(self.page, "footer", ("work.txt", text.encode()))
+        self._did("replacement", self.now.having(text))
+
+    def drop_picture(self):
+        drop_files(self.page, "footer", ("photo.png", b"\x89PNG\r\n\x1a\n\0"))
+        expect(self.page.get_by_text("photo.png is a picture")).to_be_visible()
+
+    def clear(self):
+        self.page.get_by_role("button", name="Clear", exact=True).click()
+        self._did("replacement", self.now.having(""))
+
+    def example(self):
+        self.page.locator(".example:visible").first.click()
+        self._did("replacement", self.now.having(None))
+
+    def switch_tab(self):
+        self.now = replace(self.now, tool=self.random.choice(self.tools))
+        self.page.click(f"#tab-{self.now.tool}")
+
+    def switch_tokenizer(self):
+        others = [name for name in TOKENIZERS if name != self.now.tokenizer]
+        self.now = replace(self.now, tokenizer=self.random.choice(others))
+        pick_tokenizer(self.page, self.now.tokenizer)
+
+    def follow_link(self):
+        tool, tokenizer = self.random.choice(list(KEYS)), self.random.choice(TOKENIZERS)
+        after = replace(self.now, tool=tool, tokenizer=tokenizer)
+        text = self.random.choice([text for text in TEXTS[after.key] if text != after.text])
+        go_to(self.page, urlencode({"tool": tool, "tokenizer": tokenizer, after.key: text}))
+        self._did("link", after.having(text))
+
+    def undo(self):
+        kind, before = self.undoable.pop()
+        self.page.keyboard.press("ControlOrMeta+z")
+        if kind == "link":
+            self.now = before
+            return
+        tool = self.now.tool if self.now.key == before.key else before.tool
+        self.now = replace(self.now, tool=tool, work=before.work)
+        # A slow machine makes pauses, and each pause ends a step of typing.
+        for _ in range(3 if kind == "typing" else 0):
+            shown = self._box().input_value()
+            if any(shown in (text[:1], text[:2], text[:3]) for text in TEXTS[before.key]):
+                self.page.keyboard.press("ControlOrMeta+z")
+
+    def back(self):
+        self._travel(self.behind, self.ahead, self.page.go_back)
+
+    def forward(self):
+        self._travel(self.ahead, self.behind, self.page.go_forward)
+
+    def reload(self):
+        self.page.reload()
+        wait_until_live(self.page)
+        self.undoable.clear()
+
+    def wait_for_a_slow_answer(self):
+        """While the answer is held up, nothing of the last one may stay."""
+        self.page.evaluate("() => { window.held = [] }")
+        try:
+            # In Chat, another tokenizer may stand in for the chosen one.
+            if self.now.tool == "chat" or self.random.random() < 0.5:
+                self.paste()
+            else:
+                self.switch_tokenizer()
+            panel = self.page.locator(f"#panel-{self.now.tool}")
+            expect(panel.locator(FIGURES).filter(has_text=re.compile(r"\d"))).to_have_count(0)
+            expect(panel.locator("[data-id]:visible")).to_have_count(0)
+            exports = panel.get_by_role("button", name=re.compile("^(Copy|Export|Save)"))
+            expect(exports.and_(panel.locator(":enabled"))).to_have_count(0)
+        finally:
+            self.page.evaluate(RELEASE)
+
+    def check(self):
+        now = self.now
+        expect(self.page.locator(f"#tab-{now.tool}")).to_have_attribute("aria-selected", "true")
+        expect_tokenizer(self.page, self.names[now.tokenizer])
+        if now.text is not None:
+            expect(self._box()).to_have_value(now.text)
+        elif now.key:
+            expect(self._box()).not_to_have_value(re.compile(f"^({_any_of(TEXTS[now.key])})?$"))
+        panel = settle(self.page)
+        figures = panel.locator(FIGURES).all_text_contents()
+        if (count := _reference_count(now)) is not None:
+            assert figures[0].replace(",", "") == str(count)
+        # However the page got here, it shows what it showed the last time.
+        if now.text or not now.key:
+            seen = self.figures.setdefault((now.tool, now.tokenizer, now.text), figures)
+            assert figures == seen
+
+    def _box(self):
+        panel = self.page.locator(f"#panel-{self.now.tool}")
+        expect(panel).to_be_visible()
+        if self.now.tool == "chat":
+            panel.get_by_role("radio", name="JSON").check()
+        return self.page.locator("textarea:visible").first
+
+    def _other_text(self):
+        return self.random.choice([text for text in TEXTS[self.now.key] if text != self.now.text])
+
+    def _did(self, kind, after):
+        self.undoable.append((kind, self.now))
+        if kind in ("replacement", "link"):
+            self.behind = [*self.behind[-20:], self.now]
+            self.ahead = []
+        self.now = after
+
+    def _travel(self, source, target, go):
+        go()
+        self.undoable.append(("link", self.now))
+        target.append(self.now)
+        self.now = source.pop()
+
+
+def _any_of(texts):
+    return "|".join(re.sub(r"[\\^$.*+?()[\]{}|]", r"\\\g<0>", text) for text in texts)
+
+
+def _reference_count(screen):
+    """The first figure of a tab."""
+    tokenizer, text = reference(screen.tokenizer), screen.text
+    if not text:
+        return None
+    match screen.tool:
+        case "tokenize" | "compare":
+            return len(tokenizer.encode(text))
+        case "batch":
+            return len(text.splitlines())
+        case "decode":
+            return len(re.findall(r"\d+", text))
+        case "chat" if tokenizer.chat_template:
+            chat = json.loads(text)
+            chat = chat if isinstance(chat, dict) else {"messages": chat}
+            prompt = tokenizer.apply_chat_template(
+                chat["messages"], chat.get("tools"), add_generation_prompt=True, tokenize=False
+            )
+            return len(tokenizer.encode(prompt, add_special_tokens=False))
+
+
+@pytest.mark.parametrize(
+    ("seed", "length"),
+    [(0, 40), *(pytest.param(seed, 250, marks=pytest.mark.exhaustive) for seed in (1, 2, 3))],
+)
+def test_a_random_walk(page, site, seed, length):
+    page.add_init_script(HOLD)
+    walk = Walk(open_site(page, site.url), site, seed)
+    walk.check()
+    for number in range(length):
+        step = walk.next_step()
+        print(number, step.__name__, "from", walk.now)  # Shown if the walk fails.
+        step()
+        walk.check()
