@@ -33,6 +33,10 @@ def test_the_list_has_every_tokenizer_with_its_size_and_works_by_keyboard(screen
     expect_tokenizer(screen, "GPT-2")
 
     opener.click()
+    expect(screen.locator("#picker div:has(> h2)", has_text="OpenAI")).to_contain_text("o200k")
+    screen.keyboard.type("gpt-5-mini")
+    expect(options).to_have_attribute("value", "o200k")
+    screen.get_by_role("searchbox").clear()
     screen.keyboard.type("no such thing\n")
     expect(screen.locator("#picker")).to_contain_text("No tokenizer here matches")
     screen.mouse.click(1200, 700)
@@ -85,3 +89,13 @@ def test_a_visitor_renames_and_removes_their_tokenizer_on_a_phone(screen):
     screen.get_by_role("button", name="Remove", exact=True).click()
     expect_tokenizer(screen, "GPT-2")
     expect(screen.locator("#picker")).not_to_contain_text("Mine")
+
+
+def test_a_licences_notice_is_in_view_with_no_script(new_page, make_site, tmp_path):
+    (tmp_path / "tokenizer.json").write_text(small_json(), "utf-8")
+    (tmp_path / "README.md").write_text("---\nlicense: llama3.1\n---\n", "utf-8")
+    site = make_site(str(tmp_path), config='tools = ["tokenize"]', verify=False)
+    page = new_page(java_script_enabled=False, viewport={"width": 360, "height": 640})
+    page.goto(site.url)
+    expect(page.get_by_text("Built with Llama").first).to_be_in_viewport()
+    expect(page.locator("footer")).to_contain_text("Built with Llama")

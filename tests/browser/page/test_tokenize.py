@@ -19,6 +19,7 @@ from tests.support.screen import (
     pick_tokenizer,
     reference,
 )
+from tests.support.vocabularies import udhr
 
 TEXTS = [
     "Hello, how are you  today?\n\n\tFine.\n",
@@ -192,15 +193,15 @@ def test_a_limit_marks_what_truncation_drops(screen):
     expect(screen.locator("#limit")).to_have_value(str(bert.model_max_length))
 
 
-@pytest.mark.parametrize("view", ["text", "pieces", "ids", "both", "hide"])
-def test_show_brings_the_cut_into_view(screen, view):
-    text = "".join(f"Line {number} says uncharacteristically little.\n" for number in range(400))
-    for limit in (1501, 2399):
-        follow_link(screen, text=text, view=view, **{"tokenize.limit": limit})
-        screen.get_by_role("button", name="Show", exact=True).click()
-        screen.evaluate("id => tokplay.decode(id, [])", "gpt2")  # The pieces have arrived by now.
-        expect(screen.locator("#tokens .token", has_text="…")).to_have_count(0)
-        expect(screen.locator("#tokens .first-over-limit")).to_be_in_viewport()
+@pytest.mark.parametrize(
+    ("view", "language"), [("pieces", "fin"), ("both", "hun"), ("hide", "tur")]
+)
+def test_show_brings_the_cut_into_view(screen, view, language):
+    """Each case has new pieces, which are drawn narrow until their spelling has arrived."""
+    follow_link(screen, text=udhr(language), view=view, **{"tokenize.limit": 2390})
+    screen.get_by_role("button", name="Show", exact=True).click()
+    expect(screen.locator("#tokens .token", has_text="…")).to_have_count(0)
+    expect(screen.locator("#tokens .first-over-limit")).to_be_in_viewport()
 
 
 def test_a_counter_shows_separators_and_keeps_its_plain_number(screen):

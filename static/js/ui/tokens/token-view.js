@@ -35,6 +35,8 @@ export class TokenView {
   #lit = null;
   /** The elements that have `data-lit`, so that the others are not touched. */
   #outlined = new WeakSet();
+  /** @type {{index: number, scrollTop: number} | undefined} */
+  #revealed;
   #describer;
   #list;
 
@@ -64,15 +66,24 @@ export class TokenView {
    * @param {Look} [look]
    */
   show(tokenizer, layout, look = {}) {
-    const redraw = () => this.#list.show(this.#spanMaker?.blockCount ?? 0);
+    const lookup = new Lookup(this.#describer, tokenizer, () => this.#correct());
     this.layout = layout;
-    this.#spanMaker = new SpanMaker(new Lookup(this.#describer, tokenizer, redraw), layout, look);
+    this.#spanMaker = new SpanMaker(lookup, layout, look);
+    this.#revealed = undefined;
     this.#whitespace = Boolean(look.whitespace);
     if (this.element.dataset.view !== (look.view ?? "text")) {
       this.element.dataset.view = look.view ?? "text";
     }
     this.element.classList.toggle("show-whitespace", this.#whitespace);
-    redraw();
+    this.#list.show(this.#spanMaker.blockCount);
+  }
+
+  /** Pieces that have just arrived are wider than their stand-ins, and move what was revealed. */
+  #correct() {
+    const revealed = this.#revealed;
+    const stayed = revealed?.scrollTop === this.element.scrollTop;
+    this.#list.show(this.#spanMaker?.blockCount ?? 0);
+    if (stayed) this.reveal(revealed.index);
   }
 
   /**
@@ -95,6 +106,7 @@ export class TokenView {
       (item) =>
         elementsOf(item)[spansOf(item).findIndex((span) => span.first + span.count > index)],
     );
+    this.#revealed = { index, scrollTop: this.element.scrollTop };
   }
 
   /** @param {TokenRange} range */
