@@ -9,8 +9,10 @@ import click
 
 from tokplay.cli.build import build
 from tokplay.cli.catalog import list_catalog
+from tokplay.cli.check import check
 from tokplay.cli.count import count
 from tokplay.cli.decode import decode
+from tokplay.cli.diff import diff
 from tokplay.cli.encode import encode
 from tokplay.cli.init import init
 from tokplay.cli.serve import serve
@@ -27,6 +29,8 @@ COMMANDS = [
     decode,
     count,
     verify,
+    check,
+    diff,
     train,
 ]
 

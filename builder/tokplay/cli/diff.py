@@ -1,0 +1,53 @@
+"""`tokplay diff`"""
+
+import json
+from pathlib import Path
+
+import click
+
+from tokplay.cli.options import config_option
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@click.option(
+    "--corpus",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also show how the tokens of this file change.",
+)
+@click.option(
+    "--json", "as_json", is_flag=True, help='Print {"added", "removed", "moved", "changed"}.'
+)
+@config_option
+def diff(old: str, new: str, corpus: Path | None, as_json: bool, config_path: Path | None) -> None:
+    """Show what changed between two tokenizers.
+
+    Says first whether a model trained with OLD can use NEW. Exits with status 1 if an entry of OLD
+    was removed or has another id.
+    """
+    from tokplay.console import echo, step
+    from tokplay.health import finish, open_tokenizer
+    from tokplay.health.report import describe_difference, describe_usage
+    from tokplay.verification.cases import corpus_texts
+    from tokplay_core.health import diff as differences
+    from tokplay_core.health.usage import compare_usage
+
+    passages = corpus_texts(corpus) if corpus else []
+    before, after = (open_tokenizer(source, config_path)[1] for source in (old, new))
+    with step("Comparing the tokenizers"):
+        difference = differences.diff(before.export, after.export)
+        verdict = differences.judge(difference, before.export, after.export)
+    usage = (
+        finish("Tokenizing the corpus", compare_usage(before, after, passages)) if corpus else None
+    )
+
+    if as_json:
+        echo(json.dumps(difference._asdict() | ({"corpus": usage} if usage else {})))
+    else:
+        echo("\n".join(describe_difference(old, new, verdict, difference)))
+        if usage:
+            echo("\n".join(describe_usage(usage)))
+    if verdict.answer == "no":
+        raise click.exceptions.Exit(1)

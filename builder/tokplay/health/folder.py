@@ -1,0 +1,84 @@
+"""Whether a folder's tokenizer.json gives the ids that transformers gives with the whole folder."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from tokplay.references.base import LibraryError, library_errors
+from tokplay.references.tokenizer_json import TokenizerJson
+from tokplay.sources import Source
+from tokplay.sources.origin import Origin
+from tokplay.verification.cases import hard_texts
+from tokplay.verification.compare import shrink
+from tokplay_core.errors import TokplayError
+from tokplay_core.formats.files import decode_text
+from tokplay_core.health import probes
+from tokplay_core.health.findings import Example, Finding
+from tokplay_core.tokenizer import Tokenizer
+
+_EXAMPLES = 3
+_SHRUNK_TEXTS = 10
+_CORPUS_PASSAGES = 500
+_SAMPLED_ENTRIES = 10_000
+_ENTRIES_PER_LINE = 50
+
+
+def check_folder(source: Source, tokenizer: Tokenizer, corpus: Sequence[str]) -> Iterator[Finding]:
+    """`tokenizer` is the folder as transformers reads it."""
+    if tokenizer.export["reference"]["library"] != "transformers":
+        return
+    files = {name.lower(): data for name, data in Origin(source, refresh=False).files.items()}
+    if "tokenizer.json" not in files:
+        return
+    file = TokenizerJson(decode_text(files["tokenizer.json"], "tokenizer.json"), "tokenizer.json")
+    try:
+        added = file.added_tokens()
+    except LibraryError as error:
+        yield _finding([{"result": str(error)}])
+        return
+
+    def both(text: str) -> tuple[list[int], list[int]]:
+        try:
+            with library_errors("tokenizers"):
+                ids = file.encode(text, add_special_tokens=True).ids
+            return ids, tokenizer.encoding(text).ids.tolist()
+        except TokplayError:  # Another check reports what cannot be encoded.
+            return [], []
+
+    def differs(text: str) -> bool:
+        alone, with_folder = both(text)
+        return bool(text) and alone != with_folder
+
+    added += [token["content"] for token in tokenizer.export["added_tokens"]]
+    texts = [*probes.WORDS, *probes.SPACING, *hard_texts(added), *added]
+    texts += [*_sampled_entries(tokenizer), *corpus[:_CORPUS_PASSAGES]]
+    differing = islice(filter(differs, texts), _SHRUNK_TEXTS)
+    smallest = dict.fromkeys(shrink(text, differs) for text in differing)
+    examples: list[Example] = [
+        {"text": text, "result": "gives {} by the file, and {} by transformers".format(*both(text))}
+        for text in islice(smallest, _EXAMPLES)
+    ]
+    if examples:
+        yield _finding(examples)
+
+
+def _sampled_entries(tokenizer: Tokenizer) -> Iterator[str]:
+    """Entries from all over the vocabulary, as lines of text."""
+    vocabulary = tokenizer.vocabulary
+    ids = range(0, vocabulary.id_limit, vocabulary.id_limit // _SAMPLED_ENTRIES + 1)
+    for first in range(0, len(ids), _ENTRIES_PER_LINE):
+        entries = map(vocabulary.bytes_of, ids[first : first + _ENTRIES_PER_LINE])
+        yield b" ".join(entries).decode(errors="ignore")
+
+
+def _finding(examples: list[Example]) -> Finding:
+    return Finding(
+        "tokenizer-json-mismatch",
+        "warning",
+        "tokenizer.json alone gives other ids than transformers gives with the folder.",
+        "A program that reads only tokenizer.json feeds the model other ids than one that uses "
+        "AutoTokenizer, which rebuilds the pipeline from the tokenizer's class and config.",
+        'To make the file decide, set "tokenizer_class": "PreTrainedTokenizerFast" in '
+        "tokenizer_config.json. To keep the ids of transformers, load the folder with "
+        "AutoTokenizer and save it again with save_pretrained.",
+        examples,
+    )

@@ -1,0 +1,1 @@
+"""A tokenizer's health, and the differences between two versions of one."""

@@ -1,0 +1,128 @@
+"""Entries that no text produces.
+
+An entry that the model gives for its own string may still be out of reach: the normalizer changes
+its text, or the pre-tokenizer cuts it. So each entry's text also goes through the whole pipeline,
+alone and then between other characters, until the entry turns up.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse
+
+from tokplay_core.health.findings import (
+    MOST_EXAMPLES,
+    Example,
+    Finding,
+    Work,
+    counted,
+    quote,
+    spell_ids,
+)
+from tokplay_core.health.probes import ids_or_none
+from tokplay_core.tokenizer import Tokenizer
+
+_ENTRIES_AT_ONCE = 2000
+_FEW = 50
+# Neighbours that few entries merge with: they make an entry the middle or the end of a word.
+_BEFORE = ("", "0", "q", "ж", "中", ".", "x ", "0q")
+_AFTER = ("", "q", "0", " x")
+_FRAMES = [(before, after) for after in _AFTER for before in _BEFORE]
+_RESERVED = re.compile(r"[<\[]\|?(unused|reserved|extra|placeholder).*[>\]]|madeupword\d+", re.I)
+
+
+def find_missed(tokenizer: Tokenizer) -> Work[dict[int, str]]:
+    """The texts, by id, of the entries that never turned up."""
+    limit = tokenizer.vocabulary.id_limit
+    waiting: dict[int, str] = {}
+    for first in range(0, limit, _ENTRIES_AT_ONCE):
+        texts = dict(_texts(tokenizer, range(first, min(first + _ENTRIES_AT_ONCE, limit))))
+        waiting |= _unseen(tokenizer, texts, "", "")
+        yield 0.7 * first / limit
+    for done, (before, after) in enumerate(_FRAMES):
+        entries, waiting = list(waiting.items()), {}
+        for first in range(0, len(entries), _ENTRIES_AT_ONCE):
+            some = dict(entries[first : first + _ENTRIES_AT_ONCE])
+            waiting |= _unseen(tokenizer, some, before, after)
+            yield 0.7 + 0.3 * done / len(_FRAMES)
+    return waiting
+
+
+def _texts(tokenizer: Tokenizer, ids: range) -> Iterator[tuple[int, str]]:
+    vocabulary = tokenizer.vocabulary
+    for token_id in filterfalse(vocabulary.is_added, ids):
+        try:
+            text = vocabulary.bytes_of(token_id).decode()
+        except UnicodeDecodeError:
+            continue
+        # Trainers add every character of the alphabet in every position, needed or not.
+        if len(text) > 1:
+            yield token_id, text
+
+
+def _unseen(tokenizer: Tokenizer, texts: dict[int, str], before: str, after: str) -> dict[int, str]:
+    framed = [f"{before}{text}{after}" for text in texts.values()]
+    # One text is quickest. Its separator is a line break that no entry merges with.
+    ids = ids_or_none(tokenizer, "\u2028".join(framed)) if len(framed) > _FEW else None
+    if ids is None:
+        ids = [token_id for text in framed for token_id in ids_or_none(tokenizer, text) or ()]
+    return {token_id: texts[token_id] for token_id in texts.keys() - ids}
+
+
+def unreachable_entries(tokenizer: Tokenizer, missed: Iterable[int]) -> Iterator[Finding]:
+    vocabulary = tokenizer.vocabulary
+    by_model = {it for it in tokenizer.unreachable_ids() if _is_ordinary(tokenizer, it)}
+    by_stages = {it for it in set(missed) - by_model if _is_ordinary(tokenizer, it)}
+    if not by_model and not by_stages:
+        return
+    causes, fixes = [], []
+    if by_model:
+        causes.append(f"no chain of merges leads to {len(by_model):,}")
+        fixes.append("Add the merges that build them, or make them added tokens.")
+    if by_stages:
+        culprits = "the normalizer, the pre-tokenizer or an added token"
+        fixes.append("Use the normalizer and pre-tokenizer that the vocabulary was trained with.")
+        if tokenizer.export["model"]["type"] == "Unigram":
+            culprits = f"a split with a better score, {culprits}"
+            fixes.append("Raise the scores of entries that you added.")
+        causes.append(f"{culprits} breaks up {len(by_stages):,}")
+
+    def smallest(ids: set[int]) -> list[int]:
+        """Those that are whole characters first: only they can be typed."""
+        ranked = sorted(
+            (vocabulary.kind(it) == "byte", len(vocabulary.bytes_of(it)), it) for it in ids
+        )
+        return [it for *_, it in ranked[: MOST_EXAMPLES - 2 * bool(by_model and by_stages)]]
+
+    total = counted(len(by_model) + len(by_stages), "entry", "entries")
+    yield Finding(
+        "unreachable-entries",
+        "warning",
+        f"No text produces {total}: {', and '.join(causes)}.",
+        "Their embeddings are never trained, and a model that emits one may behave erratically.",
+        " ".join(fixes),
+        [_example(tokenizer, it) for it in smallest(by_model) + smallest(by_stages)],
+    )
+
+
+def _is_ordinary(tokenizer: Tokenizer, token_id: int) -> bool:
+    """Not so are added tokens, the alphabet, and places that are kept free on purpose."""
+    vocabulary = tokenizer.vocabulary
+    token, data = vocabulary.token(token_id) or "", vocabulary.bytes_of(token_id)
+    return not (
+        vocabulary.is_added(token_id)
+        or token_id == tokenizer.unknown_id
+        or len(data) <= 1
+        or token in tokenizer.settings.get("roles", {}).values()
+        or _RESERVED.fullmatch(token)
+    )
+
+
+def _example(tokenizer: Tokenizer, token_id: int) -> Example:
+    entry = f"entry {token_id}, {quote(tokenizer.id_to_token(token_id) or '')}"
+    if tokenizer.vocabulary.kind(token_id) == "byte":
+        return {"result": f"{entry}, which holds part of a character"}
+    text = tokenizer.vocabulary.bytes_of(token_id).decode()
+    pieces = spell_ids(tokenizer, ids_or_none(tokenizer, text) or [])
+    return {"text": text, "result": f"gives {pieces}, not {entry}"}

@@ -1,0 +1,155 @@
+import json
+
+import pytest
+import tokenizers
+from transformers import AutoTokenizer
+
+from tests.support.commands import invoke
+from tests.support.planted import TEMPLATE, Model, broken_on_purpose
+
+
+@pytest.fixture(scope="module")
+def old(tmp_path_factory):
+    return Model().save(tmp_path_factory.mktemp("old") / "model")
+
+
+@pytest.fixture
+def compare(old, tmp_path):
+    """The JSON, and the answer that the text leads with. Both folders have one name."""
+
+    def run(model, *options):
+        new = model.save(tmp_path / "model")
+        as_json, text = (invoke("diff", old, new, *options, *it) for it in (["--json"], []))
+        result = json.loads(as_json.stdout)
+        assert as_json.exit_code == text.exit_code == bool(result["removed"] or result["moved"])
+        question, _, answer = text.stdout.partition("? ")
+        assert question == f"Can a model trained with {old} use {new}"
+        return result, answer
+
+    return run
+
+
+def details(result):
+    return {change["part"]: change["details"] for change in result["changed"]}
+
+
+def test_a_copy_is_the_same(compare):
+    result, answer = compare(Model())
+    assert result == {"added": [], "removed": [], "moved": [], "changed": []}
+    assert answer == "Yes.\nThe two tokenizers are the same.\n"
+
+
+def test_the_tokenizer_that_was_broken_on_purpose(compare, old, tmp_path):
+    result, answer = compare(broken_on_purpose())
+    before, after = (AutoTokenizer.from_pretrained(it).vocab for it in (old, tmp_path / "model"))
+    assert answer.startswith("No.\n2 entries were moved")
+    assert result["added"] == [{"token": it, "id": after[it]} for it in ("zzqa", "zzqb", "zzqc")]
+    assert {it["token"]: (it["old_id"], it["new_id"]) for it in result["moved"]} == {
+        it: (before[it], after[it]) for it in ("Ġcat", "Ġworld")
+    }
+    assert details(result) == {
+        "normalizer": ["none → Lowercase"],
+        "special_tokens": ['eos_token: "<|end|>" → "<|other|>"'],
+    }
+
+
+def test_a_removed_entry(compare):
+    model = Model()
+    token = "".join(model.merges.pop())
+    number = model.vocab.pop(token)
+    result, answer = compare(model)
+    assert result["removed"] == [{"token": token, "id": number}]
+    assert answer.startswith("No.\n1 entry was removed")
+    assert "Merges: 1 removed." in answer
+
+
+@pytest.mark.parametrize(("count", "resize"), [(20, False), (21, True)])
+def test_new_entries_need_training_and_perhaps_more_embeddings(compare, count, resize):
+    model = Model()
+    for letter in "abcdefghijklmnopqrstu"[:count]:
+        model.add_entries(f"z{letter}")
+        model.merges.append(["z", letter])
+    _, answer = compare(model)
+    assert answer.startswith("Only with further training.")
+    assert (f"resize the embeddings to {len(model.vocab)} " in answer) == resize
+    assert f"and {count - 10} more" in answer
+    assert "other tokens than in training" not in answer
+
+
+def test_new_entries_do_not_hide_a_change_to_the_old_merges(compare):
+    model = Model()
+    model.add_entries("zz")
+    model.merges[:2] = [["z", "z"], model.merges[1], model.merges[0]]
+    assert "other tokens than in training (changed: merges)" in compare(model)[1]
+
+
+@pytest.mark.parametrize(
+    ("part", "plant", "detail"),
+    [
+        ("merges", lambda m: m.merges.insert(0, m.merges.pop(1)), "in another order"),
+        (
+            "model",
+            lambda m: m.file["model"].update(ignore_merges=True),
+            "ignore_merges: false → true",
+        ),
+        ("pre_tokenizer", lambda m: m.file["pre_tokenizer"].update(use_regex=False), "use_regex"),
+        ("post_processor", lambda m: m.put_first("<|bos|>", 0), "single"),
+        ("special_tokens", lambda m: m.file["added_tokens"][4].update(lstrip=True), "lstrip"),
+        ("special_tokens", lambda m: m.add_token("at"), '"at": an ordinary entry → added'),
+        ("chat_template", lambda m: m.settings.update(chat_template=TEMPLATE + "!"), "line 4"),
+    ],
+)
+def test_a_change_that_keeps_the_ids_calls_for_care(compare, part, plant, detail):
+    model = Model()
+    plant(model)
+    result, answer = compare(model)
+    assert answer.startswith("Only with care.")
+    assert list(details(result)) == [part]
+    assert detail in details(result)[part][0]
+
+
+def test_another_decoder_changes_no_ids(compare):
+    model = Model()
+    model.file["decoder"] = {"type": "Fuse"}
+    result, answer = compare(model)
+    assert details(result) == {"decoder": ["ByteLevel → Fuse"]}
+    assert answer.startswith("Yes.")
+
+
+def test_scores(tmp_path):
+    for name, score in [("old", -1.0), ("new", -3.0)]:
+        model = tokenizers.models.Unigram([("<unk>", 0.0), ("a", score), ("b", -2.0)], 0)
+        tokenizers.Tokenizer(model).save(str(tmp_path / f"{name}.json"))
+    result = invoke("diff", tmp_path / "old.json", tmp_path / "new.json", "--json")
+    assert details(json.loads(result.stdout)) == {"scores": ['"a": -1 → -3']}
+
+
+def test_a_corpus(compare, old, tmp_path):
+    text = "The zoo and the fizz\nof a fizz, fizz fizz pizza"
+    (tmp_path / "corpus.txt").write_text(text, "utf-8")
+    model = Model()
+    model.add_entries("zz")
+    model.merges.append(["z", "z"])
+    result, answer = compare(model, "--corpus", tmp_path / "corpus.txt")
+    before, after = (AutoTokenizer.from_pretrained(it) for it in (old, tmp_path / "model"))
+    corpus = result["corpus"]
+    counts = [len(it.encode(text)) for it in (before, after)]
+    assert [corpus["old_tokens"], corpus["new_tokens"]] == counts
+    assert [it["word"] for it in corpus["words"]] == ["fizz", "fizz,", "pizza"]
+    assert corpus["words"][0] == {
+        "word": "fizz",
+        "occurrences": 3,
+        "old": before.tokenize(" fizz"),
+        "new": after.tokenize(" fizz"),
+        "change": -3,
+    }
+    assert "Corpus: {} → {} tokens (-".format(*counts) in answer
+    assert "Lost text" not in answer
+
+
+def test_fewer_tokens_through_lost_text_are_marked(compare, tmp_path):
+    (tmp_path / "corpus.txt").write_text("ZZZZ aaaa", "utf-8")
+    model = Model()
+    del model.vocab["Z"]
+    _, answer = compare(model, "--corpus", tmp_path / "corpus.txt")
+    assert "0.00% → 50.00%" in answer
