@@ -1,11 +1,12 @@
 import { el, fill, find } from "../ui/dom.js";
+import { Feedback } from "../ui/feedback.js";
 import { plural } from "../ui/format.js";
-import { entryOf } from "./picker.js";
 
 /**
  * @import { Engine } from "../engine/engine.js"
  * @import { Entry } from "../engine/types.js"
  * @import { Field } from "../ui/field.js"
+ * @import { Shared } from "./tools.js"
  * @typedef {{passed: number, total: number}} Replay
  */
 
@@ -13,18 +14,21 @@ import { entryOf } from "./picker.js";
 const REPLAY_DELAY_MILLISECONDS = 300;
 
 /**
- * What the chosen tokenizer was checked against, with its notes and licences.
+ * Which library the chosen tokenizer's results equal, with its notes and licences. That says nothing
+ * of its health, which has a dialog of its own.
  * @param {Engine} engine
  * @param {Field<string>} tokenizer
+ * @param {Shared} shared
  */
-export function mountProof(engine, tokenizer) {
+export function mountProof(engine, tokenizer, shared) {
+  find("#health-open").addEventListener("click", () => openHealth(shared));
   const proof = find("#proof", HTMLDetailsElement);
   /** @type {Map<string, Replay>} */
   const replays = new Map();
   let replaying = false;
 
   const show = () => {
-    const entry = entryOf(engine, tokenizer.value);
+    const entry = engine.entry(tokenizer.value);
     const replay = replays.get(entry.id);
     const [verdict, headline] = judge(entry, replay);
     proof.dataset.verdict = verdict;
@@ -34,7 +38,7 @@ export function mountProof(engine, tokenizer) {
   };
 
   const replay = async () => {
-    const { id, proof: cases } = entryOf(engine, tokenizer.value);
+    const { id, proof: cases } = engine.entry(tokenizer.value);
     if (replaying || !cases || replays.has(id) || engine.status.phase !== "ready") return;
     replaying = true;
     await new Promise((resolve) => setTimeout(resolve, REPLAY_DELAY_MILLISECONDS));
@@ -59,6 +63,16 @@ export function mountProof(engine, tokenizer) {
   });
 }
 
+/** @param {Shared} shared */
+async function openHealth(shared) {
+  const module = await import("../health/dialog.js").catch(() => null);
+  if (!module) {
+    // A browser remembers a failed import, so only a reload can try it again.
+    const feedback = new Feedback(shared.engine, find("#page-feedback"));
+    feedback.error("The health check could not be downloaded.", () => location.reload());
+  } else if (!document.querySelector("#health")) module.showHealth(shared);
+}
+
 /** @param {Entry} entry */
 function libraryOf({ info }) {
   return [info.reference.library, info.reference.version].filter(Boolean).join(" ");
@@ -69,12 +83,12 @@ function libraryOf({ info }) {
  * @param {Replay} [replay]
  */
 function judge(entry, replay) {
-  if (entry.own) return ["own", `Matches ${libraryOf(entry)}`];
-  if (!entry.proof) return ["unverified", "Unverified"];
+  if (entry.own) return ["own", `Exact: matches ${libraryOf(entry)}`];
+  if (!entry.proof) return ["unverified", "Exactness not verified"];
   if (replay && replay.passed < replay.total) {
-    return ["failed", `Differs from ${libraryOf(entry)} in this browser`];
+    return ["failed", `Not exact: differs from ${libraryOf(entry)} in this browser`];
   }
-  return ["verified", `Matches ${libraryOf(entry)}`];
+  return ["verified", `Exact: matches ${libraryOf(entry)}`];
 }
 
 /**
@@ -83,18 +97,23 @@ function judge(entry, replay) {
  * @param {Replay} [replay]
  */
 function describe(engine, entry, replay) {
-  const { info, proof, licences } = entry;
+  const { info, proof, licence, licences } = entry;
   const links = licences.map(({ name, path }) => {
     const link = el("a", { target: "_blank" }, name);
     Promise.resolve(engine.fileUrl(path)).then((url) => link.setAttribute("href", url));
     return el("dd", {}, link);
   });
+  if (licence) {
+    const { name, url } = licence;
+    links.unshift(el("dd", {}, url ? el("a", { href: url, target: "_blank" }, name) : name));
+  }
   const rows = [
     ["Model", info.preset ? `${info.model}, preset ${info.preset}` : info.model],
     ["Source", info.reference.source],
     ["Revision", info.reference.revision],
-    ["Checked", describeCheck(entry)],
+    ["Exactness", describeCheck(entry)],
     ["Replayed", proof && describeReplay(replay)],
+    ["Health", "Exact results do not mean a sound tokenizer. “Check health” looks for defects."],
     ...info.notes.map((note) => ["Note", note]),
   ].flatMap(([name, value]) => (value ? [el("dt", {}, name), el("dd", {}, value)] : []));
   return links.length ? [...rows, el("dt", {}, "Licence"), ...links] : rows;
@@ -107,11 +126,12 @@ function describeCheck(entry) {
     const caveat = library.startsWith("tokenizers")
       ? " transformers rebuilds some pipelines, and may differ."
       : "";
-    return `Not at build time: it was added here, and is read as ${library} reads it.${caveat}`;
+    return `Not verified, since it was added here. It is read as ${library} reads it.${caveat}`;
   }
-  if (!entry.proof) return `No. The site was built without checking it against ${library}.`;
+  if (!entry.proof)
+    return `Not verified. The site was built without checking it against ${library}.`;
   const cases = plural(entry.proof.cases, "case");
-  return `On ${cases} when the site was built: ids, offsets and decoded text equal ${library}.`;
+  return `Verified on ${cases} when the site was built: ids, offsets and decoded text equal ${library}.`;
 }
 
 /** @param {Replay} [replay] */
