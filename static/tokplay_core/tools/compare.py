@@ -1,44 +1,78 @@
-"""The Compare tab: where several tokenizers cut one text differently."""
+"""The Compare tab: where tokenizers cut or number one text differently, and how two differ."""
 
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import accumulate, compress, repeat
 from operator import add, mul, not_
+from typing import Any, NamedTuple, TypeVar
+
+from tokplay_core.health.diff import diff, judge
+from tokplay_core.health.findings import Work
+from tokplay_core.health.usage import Usage, compare_usage
+from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.unicode.text import accept_text
+
+_LISTED_ENTRIES = 50
+
+Places = dict[str, list[int]]
+Item = TypeVar("Item", bound=Hashable)
 
 
-def disagreements(text: str, counts: list[int], offsets: bytes) -> dict[str, list[int]]:
-    """The places, in order, where some token has no match in every other tokenizer.
+class Tokens(NamedTuple):
+    starts: Sequence[int]
+    ends: Sequence[int]
+    ids: Sequence[int]
 
-    `offsets` holds 32-bit integers: each tokenizer's starts and then its ends, `counts` of each.
+
+def disagreements(text: str, counts: list[int], columns: bytes) -> dict[str, Places]:
+    """Where some token has no match in every other tokenizer, and where matches differ in id.
+
+    `columns` holds 32-bit integers: each tokenizer's starts, ends and ids, `counts` of each.
     Two tokens match if they cover the same characters apart from white space, so " cat" matches
     "cat", and a run of white space is disputed only if it takes more tokens from one than another.
     """
-    numbers = array("i", offsets)
-    # Some tokenizers' offsets run past the text, as the library's do.
-    if max(numbers, default=0) > len(text):
-        numbers = array("i", map(min, numbers, repeat(len(text))))
-    bounds = accumulate(counts, lambda at, count: at + 2 * count, initial=0)
-    columns = [
-        (numbers[at : at + count], numbers[at + count : at + 2 * count])
-        for at, count in zip(bounds, counts, strict=False)
-    ]
+    lanes = _unpack(array("i", columns), counts, len(text))
     visible_before = array("i", accumulate(map(not_, map(str.isspace, text)), initial=0))
-    keys = [_keys(starts, ends, visible_before) for starts, ends in columns]
+    keys = [_keys(lane, visible_before) for lane in lanes]
+    keyed = list(zip(keys, lanes, strict=True))
     # A token from no text ends at 0, and is no cut.
-    tallies = [Counter(compress(own, ends)) for own, (_, ends) in zip(keys, columns, strict=True)]
-    disputed = {key for tally in tallies[1:] for key, _ in tally.items() ^ tallies[0].items()}
-
-    spans: set[tuple[int, int]] = set()
-    for own, (starts, ends) in zip(keys, columns, strict=True):
-        spans.update(compress(zip(starts, ends, strict=True), map(disputed.__contains__, own)))
-    return _join(sorted(_tighten(text, *span) for span in spans if span[1]))
+    recut = _not_in_all(compress(own, lane.ends) for own, lane in keyed)
+    numbered = (compress(zip(own, lane.ids, strict=True), lane.ends) for own, lane in keyed)
+    renumbered = {key for key, _ in _not_in_all(numbered)} - recut
+    return {"cuts": _places(text, keyed, recut), "ids": _places(text, keyed, renumbered)}
 
 
-def _keys(starts: Sequence[int], ends: Sequence[int], visible_before: Sequence[int]) -> list[int]:
+def _unpack(numbers: Sequence[int], counts: list[int], length: int) -> list[Tokens]:
+    lanes = []
+    for at, count in zip(accumulate(counts, initial=0), counts, strict=False):
+        own = numbers[3 * at : 3 * (at + count)]
+        starts, ends, ids = own[:count], own[count : 2 * count], own[2 * count :]
+        # Some tokenizers' offsets run past the text, as the library's do.
+        if max(ends, default=0) > length:
+            starts, ends = (list(map(min, column, repeat(length))) for column in (starts, ends))
+        lanes.append(Tokens(starts, ends, ids))
+    return lanes
+
+
+def _keys(lane: Tokens, visible_before: Sequence[int]) -> list[int]:
     """Each span as one number, counted in the characters that are not white space."""
-    firsts, lasts = (map(visible_before.__getitem__, column) for column in (starts, ends))
+    firsts, lasts = (map(visible_before.__getitem__, column) for column in lane[:2])
     return list(map(add, map(mul, firsts, repeat(len(visible_before))), lasts))
+
+
+def _not_in_all(groups: Iterable[Iterable[Item]]) -> set[Item]:
+    """The items that some groups have more often than others."""
+    first, *others = map(Counter, groups)
+    return {item for tally in others for item, _ in tally.items() ^ first.items()}
+
+
+def _places(text: str, keyed: list[tuple[list[int], Tokens]], wanted: set[int]) -> Places:
+    """The spans that have one of these keys, in order, and joined where they overlap."""
+    spans: set[tuple[int, int]] = set()
+    for keys, (starts, ends, _) in keyed:
+        spans.update(compress(zip(starts, ends, strict=True), map(wanted.__contains__, keys)))
+    return _join(sorted(_tighten(text, *span) for span in spans if span[1]))
 
 
 def _tighten(text: str, start: int, end: int) -> tuple[int, int]:
@@ -49,7 +83,7 @@ def _tighten(text: str, start: int, end: int) -> tuple[int, int]:
     return end - len(covered.lstrip()), start + len(covered.rstrip())
 
 
-def _join(spans: list[tuple[int, int]]) -> dict[str, list[int]]:
+def _join(spans: list[tuple[int, int]]) -> Places:
     starts: list[int] = []
     ends: list[int] = []
     for start, end in spans:
@@ -59,3 +93,21 @@ def _join(spans: list[tuple[int, int]]) -> dict[str, list[int]]:
             starts.append(start)
             ends.append(end)
     return {"starts": starts, "ends": ends}
+
+
+def differences(old: Tokenizer, new: Tokenizer) -> dict[str, Any]:
+    difference = diff(old.export, new.export)
+    lists = {"added": difference.added, "removed": difference.removed, "moved": difference.moved}
+    return {
+        "verdict": judge(difference, old.export, new.export)._asdict(),
+        "changed": difference.changed,
+        **{name: _excerpt(entries) for name, entries in lists.items()},
+    }
+
+
+def _excerpt(entries: Any) -> dict[str, Any]:
+    return {"count": len(entries), "first": entries[:_LISTED_ENTRIES]}
+
+
+def usage(old: Tokenizer, new: Tokenizer, text: str) -> Work[Usage]:
+    return compare_usage(old, new, [accept_text(text)])

@@ -6,10 +6,15 @@ from tests.support.screen import reference
 from tokplay_core.tools.compare import disagreements
 
 
-def disputed(text, *offsets):
-    columns = [span[side] for spans in offsets for side in (0, 1) for span in spans]
-    found = disagreements(text, list(map(len, offsets)), array("i", columns).tobytes())
+def marked(kind, text, *lanes):
+    """Each lane is a list of (start, end, id)."""
+    columns = [token[part] for tokens in lanes for part in range(3) for token in tokens]
+    found = disagreements(text, list(map(len, lanes)), array("i", columns).tobytes())[kind]
     return [text[start:end] for start, end in zip(found["starts"], found["ends"], strict=True)]
+
+
+def disputed(text, *offsets):
+    return marked("cuts", text, *([(*span, 0) for span in spans] for spans in offsets))
 
 
 def offsets_of(family, text):
@@ -40,3 +45,11 @@ def test_overlapping_tokens_make_one_place_and_neighbours_two():
 
 def test_offsets_past_the_end_are_survived():
     assert disputed("ab", [(0, 2)], [(0, 1), (1, 5)]) == ["ab"]
+
+
+def test_tokens_that_are_cut_alike_but_have_other_ids():
+    old = [(0, 0, 1), (0, 1, 5), (1, 3, 6), (3, 5, 7), (5, 8, 8)]
+    new = [(0, 0, 2), (0, 1, 5), (1, 3, 7), (3, 5, 6), (5, 7, 8), (7, 8, 9)]
+    assert marked("ids", "a b c de", old, new) == ["b", "c"]
+    assert marked("ids", "a b c de", old, old) == []
+    assert marked("ids", "a b c de", old, old, new) == ["b", "c"]

@@ -1,36 +1,39 @@
 import { el, fill } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
 
-/** @import { Context } from "../../shell/tools.js" */
+/**
+ * @import { Context } from "../../shell/tools.js"
+ * @typedef {{id: string, name: string}} Chosen
+ */
 
 const CHOSEN_AT_FIRST = 3;
 
 /**
- * Which tokenizers are compared: the page's own, then those that are ticked. `ids` joins them with
- * commas.
+ * Which tokenizers are compared: the page's own, then those that are ticked.
  * @param {Context} context
  */
 export function mountChoice({ engine, manifest, tokenizer, field }) {
   const offered = new Set([manifest.default, ...manifest.tokenizers.map(({ id }) => id)]);
   const ticked = field("with", [...offered].slice(0, CHOSEN_AT_FIRST).join());
-  const ids = new Field("");
+  const chosen = new Field(/** @type {Chosen[]} */ ([]));
   const boxes = el("div", { class: "row choice", role: "group", "aria-label": "Tokenizers" });
   const hint = el("p", { class: "notice" });
 
   const update = () => {
-    const known = engine.list().map(({ id }) => id);
-    const others = ticked.value.split(",").filter((id) => known.includes(id));
-    const chosen = [...new Set([tokenizer.value, ...others])];
+    const names = new Map(engine.list().map(({ id, name }) => [id, name]));
+    const wanted = new Set([tokenizer.value, ...ticked.value.split(",")]);
+    const ids = [...wanted].filter((id) => names.has(id));
     for (const box of boxes.querySelectorAll("input")) {
-      box.checked = chosen.includes(box.value);
+      box.checked = ids.includes(box.value);
       box.disabled = box.value === tokenizer.value;
     }
-    hint.hidden = chosen.length > 1;
+    hint.hidden = ids.length > 1;
     hint.textContent =
-      known.length > 1
+      names.size > 1
         ? "Tick another tokenizer to see where the two disagree."
-        : "This site has one tokenizer. Add another with “Your own…” to compare the two.";
-    ids.set(chosen.join());
+        : "This site has one tokenizer. Add one of your own to compare the two.";
+    const entries = ids.map((id) => ({ id, name: names.get(id) ?? id }));
+    if (JSON.stringify(entries) !== JSON.stringify(chosen.value)) chosen.set(entries);
   };
 
   /** @param {{target: HTMLInputElement}} event */
@@ -57,5 +60,5 @@ export function mountChoice({ engine, manifest, tokenizer, field }) {
   tokenizer.onChange(update);
   ticked.onChange(update);
   list();
-  return { ids, element: el("div", { class: "stack" }, boxes, hint) };
+  return { chosen, element: el("div", { class: "stack" }, boxes, hint) };
 }

@@ -6,14 +6,14 @@
 /**
  * @import { Engine } from "../../engine/engine.js"
  * @import { Layout } from "../../ui/tokens/layout.js"
- * @import { Places } from "./places.js"
+ * @import { Marks } from "./places.js"
  *
  * @typedef {object} Stretch
  * @property {number} from in UTF-16 units
  * @property {string} text
  * @property {number[]} counts how many tokens each tokenizer has in it
- * @property {Int32Array<ArrayBuffer>} offsets their starts and ends, counted from its start
- * @property {Places} [places] counted likewise
+ * @property {Int32Array<ArrayBuffer>} columns their starts, ends and ids
+ * @property {Marks} [marks] like the starts and ends, counted from its start
  */
 
 const STRETCH = 16_000;
@@ -31,24 +31,23 @@ export class PlaceFinder {
 
   /**
    * @param {Layout[]} layouts two or more, of one text
-   * @param {(soFar: Places) => boolean} goOn asked before each request to Python
-   * @returns {Promise<Places | null>} null if it was told to stop
+   * @param {Marks} all gets the places as they are found
+   * @param {AbortSignal} signal
    */
-  async find(layouts, goOn) {
-    /** @type {Places} */
-    const all = { starts: [], ends: [] };
+  async find(layouts, all, signal) {
     for (const stretch of this.#divide(layouts)) {
-      const { from, text, counts, offsets } = stretch;
-      if (!stretch.places && !goOn(all)) return null;
-      const args = { text, counts, offsets: new Uint8Array(offsets.buffer) };
-      /** @type {Places} */
-      const places = stretch.places ?? (await this.#engine.tool("compare.disagreements", [], args));
-      stretch.places = places;
+      const { from, text, counts, columns } = stretch;
+      const args = { text, counts, columns: new Uint8Array(columns.buffer) };
+      /** @type {Marks} */
+      const marks =
+        stretch.marks ?? (await this.#engine.tool("compare.disagreements", [], args, { signal }));
+      stretch.marks = marks;
       const base = layouts[0].offsets.toPoint(from);
-      for (const start of places.starts) all.starts.push(base + start);
-      for (const end of places.ends) all.ends.push(base + end);
+      for (const kind of /** @type {const} */ (["cuts", "ids"])) {
+        for (const start of marks[kind].starts) all[kind].starts.push(base + start);
+        for (const end of marks[kind].ends) all[kind].ends.push(base + end);
+      }
     }
-    return all;
   }
 
   /** @param {Layout[]} layouts */
@@ -70,7 +69,7 @@ export class PlaceFinder {
       const following = [...kept.keys()].filter((at) => at > from);
       const wanted = old ? from + old.text.length : Math.min(from + STRETCH, ...following);
       const stretch = cutOut(layouts, from, commonCut(layouts, wanted));
-      if (old && isSame(old, stretch)) stretch.places = old.places;
+      if (old && isSame(old, stretch)) stretch.marks = old.marks;
       this.#stretches.push(stretch);
       from += stretch.text.length;
     }
@@ -104,20 +103,23 @@ function commonCut(layouts, wanted) {
 function cutOut(layouts, from, to) {
   const { text } = layouts[0].tokens;
   const base = layouts[0].offsets.toPoint(from);
-  const columns = layouts.flatMap((layout) => {
-    const first = from && layout.tokenAt(from - 1) + 1;
-    const stop = to < text.length ? layout.tokenAt(to - 1) + 1 : undefined;
-    return [layout.tokens.starts.slice(first, stop), layout.tokens.ends.slice(first, stop)];
-  });
-  const offsets = new Int32Array(columns.reduce((sum, { length }) => sum + length, 0));
+  const ranges = layouts.map((layout) => ({
+    tokens: layout.tokens,
+    first: from && layout.tokenAt(from - 1) + 1,
+    stop: to < text.length ? layout.tokenAt(to - 1) + 1 : layout.tokens.ids.length,
+  }));
+  const counts = ranges.map(({ first, stop }) => Math.max(0, stop - first));
+  const columns = new Int32Array(3 * counts.reduce((sum, count) => sum + count));
   let at = 0;
-  for (const column of columns) {
-    for (let index = 0; index < column.length; index++) {
-      offsets[at++] = Math.max(0, column[index] - base);
+  for (const { tokens, first, stop } of ranges) {
+    for (const column of [tokens.starts, tokens.ends, tokens.ids]) {
+      const shift = column === tokens.ids ? 0 : base;
+      for (let index = first; index < stop; index++) {
+        columns[at++] = Math.max(0, column[index] - shift);
+      }
     }
   }
-  const counts = layouts.map((_, number) => columns[2 * number].length);
-  return { from, text: text.slice(from, to), counts, offsets };
+  return { from, text: text.slice(from, to), counts, columns };
 }
 
 /**
@@ -128,6 +130,6 @@ function isSame(a, b) {
   return (
     a.text === b.text &&
     a.counts.join() === b.counts.join() &&
-    a.offsets.every((offset, at) => offset === b.offsets[at])
+    a.columns.every((number, at) => number === b.columns[at])
   );
 }

@@ -1,90 +1,75 @@
 import { announce } from "../../ui/announce.js";
 import { el, fill } from "../../ui/dom.js";
 import { Feedback } from "../../ui/feedback.js";
-import { chip } from "../../ui/tokens/chip.js";
-import { Layout } from "../../ui/tokens/layout.js";
-import { TokenView } from "../../ui/tokens/token-view.js";
-import { isDisputed } from "./places.js";
+import { formatCodePoint, plural } from "../../ui/format.js";
+import { TokenPane } from "../../ui/tokens/token-pane.js";
+import { lossLabel } from "./counts.js";
+import { touches } from "./places.js";
 
 /**
  * @import { Engine } from "../../engine/engine.js"
- * @import { EncodeOptions, Entry, Result } from "../../engine/types.js"
- * @import { Look, TokenRange } from "../../ui/tokens/token-view.js"
- * @import { Places, Span } from "./places.js"
+ * @import { PaneLook } from "../../ui/tokens/token-pane.js"
+ * @import { TokenRange } from "../../ui/tokens/token-view.js"
+ * @import { Row } from "./comparer.js"
+ * @import { Marks, Span } from "./places.js"
  */
 
-const MOST_CHIPS = 16;
+const LISTED_LOSSES = 8;
+const UNSEEN_ALONE = /^[\p{C}\p{M}]+$/u;
 
-/** One tokenizer's card: its tokens, and the pieces of those that are lit. */
+/** One tokenizer's card. */
 export class Lane {
-  /** @type {Layout | undefined} */
-  layout;
-  unknowns = 0;
-  #pieces = el("div", { class: "pieces" });
-  #lightings = 0;
-  #engine;
-  #unknownId;
-  #live;
+  #name = el("h2");
+  #figures = el("p");
+  #resting = el("p");
   #feedback;
-  #view;
+  #pane;
+  #retry;
 
   /**
    * @param {Engine} engine
-   * @param {Entry} entry
+   * @param {string} id
    * @param {(span: Span | null, source: Lane) => void} onPoint
+   * @param {() => unknown} again
    */
-  constructor(engine, { id, name, info }, onPoint) {
+  constructor(engine, id, onPoint, again) {
     this.id = id;
-    this.name = name;
-    this.#engine = engine;
-    // Where the end token doubles as the unknown one, as in GPT-2, no text is ever unknown.
-    const { unk, eos } = info.roles;
-    this.#unknownId = unk?.id === eos?.id ? undefined : unk?.id;
-    this.#live = engine.live();
     this.#feedback = new Feedback(engine);
-    this.#view = new TokenView(engine, `Tokens of ${name}`);
-    this.#view.onPoint = (range) => onPoint(range && this.#spanOf(range), this);
-    this.#view.onSelect = async (range) => {
-      onPoint(range && this.#spanOf(range), this);
-      announce(await this.#lightTokens(range));
-    };
+    this.#retry = () => engine.retry().then(again);
+    const inspector = el("div", { "data-not-pictured": true }, this.#resting);
+    this.#pane = new TokenPane(engine, announce, { inspector });
+    this.#pane.onPoint = (range) => onPoint(range && this.#spanOf(range), this);
     this.element = el(
       "div",
       { class: "card lane", "data-tokenizer": id },
-      el("div", { class: "lane-head" }, el("h2", {}, name), this.#pieces, this.#feedback.element),
-      this.#view.element,
+      el("div", { class: "lane-head" }, this.#name, this.#figures),
+      this.#feedback.element,
+      this.#pane.elements,
     );
   }
 
   /**
-   * @param {string} text
-   * @param {EncodeOptions} options
-   * @param {() => unknown} again
+   * @param {Row} row
+   * @param {PaneLook} look
+   * @param {Marks} [marks] none when there is nothing to compare with
    */
-  encode(text, options, again) {
-    return this.#feedback.run("Tokenizing", () => this.#live.encode(this.id, text, options), again);
-  }
+  draw(row, look, marks) {
+    const { name, layout, error } = row;
+    this.#name.textContent = name;
+    this.#pane.elements[0].ariaLabel = `Tokens of ${name}`;
+    fill(this.#figures, layout && plural(layout.tokens.ids.length, "token"), " ", lossLabel(row));
+    fill(this.#resting, listLosses(row) ?? "Point at a token to compare pieces and ids.");
+    if (error) this.#feedback.error(error, Object(error).retryable && this.#retry);
+    else this.#feedback.clear();
 
-  /** @param {Result | null} result */
-  take(result) {
-    if (result === this.layout?.tokens) return;
-    this.layout = result ? new Layout(result, this.layout) : undefined;
-    this.unknowns = result?.ids.filter((id) => id === this.#unknownId).length ?? 0;
-    this.#lightTokens(null);
-  }
-
-  /**
-   * @param {Look} look
-   * @param {Places | null} places null when there is nothing to compare with
-   */
-  draw(look, places) {
-    this.#view.element.hidden = !this.layout;
     /** @param {TokenRange} range */
     const classify = (range) => {
-      if (!places) return "";
-      return isDisputed(places, this.#spanOf(range)) ? "disputed" : "agreed";
+      if (!marks) return "";
+      const span = this.#spanOf(range);
+      if (touches(marks.cuts, span)) return "disputed";
+      return touches(marks.ids, span) ? "agreed renumbered" : "agreed";
     };
-    if (this.layout) this.#view.show(this.id, this.layout, { ...look, classify });
+    this.#pane.show(this.id, layout, { ...look, classify });
   }
 
   /**
@@ -94,44 +79,37 @@ export class Lane {
    */
   light(span, stay) {
     const range = span && this.#rangeOf(span);
-    if (range && !stay) this.#view.reveal(range.first);
-    this.#lightTokens(range);
-  }
-
-  close() {
-    this.#live.close();
+    if (range && !stay) this.#pane.reveal(range.first);
+    this.#pane.choose(range);
   }
 
   /** @param {TokenRange} range */
   #spanOf({ first, count }) {
-    const { starts = [], ends = [] } = this.layout?.tokens ?? {};
+    const { starts, ends } = this.#pane.layout.tokens;
     return { start: starts[first], end: count ? ends[first + count - 1] : 0 };
   }
 
   /** @param {Span} span */
   #rangeOf({ start, end }) {
-    if (!this.layout || !end) return null;
-    const last = this.layout.tokenAt(this.layout.offsets.toUnit(end - 1));
+    const { layout } = this.#pane;
+    if (!layout.tokens.ids.length || !end) return null;
+    const last = layout.tokenAt(layout.offsets.toUnit(end - 1));
     let first = last + 1;
-    while (this.layout.tokens.ends[first - 1] > start) first -= 1;
+    while (layout.tokens.ends[first - 1] > start) first -= 1;
     return first <= last ? { first, count: last + 1 - first } : null;
   }
+}
 
-  /**
-   * @param {TokenRange | null} range
-   * @returns {Promise<string>} their pieces, for screen readers
-   */
-  async #lightTokens(range) {
-    const lighting = ++this.#lightings;
-    this.#view.light(range);
-    const { first, count } = range ?? { first: 0, count: 0 };
-    const ids = this.layout?.tokens.ids.slice(first, first + Math.min(count, MOST_CHIPS)) ?? [];
-    const found = await this.#engine.describe(this.id, ids).catch(() => []);
-    if (lighting !== this.#lightings) return "";
-    const chips = found.map(({ piece, kind }, at) =>
-      chip(piece, this.layout?.tints[first + at] ?? 0, kind),
-    );
-    fill(this.#pieces, chips, count > MOST_CHIPS && "…");
-    return found.map(({ piece }) => piece).join(" ");
-  }
+/**
+ * The first pieces of text that are lost. The tokens cannot show those that gave none.
+ * @param {Row} row
+ */
+function listLosses({ layout, loss }) {
+  if (!layout || !loss?.spans.length) return undefined;
+  const texts = loss.spans.map(([start, end]) => {
+    const text = layout.tokens.text.slice(layout.offsets.toUnit(start), layout.offsets.toUnit(end));
+    return UNSEEN_ALONE.test(text) ? formatCodePoint(text) : text;
+  });
+  const listed = [...new Set(texts)].slice(0, LISTED_LOSSES);
+  return ["Lost:", ...listed.flatMap((text) => [" ", el("bdi", { class: "loss" }, text)])];
 }
