@@ -86,7 +86,7 @@ function judge(entry, replay) {
   if (entry.own) return ["own", `Exact: matches ${libraryOf(entry)}`];
   if (!entry.proof) return ["unverified", "Exactness not verified"];
   if (replay && replay.passed < replay.total) {
-    return ["failed", `Not exact: differs from ${libraryOf(entry)} in this browser`];
+    return ["failed", `Differs from ${libraryOf(entry)} in this browser`];
   }
   return ["verified", `Exact: matches ${libraryOf(entry)}`];
 }
@@ -111,7 +111,7 @@ function describe(engine, entry, replay) {
     ["Model", info.preset ? `${info.model}, preset ${info.preset}` : info.model],
     ["Source", info.reference.source],
     ["Revision", info.reference.revision],
-    ["Exactness", describeCheck(entry)],
+    ["Checked", describeCheck(entry)],
     ["Replayed", proof && describeReplay(replay)],
     ["Health", "Exact results do not mean a sound tokenizer. “Check health” looks for defects."],
     ...info.notes.map((note) => ["Note", note]),
@@ -126,12 +126,12 @@ function describeCheck(entry) {
     const caveat = library.startsWith("tokenizers")
       ? " transformers rebuilds some pipelines, and may differ."
       : "";
-    return `Not verified, since it was added here. It is read as ${library} reads it.${caveat}`;
+    return `No, since it was added here. It is read as ${library} reads it.${caveat}`;
   }
   if (!entry.proof)
-    return `Not verified. The site was built without checking it against ${library}.`;
+    return `No. The site was built without checking it against ${library}.`;
   const cases = plural(entry.proof.cases, "case");
-  return `Verified on ${cases} when the site was built: ids, offsets and decoded text equal ${library}.`;
+  return `On ${cases} when the site was built: ids, offsets and decoded text equal ${library}.`;
 }
 
 /** @param {Replay} [replay] */
