@@ -7,31 +7,46 @@ import click
 
 from tokplay.cli.options import config_option
 
-
-@click.command()
-@click.argument("source")
-@click.option(
+corpus_option = click.option(
     "--corpus",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Also try the text of this file.",
+    help="A sample of your data to try too: text, JSONL, JSON, CSV or Parquet.",
 )
+field_option = click.option(
+    "--field",
+    "fields",
+    multiple=True,
+    metavar="NAME",
+    help="The field or column of the corpus that holds the text. May be repeated.",
+)
+
+
+@click.command()
+@click.argument("source")
+@corpus_option
+@field_option
 @click.option("--strict", is_flag=True, help="Exit with status 1 on a warning too.")
 @click.option("--json", "as_json", is_flag=True, help='Print {"findings": [...]}.')
 @config_option
 def check(
-    source: str, corpus: Path | None, strict: bool, as_json: bool, config_path: Path | None
+    source: str,
+    corpus: Path | None,
+    fields: tuple[str, ...],
+    strict: bool,
+    as_json: bool,
+    config_path: Path | None,
 ) -> None:
     """Look for defects in a tokenizer. Exits with status 1 on an error."""
     from tokplay.console import echo, step
     from tokplay.health import finish, open_tokenizer
+    from tokplay.health.corpus import read_corpus
     from tokplay.health.folder import check_folder
     from tokplay.health.report import describe_findings
-    from tokplay.verification.cases import corpus_texts
     from tokplay_core.health.check import check as check_tokenizer
     from tokplay_core.health.findings import by_severity
 
-    passages = corpus_texts(corpus) if corpus else []
+    passages = read_corpus(corpus, fields)
     resolved, tokenizer = open_tokenizer(source, config_path)
     findings = finish(f"Checking {resolved.id}", check_tokenizer(tokenizer, passages))
     with step("Comparing tokenizer.json with transformers"):

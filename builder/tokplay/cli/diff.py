@@ -5,23 +5,27 @@ from pathlib import Path
 
 import click
 
+from tokplay.cli.check import corpus_option, field_option
 from tokplay.cli.options import config_option
 
 
 @click.command()
 @click.argument("old")
 @click.argument("new")
-@click.option(
-    "--corpus",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="Also show how the tokens of this file change.",
-)
+@corpus_option
+@field_option
 @click.option(
     "--json", "as_json", is_flag=True, help='Print {"added", "removed", "moved", "changed"}.'
 )
 @config_option
-def diff(old: str, new: str, corpus: Path | None, as_json: bool, config_path: Path | None) -> None:
+def diff(
+    old: str,
+    new: str,
+    corpus: Path | None,
+    fields: tuple[str, ...],
+    as_json: bool,
+    config_path: Path | None,
+) -> None:
     """Show what changed between two tokenizers.
 
     Says first whether a model trained with OLD can use NEW. Exits with status 1 if an entry of OLD
@@ -29,12 +33,12 @@ def diff(old: str, new: str, corpus: Path | None, as_json: bool, config_path: Pa
     """
     from tokplay.console import echo, step
     from tokplay.health import finish, open_tokenizer
+    from tokplay.health.corpus import read_corpus
     from tokplay.health.report import describe_difference, describe_usage
-    from tokplay.verification.cases import corpus_texts
     from tokplay_core.health import diff as differences
     from tokplay_core.health.usage import compare_usage
 
-    passages = corpus_texts(corpus) if corpus else []
+    passages = read_corpus(corpus, fields)
     before, after = (open_tokenizer(source, config_path)[1] for source in (old, new))
     with step("Comparing the tokenizers"):
         difference = differences.diff(before.export, after.export)

@@ -17,7 +17,8 @@ from tokplay_core.tokenizer import Tokenizer
 
 _EXAMPLES = 3
 _SHRUNK_TEXTS = 10
-_CORPUS_PASSAGES = 500
+_CORPUS_PASSAGES = 1000
+_PASSAGE_CHARACTERS = 1000
 _SAMPLED_ENTRIES = 10_000
 _ENTRIES_PER_LINE = 50
 
@@ -50,7 +51,7 @@ def check_folder(source: Source, tokenizer: Tokenizer, corpus: Sequence[str]) ->
 
     added += [token["content"] for token in tokenizer.export["added_tokens"]]
     texts = [*probes.WORDS, *probes.SPACING, *hard_texts(added), *added]
-    texts += [*_sampled_entries(tokenizer), *corpus[:_CORPUS_PASSAGES]]
+    texts += [*_sampled_entries(tokenizer), *islice(_passages(corpus), _CORPUS_PASSAGES)]
     differing = islice(filter(differs, texts), _SHRUNK_TEXTS)
     smallest = dict.fromkeys(shrink(text, differs) for text in differing)
     examples: list[Example] = [
@@ -59,6 +60,12 @@ def check_folder(source: Source, tokenizer: Tokenizer, corpus: Sequence[str]) ->
     ]
     if examples:
         yield _finding(examples)
+
+
+def _passages(corpus: Sequence[str]) -> Iterator[str]:
+    for text in corpus:
+        for start in range(0, len(text), _PASSAGE_CHARACTERS):
+            yield text[start : start + _PASSAGE_CHARACTERS]
 
 
 def _sampled_entries(tokenizer: Tokenizer) -> Iterator[str]:

@@ -14,7 +14,7 @@ export function whileUnfolded(root, measure) {
   const tall = all.filter((element) => scrolls(element, "overflowY"));
   const wide = all.filter((element) => scrolls(element, "overflowX"));
   const leftOut = all.filter((element) => element.matches(LEFT_OUT));
-  const before = [...tall, ...wide, ...leftOut].map((element) => {
+  const before = [root, ...tall, ...wide, ...leftOut].map((element) => {
     const { scrollTop, scrollLeft, style } = element;
     return { element, scrollTop, scrollLeft, style: style.cssText };
   });
@@ -22,8 +22,13 @@ export function whileUnfolded(root, measure) {
   try {
     for (const { style } of leftOut) style.display = "none";
     for (const { style } of wide) Object.assign(style, { minWidth: "max-content", flex: "none" });
+    if (tall.length) Object.assign(root.style, { height: "auto", contain: "none" });
     for (const element of tall) {
-      Object.assign(element.style, { height: "auto", maxHeight: `${TALLEST_PIXELS}px` });
+      Object.assign(element.style, {
+        flex: "none",
+        height: "auto",
+        maxHeight: `${TALLEST_PIXELS}px`,
+      });
       refill(element);
     }
     return measure(tall.some((element) => scrolls(element, "overflowY")));

@@ -128,8 +128,7 @@ function describeCheck(entry) {
       : "";
     return `No, since it was added here. It is read as ${library} reads it.${caveat}`;
   }
-  if (!entry.proof)
-    return `No. The site was built without checking it against ${library}.`;
+  if (!entry.proof) return `No. The site was built without checking it against ${library}.`;
   const cases = plural(entry.proof.cases, "case");
   return `On ${cases} when the site was built: ids, offsets and decoded text equal ${library}.`;
 }

@@ -133,7 +133,7 @@ def test_two_versions_of_an_own_tokenizer(page, site, tmp_path):
     open_site(page, f"{site.url}#tool=compare&text={text}&compare.with=")
     old, new = Model(), broken_on_purpose()
     add_to_page(page, old.save(tmp_path / "old"))
-    old_id = page.locator(".lane").get_attribute("data-tokenizer")
+    old_id = page.locator(".lane[data-tokenizer^=own]").get_attribute("data-tokenizer")
     add_to_page(page, new.save(tmp_path / "new"))
     page.locator(f".choice input[value='{old_id}']").check()
     page.reload()

@@ -153,3 +153,37 @@ def test_fewer_tokens_through_lost_text_are_marked(compare, tmp_path):
     del model.vocab["Z"]
     _, answer = compare(model, "--corpus", tmp_path / "corpus.txt")
     assert "0.00% → 50.00%" in answer
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("a.jsonl", '{"text": "a \\u0c95"}\n\n{"text": "cat"}\n', []),
+        ("a.csv", "id;Notes;Other\r\n1;a ಕ;x\r\n2;cat;y\r\n", ["--field", "notes"]),
+        ("a.json", json.dumps([{"role": "user", "content": it} for it in ("a ಕ", "cat")]), []),
+    ],
+)
+def test_a_dataset_is_read_by_its_rows(old, tmp_path, name, content, options):
+    (tmp_path / name).write_bytes(content.encode())
+    result = invoke("diff", old, old, "--json", "--corpus", tmp_path / name, *options)
+    expected = sum(map(len, AutoTokenizer.from_pretrained(old)(["a ಕ", "cat"])["input_ids"]))
+    assert json.loads(result.stdout)["corpus"]["old_tokens"] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", b" \n", "holds no text"),
+        ("a.png", b"\x89PNG\0\0", "binary file"),
+        ("a.jsonl", b'{"text": "a"}\n{"text": 1}', "line 2"),
+        ("a.csv", b"one,two\na b,c d\n", "--field NAME."),
+        ("missing.txt", None, "Cannot read"),
+    ],
+)
+def test_a_bad_corpus_is_named(old, tmp_path, name, content, message):
+    if content:
+        (tmp_path / name).write_bytes(content)
+    result = invoke("diff", old, old, "--corpus", tmp_path / name)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert name in result.stderr
+    assert message in result.stderr
