@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from playwright.sync_api import sync_playwright
 
-from tests.bench import encoding, keystrokes, memory, profile, rebuild, scaling, startup
+from tests.bench import encoding, keystrokes, memory, rebuild, scaling, startup
 from tests.bench.figures import table
 from tests.bench.stage import TOKENIZERS, Stage
 from tests.support.browser import chromium_options
@@ -19,6 +19,7 @@ ROWS = {
     "english": encoding.english,
     "udhr": encoding.udhr,
     "code": encoding.code,
+    "api": encoding.api,
     "keystroke": keystrokes.measure,
     "boot": startup.boot,
     "ready": startup.ready,
@@ -26,7 +27,6 @@ ROWS = {
     "memory": memory.measure,
     "scaling": scaling.measure,
     "rebuild": rebuild.measure,
-    "profile": profile.measure,
 }
 
 

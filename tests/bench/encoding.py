@@ -18,29 +18,44 @@ from tests.bench.stage import TOKENIZERS
 from tests.support.vocabularies import tokenizer_json
 
 HUGGING_FACE = "@huggingface/tokenizers"
+GPT_TOKENIZER = "gpt-tokenizer"
 SLOWEST = "js-tiktoken"
+OTHER_MODELS = ("bert", "t5")
 
 
 def english(stage):
-    targets = {HUGGING_FACE: 0.5, "gpt-tokenizer": 1.5}
     for name in stage.tokenizers:
-        yield from compare(stage, name, "English", stage.english, targets)
+        others = {GPT_TOKENIZER: 0.5, "kitoken": None, SLOWEST: None}
+        yield from compare(stage, name, "English", stage.english, targets_for(name, others))
 
 
 def udhr(stage):
-    targets = {HUGGING_FACE: 1.0, "gpt-tokenizer": 1.5}
     for name in stage.tokenizers:
-        yield from compare(stage, name, "UDHR", texts.udhr(), targets)
+        others = {GPT_TOKENIZER: 0.25, "kitoken": 0.8}
+        yield from compare(stage, name, "UDHR", texts.udhr(), targets_for(name, others))
 
 
 def code(stage):
-    name = "o200k" if "o200k" in stage.tokenizers else stage.tokenizers[0]
-    yield from compare(stage, name, "source code", texts.code(), {})
+    if "o200k" in stage.tokenizers:
+        targets = {GPT_TOKENIZER: 0.6, "kitoken": None, HUGGING_FACE: None}
+        yield from compare(stage, "o200k", "source code", texts.code(), targets)
 
 
-def compare(stage, name, title, text, targets):
-    peers = [HUGGING_FACE, "gpt-tokenizer", SLOWEST] if name == "o200k" else [HUGGING_FACE]
-    runs = {library: [] for library in ["tokplay", *peers]}
+def api(stage):
+    if "o200k" in stage.tokenizers:
+        title = "English through window.tokplay, with strings and offset pairs"
+        yield from compare(stage, "o200k", title, stage.english, {GPT_TOKENIZER: 1}, "tokplay-api")
+
+
+def targets_for(name, others):
+    """The other peers have only OpenAI's encodings."""
+    return {HUGGING_FACE: 0.4 if name in OTHER_MODELS else 0.15} | (
+        others if name == "o200k" else {}
+    )
+
+
+def compare(stage, name, title, text, targets, us="tokplay"):
+    runs = {library: [] for library in [us, *targets]}
     for repeat in range(stage.repeats):
         # The slowest has no target, and can take longer than all the others together.
         libraries = [library for library in runs if library != SLOWEST or repeat == 0]
@@ -53,11 +68,11 @@ def compare(stage, name, title, text, targets):
             runs[library].append(result)
 
     expected = reference_digest(name, text)
-    if any(run is None or run["digest"] != expected for run in runs["tokplay"]):
+    if any(run is None or run["digest"] != expected for run in runs[us]):
         raise click.ClickException(f"tokplay's ids differ from the reference: {name}, {title}.")
     measure = f"First encode, {title} ({len(text):,} characters), {name}"
-    ours = median(run["ms"] for run in runs["tokplay"])
-    for peer in peers:
+    ours = median(run["ms"] for run in runs[us])
+    for peer in targets:
         if None in runs[peer]:
             yield Figure(measure, ours, note=f"{peer} did not finish")
             continue
@@ -65,7 +80,7 @@ def compare(stage, name, title, text, targets):
         if any(run["digest"] != expected for run in runs[peer]):
             notes.append("the peer's ids differ from the reference")
         theirs = median(run["ms"] for run in runs[peer])
-        yield Figure(measure, ours, "ms", theirs, peer, targets.get(peer), "; ".join(notes))
+        yield Figure(measure, ours, "ms", theirs, peer, targets[peer], "; ".join(notes))
 
 
 def reference_digest(name, text):

@@ -6,6 +6,7 @@ from tests.bench.figures import Figure, interleaved
 from tests.support.browser import wait_until_live
 
 KEYS_PER_REPEAT = 3
+FRAME_MS = 16.7
 # Every page here updates its character counter together with its tokens.
 WATCH = """() => {
   const counter = document.querySelector("[data-stat=characters]");
@@ -72,3 +73,5 @@ def measure(stage):
             times = interleaved(stage.repeats * KEYS_PER_REPEAT, runs)
         title = f"Keystroke to paint, {length:,} characters, o200k"
         yield Figure(title, times[ours], "ms", times[peer], against, target)
+        if length == 2_000:
+            yield Figure(title, times[ours], target=FRAME_MS, note="one frame")

@@ -3,6 +3,7 @@
 from tests.bench.figures import Figure
 from tests.support.memory import worker_megabytes
 
+FIRST_LIMIT = 130
 LIMIT = 300
 LEVEL = 1.05
 
@@ -19,7 +20,7 @@ def measure(stage):
             [site, "gemma2", stage.english],
         )
         first = worker_megabytes(page)
-        yield Figure("Worker memory, gemma2, 1,000,000 characters", first, "MB", target=LIMIT)
+        yield Figure("Worker memory, gemma2, 1,000,000 characters", first, "MB", target=FIRST_LIMIT)
 
         page.evaluate("editor.edit(1000)")
         edited = worker_megabytes(page)

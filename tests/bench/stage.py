@@ -11,7 +11,7 @@ from tests.support.server import StaticServer
 from tests.support.vocabularies import tokenizer_json
 
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
-PEERS = ["@huggingface/tokenizers", "gpt-tokenizer", "js-tiktoken", "pyodide"]
+PEERS = ["@huggingface/tokenizers", "gpt-tokenizer", "kitoken", "js-tiktoken", "pyodide"]
 # Each name, and the family whose tokenizer.json holds its vocabulary.
 TOKENIZERS = {
     "gpt2": "gpt2",

@@ -48,7 +48,7 @@ def ready(stage):
         with stage.page() as page:
             return page.evaluate("(args) => bench.timeToReady(...args)", [library, site, "o200k"])
 
-    targets = {HUGGING_FACE: 1.0, "gpt-tokenizer": None}
+    targets = {HUGGING_FACE: 0.7, "gpt-tokenizer": None}
     runs = {library: lambda library=library: wait_for(library) for library in ["tokplay", *targets]}
     times = interleaved(stage.repeats, runs)
     for peer, target in targets.items():

@@ -1,12 +1,12 @@
 """Each family on its real vocabulary, against its reference library."""
 
-import copy
 import json
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.batches import ROWS, check_batches
 from tests.support.chats import check_family_chats
 from tests.support.families import FAMILIES, load_family, reference_answers
 from tests.support.texts import any_text, reported_inputs
@@ -19,12 +19,6 @@ from tokplay.verification.compare import check_details, check_texts, difference
 DEPTHS = [
     pytest.param(False, id="slice"),
     pytest.param(True, id="whole", marks=pytest.mark.exhaustive),
-]
-ROWS = [
-    "Hi",
-    "",
-    "ಕನ್ನಡ ಒಂದು ಸುಂದರ ಭಾಷೆ 🙂",
-    " a longer row, which has to be cut at one end or other ",
 ]
 
 
@@ -111,34 +105,14 @@ def test_vocabulary_and_decoding_of_any_ids(family, whole):
     check()
 
 
-def test_batches(family):
-    tokenizer, reference = family.tokenizer, family.reference
-    if not isinstance(reference, AutoTokenizer):
-        rows = [reference.encode(row, add_special_tokens=True).ids for row in ROWS]
-        assert tokenizer.batch(ROWS, padding=False)["input_ids"] == rows
-        return
-    library = copy.copy(reference.tokenizer)
-    library._special_tokens_map = dict(library._special_tokens_map)
-    library.pad_token = library.pad_token or library.eos_token
-    sides = [{}] + [
-        {"padding_side": pad, "truncation_side": cut}
-        for pad, cut in [("left", "right"), ("right", "left")]
-    ]
-    for side in sides:
-        vars(library).update(side)
-        for options in [
-            {"padding": True, "truncation": True, "max_length": 256},
-            {"padding": True, "truncation": True, "max_length": 7},
-            {"padding": "max_length", "truncation": True, "max_length": 12},
-            {"padding": False, "truncation": True, "max_length": 5, "add_special_tokens": False},
-            {"padding": True, "truncation": False},
-        ]:
-            expected = library(ROWS, return_attention_mask=True, **options)
-            found = tokenizer.batch(ROWS, **options, **side)
-            assert found == {key: expected[key] for key in ("input_ids", "attention_mask")}
-            for skip in (False, True):
-                decoded = tokenizer.decode_batch(found["input_ids"], skip_special_tokens=skip)
-                assert decoded == library.batch_decode(found["input_ids"], skip_special_tokens=skip)
+@pytest.mark.parametrize("whole", DEPTHS)
+def test_batches(family, whole):
+    check_batches(family, whole)
+    if isinstance(family.reference, AutoTokenizer):
+        rows = family.tokenizer.batch(ROWS)["input_ids"]
+        for skip in (False, True):
+            expected = family.reference.tokenizer.batch_decode(rows, skip_special_tokens=skip)
+            assert family.tokenizer.decode_batch(rows, skip_special_tokens=skip) == expected
 
 
 def test_chat(family):

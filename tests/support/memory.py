@@ -10,7 +10,12 @@ def worker_megabytes(page):
     send = _worker_inspector(page, session)
     send("HeapProfiler.collectGarbage")
     heap = send("Runtime.getHeapUsage")
-    wasm = send("Runtime.evaluate", expression="wasmMemory.buffer.byteLength")["result"]["value"]
+    # Python has one memory, and each of the kernel's instances another.
+    prototype = send("Runtime.evaluate", expression="WebAssembly.Memory.prototype")["result"]
+    memories = send("Runtime.queryObjects", prototypeObjectId=prototype["objectId"])["objects"]
+    total = "function () { return this.reduce((sum, each) => sum + each.buffer.byteLength, 0) }"
+    wasm = send("Runtime.callFunctionOn", objectId=memories["objectId"], functionDeclaration=total)
+    wasm = wasm["result"]["value"]
     session.detach()
     return (wasm + heap["usedSize"] + heap["backingStorageSize"]) / 1e6
 

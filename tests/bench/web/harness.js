@@ -19,12 +19,14 @@ export async function startPeer(library, name) {
   return ask;
 }
 
-async function startEngine(site) {
+async function startEngine(site, withApi = false) {
   const html = await (await fetch(site)).text();
   const json = new DOMParser().parseFromString(html, "text/html").querySelector("#site").text;
   const manifest = JSON.parse(json);
   const { Engine } = await import(`${site}${manifest.assets}js/engine/engine.js`);
-  return new Engine(manifest, site);
+  const engine = new Engine(manifest, site);
+  if (withApi) (await import(`${site}${manifest.assets}js/api.js`)).installApi(engine);
+  return engine;
 }
 
 /** Gives a function from text to ids, which has answered one short text. */
@@ -33,6 +35,9 @@ export async function open(library, site, name) {
   if (library === "tokplay") {
     const live = (await startEngine(site)).live();
     encode = async (text) => (await live.encode(name, text, OPTIONS)).ids;
+  } else if (library === "tokplay-api") {
+    await startEngine(site, true);
+    encode = async (text) => (await window.tokplay.encode(name, text, OPTIONS)).ids;
   } else {
     const ask = await startPeer(library, name);
     encode = Object.assign((text) => ask({ text }), { terminate: ask.terminate });
@@ -64,7 +69,7 @@ export async function firstEncodes(libraries, site, name, text) {
 }
 
 async function digest(ids) {
-  return new Uint8Array(await crypto.subtle.digest("SHA-256", ids)).toHex();
+  return new Uint8Array(await crypto.subtle.digest("SHA-256", Int32Array.from(ids))).toHex();
 }
 
 export async function openEditor(site, name, text) {

@@ -15,6 +15,15 @@ const LOADERS = {
     const { encode, decode } = await import(`${MODULES}/gpt-tokenizer/esm/encoding/o200k_base.js`);
     return { encode: (text) => encode(text, { allowedSpecial: "all" }), decode };
   },
+  async kitoken() {
+    const [{ default: start, Kitoken }, ranks] = await Promise.all([
+      import(`${MODULES}/kitoken/dist/web.js`),
+      fetch(`${MODULES}/gpt-tokenizer/data/o200k_base.tiktoken`).then((file) => file.bytes()),
+    ]);
+    await start();
+    const tokenizer = Kitoken.from_tiktoken(ranks);
+    return { encode: (text) => tokenizer.encode(text, true) };
+  },
   async "js-tiktoken"() {
     const [{ Tiktoken }, ranks] = await Promise.all([
       import("../js-tiktoken.js"),
