@@ -27,7 +27,7 @@ static inline u32 hash_pair(u32 left, u32 right) {
   return hash_step(hash_step(HASH_SEED, left), right);
 }
 
-__attribute__((noinline)) static u32 *slot_for(u32 left, u32 right) {
+APART static u32 *slot_for(u32 left, u32 right) {
   u32 at = hash_pair(left, right) >> (32 - slot_bits);
   while (slots[at] && (lefts.at[slots[at] - 1] != left || rights.at[slots[at] - 1] != right))
     at = (at + 1) & ((1u << slot_bits) - 1);

@@ -32,27 +32,30 @@ static void learn(u32 **table) {
 
 // The reply: the characters that the table lacks; if none, the new text and any moved origins.
 void map_characters(void) {
-  static Buffer lacking, mapped, origins;
+  static Buffer lacking, origins;
   u32 handle = take_exactly(1).at[0];
   require(handle < MOST_HANDLES);
   if (!tables[handle]) tables[handle] = allocate(CODE_POINTS / PAGE_SIZE, sizeof(u32 *));
   learn(tables[handle]);
   Array text = take();
-  bool moved = false;
-  lacking.length = mapped.length = origins.length = 0;
+  u32 **table = tables[handle];
+  u64 total = 0;
+  lacking.length = 0;
   for (u32 at = 0; at < text.length; at++) {
-    u32 *place = cell(tables[handle], text.at[at]);
+    u32 *place = cell(table, text.at[at]);
     if (*place == UNSEEN) push(&lacking, text.at[at]), *place = ASKED;
-    if (*place == ASKED || lacking.length) continue;
-    for (u32 i = 1; i <= outputs.at[*place]; i++) {
-      moved |= mapped.length != at;
-      push(&mapped, outputs.at[*place + i]);
-      push(&origins, at);
-    }
+    total += outputs.at[*place];
   }
   // Python may never answer, if it fails on one of them.
-  for (u32 i = 0; i < lacking.length; i++) *cell(tables[handle], lacking.at[i]) = UNSEEN;
+  for (u32 i = 0; i < lacking.length; i++) *cell(table, lacking.at[i]) = UNSEEN;
   give_buffer(lacking);
-  give_buffer(lacking.length ? (Buffer){} : mapped);
-  give_buffer(lacking.length || !moved ? (Buffer){} : origins);
+  if (lacking.length) return;
+  u32 *from = room_for(&origins, total), *mapped = give(total), length = 0, moved = 0;
+  for (u32 at = 0; at < text.length; at++) {
+    const u32 *output = outputs.at + table[text.at[at] / PAGE_SIZE][text.at[at] % PAGE_SIZE];
+    for (u32 i = 1; i <= output[0]; i++, length++)
+      mapped[length] = output[i], from[length] = at, moved |= length ^ at;
+  }
+  origins.length = moved ? length : 0;
+  give_buffer(origins);
 }

@@ -5,6 +5,7 @@
 // repeats the order of each enum.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef uint8_t u8;
@@ -14,6 +15,8 @@ typedef int64_t i64;
 typedef uint64_t u64;
 
 #define NONE UINT32_MAX
+// A browser optimizes a function only between calls, so hot code must not melt into a long loop.
+#define APART __attribute__((noinline))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 
 typedef struct {
@@ -53,7 +56,7 @@ static inline u8 utf8_byte(u32 point, u32 size, u32 index) {
 
 // host.c, which the fuzzer replaces. A failure ends the call, and Python starts a new instance.
 typedef enum { TRAPPED, NO_MEMORY, DAMAGED, UNSPELLABLE, TOO_SLOW } Failure;
-[[noreturn]] void fail(Failure failure, Array text);
+_Noreturn void fail(Failure failure, Array text);
 void *enlarge(void *block, u64 old_size, u64 size);  // What is added is zero.
 
 static inline void require(bool sound) {
@@ -88,7 +91,7 @@ static inline u32 *extend(Buffer *buffer, u32 words) {
 static inline void push(Buffer *buffer, u32 word) { *extend(buffer, 1) = word; }
 
 // pattern.c
-#define MOST_HANDLES 4096
+#define MOST_HANDLES 256
 typedef struct {
   const struct Pattern *pattern;
   Array text;

@@ -4,7 +4,7 @@
 static Buffer request, reply;
 static u32 taken;
 
-void grow(Buffer *buffer, u64 capacity) {
+APART void grow(Buffer *buffer, u64 capacity) {
   if (capacity > INT32_MAX / sizeof(u32)) fail(NO_MEMORY, (Array){});
   if (capacity < 2ull * buffer->capacity) capacity = 2ull * buffer->capacity;
   capacity += capacity % 2;  // Some hold 64-bit numbers.

@@ -12,39 +12,39 @@
 
 enum { MATCH, ONE, RUN, POSSESSIVE_RUN, FORK, JUMP, BACK, AHEAD, NOT_AHEAD, ATOMIC };
 
-// A run takes `first` to `second` characters of its set. A fork tries `first`, unless its set rules
-// that out, and then `second`. The last three run the body that follows them, and go on at `first`.
-typedef struct {
-  u32 operation, set, first, second;
-} Instruction;
-
 typedef struct {
   Array bounds;     // The starts and ends of its ranges, in turn.
   const u8 *table;  // For the characters below `table_end`.
   u32 table_end;
 } Set;
 
+// A run takes `first` to `second` characters of its set. A fork tries `first`, if the next
+// character is in its set, and then `second`. The last three run the body that follows, and go on
+// at `first`. A fork that has no set lets everything through, even the end of the text.
+typedef struct {
+  u32 operation, has_set, first, second;
+  Set set;
+} Instruction;
+
 typedef struct Pattern {
-  const Instruction *code;
-  Set *sets;
-  u32 length, opening;  // A match can only start with a character of the set `opening`.
+  Instruction *code, opening;  // A match can only start where the fork `opening` lets it.
+  u32 length;
 } Pattern;
 
 // A way back: to a fork's second branch, or into a run, as far as `floor`.
 typedef struct {
-  u32 instruction, at, floor;
+  u32 index, at, floor;
 } Frame;
 
 static Pattern patterns[MOST_HANDLES];
-static Buffer frames;
+static Buffer stack;
 i64 spare_fuel;
 
 static Set load_set(bool with_table) {
   Set set = {.bounds = kept(take())};
   require(set.bounds.length % 2 == 0);
-  if (!with_table) return set;
-  u32 last = set.bounds.length ? set.bounds.at[set.bounds.length - 1] : 0;
-  set.table_end = last < 0x80 ? 0x80 : MIN(last, PLANE);
+  if (!with_table || !set.bounds.length) return set;
+  set.table_end = set.bounds.at[set.bounds.length - 1] < 0x200 ? 0x200 : PLANE;
   u8 *table = allocate(set.table_end, 1);
   for (u32 i = 0; i < set.bounds.length; i += 2) {
     u32 start = set.bounds.at[i], end = MIN(set.bounds.at[i + 1], set.table_end);
@@ -55,26 +55,27 @@ static Set load_set(bool with_table) {
 }
 
 void load_pattern(void) {
-  Array head = take_exactly(3), code = kept(take());
-  u32 handle = head.at[0], set_count = head.at[1];
-  Pattern pattern = {(const Instruction *)code.at, 0, code.length / 4, head.at[2]};
-  require(handle < MOST_HANDLES && pattern.opening < set_count);
-  require(pattern.length && pattern.code[pattern.length - 1].operation == MATCH);
-  for (const Instruction *i = pattern.code; i < pattern.code + pattern.length; i++) {
-    require(i->operation <= ATOMIC && i->set < set_count);
-    if (i->operation >= FORK && i->operation != BACK)
-      require(i->first < pattern.length && i->second < pattern.length);
+  Array head = take_exactly(3), code = take();
+  u32 handle = head.at[0], set_count = head.at[1], opening = head.at[2], length = code.length / 4;
+  require(handle < MOST_HANDLES && opening < set_count && length &&
+          code.at[4 * length - 4] == MATCH);
+  Set *sets = allocate(set_count, sizeof(Set));
+  for (u32 i = 0; i < set_count; i++) sets[i] = load_set(i < MOST_TABLES);
+  Instruction *program = allocate(length, sizeof(Instruction));
+  for (u32 i = 0; i < length; i++) {
+    const u32 *word = code.at + 4 * i;
+    require(word[0] <= ATOMIC && word[1] < set_count);
+    require(word[0] < FORK || word[0] == BACK || (word[2] < length && word[3] < length));
+    program[i] = (Instruction){word[0], word[1], word[2], word[3], sets[word[1]]};
   }
-  pattern.sets = allocate(set_count, sizeof(Set));
-  for (u32 i = 0; i < set_count; i++) pattern.sets[i] = load_set(i < MOST_TABLES);
-  patterns[handle] = pattern;
+  patterns[handle] = (Pattern){program, {FORK, opening, 0, 0, sets[opening]}, length};
 }
 
-__attribute__((noinline)) static bool in_ranges(Array bounds, u32 point) {
-  u32 low = 0, high = bounds.length;
+APART static bool in_ranges(const Array *bounds, u32 point) {
+  u32 low = 0, high = bounds->length;
   while (low < high) {
     u32 middle = (low + high) / 2;
-    if (bounds.at[middle] <= point)
+    if (bounds->at[middle] <= point)
       low = middle + 1;
     else
       high = middle;
@@ -82,139 +83,112 @@ __attribute__((noinline)) static bool in_ranges(Array bounds, u32 point) {
   return low % 2;
 }
 
-static inline bool holds(const Set *set, u32 point) {
-  return point < set->table_end ? set->table[point] : in_ranges(set->bounds, point);
+static inline bool accepts(const Instruction *instruction, Array text, u32 at) {
+  const Set *set = &instruction->set;
+  if (at >= text.length) return false;
+  return text.at[at] < set->table_end ? set->table[text.at[at]]
+                                      : in_ranges(&set->bounds, text.at[at]);
 }
 
-// Set 0 has every character, and as a guard also lets the end of the text through.
-static inline bool may_open(const Search *search, u32 set, u32 at) {
-  return !set ||
-         (at < search->text.length && holds(search->pattern->sets + set, search->text.at[at]));
+// Whether a fork's first branch, or what follows a run, has failed at this place before.
+static inline bool has_failed(Search *search, u32 index, u32 at, bool fails_now) {
+  u64 bit = index * (search->text.length + 1ull) + at;
+  return (search->failures.at[bit / 32] |= (u32)fails_now << bit % 32) >> bit % 32 & 1;
 }
 
-static inline u64 failure_bit(const Search *search, u32 instruction, u32 at) {
-  return instruction * (search->text.length + 1ull) + at;
-}
+static u32 match(Search *search, u32 index, u32 at, u32 bottom, u32 depth);
 
-// Whether a fork's first branch, or what follows a run, has failed at this place.
-static inline bool has_failed(const Search *search, u32 instruction, u32 at) {
-  if (!search->remembers) return false;
-  u64 bit = failure_bit(search, instruction, at);
-  return search->failures.at[bit / 32] >> bit % 32 & 1;
-}
-
-static inline void note_failure(Search *search, u32 instruction, u32 at) {
-  if (!search->remembers) return;
-  u64 bit = failure_bit(search, instruction, at);
-  search->failures.at[bit / 32] |= 1u << bit % 32;
-}
-
-static inline void push_frame(Frame frame) { *(Frame *)extend(&frames, 3) = frame; }
-
-// Where the run ends, or NONE. An endless run that has failed at some place has also failed at all
-// the later ones, so it need not go further.
-static inline u32 take_run(Search *search, u32 index, u32 at) {
-  const Instruction *run = search->pattern->code + index;
-  const Set *set = search->pattern->sets + run->set;
-  const u32 *text = search->text.at;
-  u32 end = at, limit = at + MIN(run->second, search->text.length - at);
-  bool stops_early = search->remembers && run->second == NONE;
-  while (end < limit && holds(set, text[end]) &&
-         !(stops_early && end - at >= run->first && has_failed(search, index, end)))
-    end++;
-  search->fuel -= end - at;
-  if (end - at < run->first) return NONE;
-  if (stops_early || (run->operation == RUN && end - at > run->first))
-    push_frame((Frame){index, end, at + run->first});
-  return has_failed(search, index, end) ? NONE : end;
-}
-
-// Finds the latest way back that is still open, above `bottom`.
-static inline bool backtrack(Search *search, u32 bottom, u32 *index, u32 *at) {
-  while (frames.length > bottom) {
-    Frame *frame = (Frame *)(frames.at + frames.length) - 1;
-    const Instruction *from = search->pattern->code + frame->instruction;
-    note_failure(search, frame->instruction, frame->at);
-    if (from->operation == FORK) {
-      frames.length -= 3;
-      *index = from->second, *at = frame->at;
-      return true;
-    }
-    if (frame->at == frame->floor) {
-      frames.length -= 3;
-      continue;
-    }
-    *index = frame->instruction + 1, *at = --frame->at;
-    if (from->operation == RUN && !has_failed(search, frame->instruction, *at)) return true;
-  }
-  return false;
-}
-
-// Where the match from `at` ends, or NONE.
-static u32 match(Search *search, u32 index, u32 at, u32 depth) {
-  const Pattern *pattern = search->pattern;
-  u32 bottom = frames.length;
-  require(depth < DEEPEST);
-  while (--search->fuel > 0) {
-    const Instruction *now = pattern->code + index++;
+// Where the match from `at` ends, or NONE. Frames below `bottom` belong to the callers.
+// It is compiled twice, so that a search which does not remember pays nothing for those that do.
+__attribute__((always_inline)) static inline u32 run(Search *search, u32 index, u32 at, u32 bottom,
+                                                     u32 depth, bool remembers) {
+  const Instruction *code = search->pattern->code;
+  const Array text = search->text;
+  u32 top = bottom;
+  for (i64 fuel = search->fuel; (search->fuel = --fuel) > 0;) {
+    const Instruction *now = code + index;
+    Frame way_back = {index++, NONE, at};
     switch (now->operation) {
-      case MATCH: frames.length = bottom; return at;
-      case ONE:
-        at = at < search->text.length && may_open(search, now->set, at) ? at + 1 : NONE;
-        break;
+      case MATCH: return at;
+      case ONE: at = accepts(now, text, at) ? at + 1 : NONE; break;
       case RUN:
-      case POSSESSIVE_RUN: at = take_run(search, index - 1, at); break;
-      case FORK:
-        if (may_open(search, now->set, at) && !has_failed(search, index - 1, at)) {
-          push_frame((Frame){index - 1, at, at});
-          index = now->first;
-        } else {
-          index = now->second;
-        }
+      case POSSESSIVE_RUN: {
+        // An endless run that has failed at some place has failed at all the later ones too.
+        bool stops_early = remembers && now->second == NONE;
+        u32 taken = 0;
+        while (taken < now->second && accepts(now, text, at) &&
+               !(stops_early && taken >= now->first && has_failed(search, index - 1, at, false)))
+          at++, taken++;
+        fuel -= taken;
+        way_back.floor += now->first;
+        if (taken >= now->first && (stops_early || (taken > now->first && now->operation == RUN)))
+          way_back.at = at;
+        if (taken < now->first || (remembers && has_failed(search, index - 1, at, false)))
+          at = NONE;
         break;
+      }
+      case FORK: {
+        bool enters = (!now->has_set || accepts(now, text, at)) &&
+                      !(remembers && has_failed(search, index - 1, at, false));
+        if (enters) way_back.at = at;
+        index = enters ? now->first : now->second;
+        break;
+      }
       case JUMP: index = now->first; break;
       case BACK: at = at < now->first ? NONE : at - now->first; break;
       default: {
-        u32 end = match(search, index, at, depth + 1);
-        if (now->operation == ATOMIC)
-          at = end;
-        else if ((end == NONE) == (now->operation == AHEAD))
-          at = NONE;
-        index = now->first;
+        u32 end = match(search, index, at, top, depth + 1);
+        at = now->operation == ATOMIC                     ? end
+             : (end == NONE) == (now->operation == AHEAD) ? NONE
+                                                          : at;
+        index = now->first, fuel = search->fuel;
       }
     }
-    if (at == NONE && !backtrack(search, bottom, &index, &at)) break;
+    if (way_back.at != NONE) ((Frame *)room_for(&stack, 3 * top + 3))[top] = way_back, top++;
+    while (at == NONE) {
+      if (top == bottom) return NONE;
+      Frame *frame = (Frame *)stack.at + top - 1;
+      const Instruction *from = code + frame->index;
+      if (remembers) has_failed(search, frame->index, frame->at, true);
+      if (from->operation == FORK) index = from->second, at = frame->at;
+      if (frame->at-- == frame->floor)
+        top--;
+      else if (from->operation == RUN &&
+               !(remembers && has_failed(search, frame->index, frame->at, false)))
+        index = frame->index + 1, at = frame->at;
+    }
   }
-  frames.length = bottom;
   return NONE;
 }
 
-void begin_search(Search *search, u32 pattern, Array text) {
-  require(pattern < MOST_HANDLES && patterns[pattern].code);
-  i64 fuel = 1000 + (i64)text.length * FUEL_PER_CHARACTER;
-  *search =
-      (Search){patterns + pattern, text, pattern, 0, NONE, NONE, fuel, false, search->failures};
+static u32 match(Search *search, u32 index, u32 at, u32 bottom, u32 depth) {
+  require(depth < DEEPEST);
+  if (search->remembers) return run(search, index, at, bottom, depth, true);
+  return run(search, index, at, bottom, depth, false);
 }
 
-static void start_remembering(Search *search) {
-  u64 bits = failure_bit(search, search->pattern->length, 0), words = bits / 32 + 1;
-  spare_fuel -= words;
+void begin_search(Search *search, u32 handle, Array text) {
+  require(handle < MOST_HANDLES && patterns[handle].code);
+  i64 fuel = 1000 + (i64)text.length * FUEL_PER_CHARACTER;
+  *search = (Search){patterns + handle, text, handle, 0, NONE, NONE, fuel, false, search->failures};
+}
+
+APART static void start_remembering(Search *search) {
+  u64 bits = search->pattern->length * (search->text.length + 1ull), words = bits / 32 + 1;
   if (search->remembers || bits > MOST_FAILURE_BITS) fail(TOO_SLOW, (Array){&search->handle, 1});
   __builtin_memset(room_for(&search->failures, words), 0, words * sizeof(u32));
   search->remembers = true;
-  search->fuel = spare_fuel + (i64)search->text.length * FUEL_PER_CHARACTER;
+  search->fuel = (spare_fuel -= words) + (i64)search->text.length * FUEL_PER_CHARACTER;
 }
 
 // As in the reference engines, the search steps on after an empty match, and passes over one that
 // touches the match before it.
 bool next_match(Search *search) {
-  for (u32 start = search->from; start <= search->text.length; start++) {
-    if (!may_open(search, search->pattern->opening, start)) continue;
-    u32 end = match(search, 0, start, 0);
-    while (search->fuel <= 0) {
-      start_remembering(search);
-      end = match(search, 0, start, 0);
-    }
+  const Instruction *opening = &search->pattern->opening;
+  const Array text = search->text;
+  for (u32 start = search->from, end; start <= text.length; start++) {
+    if (opening->has_set && !accepts(opening, text, start)) continue;
+    while (end = match(search, 0, start, 0, 0), search->fuel <= 0) start_remembering(search);
     if (search->remembers) spare_fuel = MIN(spare_fuel, search->fuel);
     if (end == NONE || end == search->end) continue;
     require(end >= start);

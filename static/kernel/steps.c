@@ -57,7 +57,7 @@ static inline void add_row(const Piece *piece, u32 id, u32 start, u32 end) {
   if (column_count > WORDS) row[WORDS] = word_count - 1;
 }
 
-__attribute__((noinline)) static void run_model(const Piece *word) {
+APART static void run_model(const Piece *word) {
   Array tokens = tokenize_word(word->text);
   for (const u32 *token = tokens.at; token < tokens.at + tokens.length; token += 3) {
     if (token[0] == model.unknown && model.kind == UNIGRAM && column_count) {
@@ -79,7 +79,7 @@ static inline void pass_on(Step *step, const Piece *piece, u32 start, u32 end) {
 }
 
 // The text is gaps and matches in turn. A word grows from `start` for as long as they join.
-__attribute__((noinline)) static void split(Step *step, const Piece *piece) {
+APART static void split(Step *step, const Piece *piece) {
   u32 behavior = step->arguments.at[1], start = 0, done = 0;
   bool inverts = step->arguments.at[2], after_match = false, is_first = true;
   Search *search = &step->search;
@@ -123,12 +123,17 @@ static Piece with_spaces_marked(Step *step, Piece piece) {
 }
 
 static Piece spelt_in_bytes(Step *step, Piece piece) {
-  u64 most = 4ull * piece.text.length;
-  u32 *text = room_for(&step->text, most), *origins = room_for(&step->origins, most), length = 0;
+  const u32 *alphabet = step->arguments.at;
+  u32 *text = room_for(&step->text, 4ull * piece.text.length), length = 0;
+  for (; length < piece.text.length && piece.text.at[length] < 0x80; length++)
+    text[length] = alphabet[piece.text.at[length]];
+  if (length == piece.text.length) return (Piece){{text, length}, piece.origins, piece.first};
+  u32 *origins = room_for(&step->origins, 4ull * piece.text.length);
+  length = 0;
   for (u32 at = 0; at < piece.text.length; at++) {
     u32 point = piece.text.at[at], size = utf8_size(point);
     for (u32 i = 0; i < size; i++, length++) {
-      text[length] = step->arguments.at[utf8_byte(point, size, i)];
+      text[length] = alphabet[utf8_byte(point, size, i)];
       origins[length] = origin(&piece, at);
     }
   }

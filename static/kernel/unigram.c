@@ -20,7 +20,7 @@ static inline void arrive(u32 id, u32 start, u32 end) {
     arrivals[end] = (Arrival){total, id, start};
 }
 
-__attribute__((noinline)) static void leave_from(Array word, u32 start) {
+APART static void leave_from(Array word, u32 start) {
   u32 hash = HASH_SEED;
   for (u32 end = start + 1; end <= word.length; end++) {
     hash = hash_step(hash, word.at[end - 1]);

@@ -43,7 +43,7 @@ u32 find_hashed(u32 hash, Array head, Array rest) {
 
 u32 find(Array text) { return find_hashed(hash_array(HASH_SEED, text), (Array){}, text); }
 
-__attribute__((noinline)) static void add_entry(u32 entry) {
+APART static void add_entry(u32 entry) {
   Array text = slice(spellings, ends[entry - 1], ends[entry]);
   u32 hash = HASH_SEED;
   for (u32 i = 0; i < text.length; i++) {

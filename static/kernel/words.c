@@ -22,7 +22,7 @@ void load_model(void) {
   store = allocate(STORE_WORDS, sizeof(u32));
 }
 
-__attribute__((noinline)) static Array run_model(Array word) {
+APART static Array run_model(Array word) {
   word_tokens.length = 0;
   switch (model.kind) {
     case UNIGRAM: search_word(word); break;

@@ -16,7 +16,7 @@ from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.text import accept_text
 
 BLOCK_SIZE = 8000
-BLOCKS_PER_STEP = 2
+GROWTH = 4
 
 
 class Block(NamedTuple):
@@ -101,15 +101,12 @@ class Document:
         self._tail.reverse()
 
     def work(self) -> bool:
-        """Do a short stint, and say whether the text is finished."""
-        for _ in range(BLOCKS_PER_STEP):
-            if self._in_one_block:
-                self._encode_whole()
-            elif self._start < self._end:
-                self._encode_next_block()
-            if self._start == self._end:
-                return True
-        return False
+        """Do one block, and say whether the text is finished."""
+        if self._in_one_block:
+            self._encode_whole()
+        elif self._start < self._end:
+            self._encode_next_block()
+        return self._start == self._end
 
     def changes(self) -> Changes:
         old, new = self._reported, [done.block for done in self._head + self._tail]
@@ -130,8 +127,10 @@ class Document:
     def _encode_next_block(self) -> None:
         pipeline, start = self._pipeline, self._start
         end = self._end
-        if end - start > self._block_size * 3 // 2:
-            end = self._cutter.next_cut(self._text, start + self._block_size, end)
+        # A long stretch starts out in large blocks, and the first edit to one divides it.
+        size = min(max((end - start) // GROWTH, self._block_size), self._block_size * GROWTH)
+        if end - start > size * 3 // 2:
+            end = self._cutter.next_cut(self._text, start + size, end)
         before, text = self._text[max(start - 1, 0) : start], self._text[start:end]
         try:
             segments = pipeline.segments(before + text, self._options)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from tokplay_core.errors import TokplayError
@@ -27,6 +27,9 @@ class AddedToken(NamedTuple):
     single_word: bool
     lstrip: bool
     rstrip: bool
+
+
+_Part = tuple[int, int, AddedToken | None]
 
 
 class Policy(NamedTuple):
@@ -59,12 +62,15 @@ class Matcher:
         self._search = re.compile("|".join(map(re.escape, openings)) or "(?!)").search
         self._forms = "\0".join(self._tokens) + "\0"
 
-    def split(
-        self, text: str, plain: frozenset[str]
-    ) -> Iterator[tuple[int, int, AddedToken | None]]:
-        """Yield the non-empty spans of tokens and of the text between them."""
+    def split(self, text: str, plain: frozenset[str]) -> Iterable[_Part]:
+        """The non-empty spans of tokens and of the text between them."""
+        if self._tokens and self._search(text):
+            return self._split(text, plain)
+        return [(0, len(text), None)] if text else []
+
+    def _split(self, text: str, plain: frozenset[str]) -> Iterator[_Part]:
         done = 0
-        for start, end, token in self._find(text) if self._tokens else ():
+        for start, end, token in self._find(text):
             if token.content in plain or (token.single_word and _touches_word(text, start, end)):
                 continue
             if token.lstrip:

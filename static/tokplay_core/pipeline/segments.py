@@ -48,22 +48,19 @@ class Segment(NamedTuple):
 def split_segments(
     text: str, added: AddedTokens, normalizer: Normalizer | None, policy: Policy
 ) -> Iterator[Segment]:
-    grown = 0
+    grown, find_late = 0, added.after_normalizer.split
     for start, end, token in added.before_normalizer.split(text, policy.split):
         source = text[start:end]
-        if token:
-            yield _allowed(Segment(source, token, Stretch(source, start, None), 0), policy)
-            continue
-        normalized, origins = normalizer.normalize(source) if normalizer else (source, None)
+        normalized, origins = source, None
+        if normalizer and not token:
+            normalized, origins = normalizer.normalize(source)
         if len(normalized) > len(source):
             grown += len(normalized) - len(source)
             check_growth(len(text), len(text) + grown)
         stretch = Stretch(source, start, origins)
-        for start, end, token in added.after_normalizer.split(normalized, policy.split):
-            yield _allowed(Segment(normalized[start:end], token, stretch, start), policy)
-
-
-def _allowed(segment: Segment, policy: Policy) -> Segment:
-    if segment.token and segment.token.content in policy.refused:
-        raise RefusedTokenError(segment.token.content, segment.span(0, 1)[0])
-    return segment
+        parts = [(0, len(source), token)] if token else find_late(normalized, policy.split)
+        for start, end, token in parts:
+            segment = Segment(normalized[start:end], token, stretch, start)
+            if token and token.content in policy.refused:
+                raise RefusedTokenError(token.content, segment.span(0, 1)[0])
+            yield segment

@@ -104,7 +104,7 @@ class _Writer:
         """A set that holds the first character of any match, so that most tries end at once."""
         firsts = dict.fromkeys(tree.first_sets(node))
         # Joining large sets takes longer than it saves.
-        if tree.can_be_empty(node) or sum(len(chars.bounds) > _LARGE_SET for chars in firsts) > 1:
+        if tree.can_be_empty(node) or sum(len(chars.bounds) > _LARGE_SET for chars in firsts) > 2:
             return 0
         return self._number(CharSet.from_ranges(r for chars in firsts for r in chars.ranges()))
 

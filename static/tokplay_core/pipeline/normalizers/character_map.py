@@ -36,11 +36,12 @@ class CharacterMap:
         """The kernel names the characters that it has not met, and is told what they become."""
         with kernel.shared as running:
             handle = [running.handle(self)]
-            lacking, mapped, origins = running.ask(kernel.MAP_CHARACTERS, handle, (), (), "", text)
+            lacking, *answer = running.ask(kernel.MAP_CHARACTERS, handle, (), (), "", text)
             if lacking:
                 outputs = [self._outputs[point] for point in lacking]
                 lesson = lacking.tolist(), map(len, outputs), "".join(outputs)
-                _, mapped, origins = running.ask(kernel.MAP_CHARACTERS, handle, *lesson, text)
+                _, *answer = running.ask(kernel.MAP_CHARACTERS, handle, *lesson, text)
+        mapped, origins = answer
         return kernel.as_text(mapped), kernel.as_array(origins) or None
 
     def _learn(self, point: int) -> str:

@@ -87,9 +87,9 @@ class Precompiled(PerCharacter):
 @cache
 def _short_cluster_hints() -> Pattern:
     """The first or second character of each cluster of several that may be under six bytes."""
-    prefix, small, cr = table("grapheme_prefix"), CharSet((0, 0x800)), CharSet.of("\r")
-    reasons = [Look(body, behind=True) for body in (small, Sequence(small, ANY), prefix)]
-    return Pattern(Sequence(_joining() | cr, Choice(*reasons)))
+    small, joiner = CharSet((0, 0x800)), table("grapheme_joiner")
+    alone = (joiner & small) | table("grapheme_prefix") | CharSet.of("\r")
+    return Pattern(Choice(alone, Sequence(joiner, Look(Sequence(small, ANY), behind=True))))
 
 
 @cache
