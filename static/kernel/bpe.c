@@ -2,6 +2,7 @@
 #include "kernel.h"
 
 #define RECENT_BITS 15
+#define COMMON 0x200  // The characters below this include the alphabet that spells bytes.
 #define NO_PAIR UINT64_MAX
 
 typedef struct {
@@ -17,7 +18,7 @@ static u32 *slots, slot_bits;  // The ranks, counted from 1, by the hash of thei
 static Pair *recent;           // Small enough to stay in the processor's cache.
 static Buffer symbol_buffer, tree_buffer;
 static Symbol *symbols;
-static u32 count;
+static u32 count, common_ids[COMMON];
 
 // A tournament: leaf `count + n` holds the rank and place of the pair at n, and each node above
 // holds the lesser of its two children. So node 1 is the next merge, for a word of any length.
@@ -43,6 +44,7 @@ void load_merges(void) {
     require(merged.at[rank] < model.id_count);
     *slot_for(lefts.at[rank], rights.at[rank]) = rank + 1;
   }
+  for (u32 point = 0; point < COMMON; point++) common_ids[point] = find((Array){&point, 1});
   recent = allocate(1u << RECENT_BITS, sizeof(Pair));
   __builtin_memset(recent, 0xFF, sizeof(Pair) << RECENT_BITS);
 }
@@ -84,10 +86,12 @@ static u32 symbol_id(Array word, u32 at) {
 }
 
 static void start_symbols(Array word) {
+  bool has_common = !prefix.length && !suffix.length;
   u32 unknown_size = 0;  // Of the unknown that waits to be written.
   symbol_buffer.length = count = 0;
   for (u32 at = 0; at < word.length; at++) {
-    u32 id = symbol_id(word, at), size = utf8_size(word.at[at]);
+    u32 id = has_common && word.at[at] < COMMON ? common_ids[word.at[at]] : symbol_id(word, at);
+    u32 size = utf8_size(word.at[at]);
     bool is_known = id != NONE || model.kind == RANKS;
     if (!is_known && has_bytes(slice(word, at, at + 1))) {
       for (u32 i = 0; i < size; i++) add_symbol(byte_id(word.at[at], i), 1);

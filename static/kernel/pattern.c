@@ -18,16 +18,16 @@ typedef struct {
   u32 table_end;
 } Set;
 
-// A run takes `first` to `second` characters of its set. A fork tries `first`, if the next
-// character is in its set, and then `second`. The last three run the body that follows, and go on
-// at `first`. A fork that has no set lets everything through, even the end of the text.
+// A run takes `first` to `second` characters of its set. A fork tries `first`, if its set lets it,
+// and then `second`. The last three run the body that follows them, and go on at `first`.
 typedef struct {
-  u32 operation, has_set, first, second;
+  u32 operation, first, second;
+  u32 reach;  // A fork needs one of the next so many characters in its set; with 0, nothing.
   Set set;
 } Instruction;
 
 typedef struct Pattern {
-  Instruction *code, opening;  // A match can only start where the fork `opening` lets it.
+  const Instruction *code;  // The first only says, as a fork would, where a match can start.
   u32 length;
 } Pattern;
 
@@ -55,20 +55,19 @@ static Set load_set(bool with_table) {
 }
 
 void load_pattern(void) {
-  Array head = take_exactly(3), code = take();
-  u32 handle = head.at[0], set_count = head.at[1], opening = head.at[2], length = code.length / 4;
-  require(handle < MOST_HANDLES && opening < set_count && length &&
-          code.at[4 * length - 4] == MATCH);
+  Array head = take_exactly(2), code = take();
+  u32 handle = head.at[0], set_count = head.at[1], length = code.length / 5;
+  require(handle < MOST_HANDLES && length > 1 && code.at[5 * length - 5] == MATCH);
   Set *sets = allocate(set_count, sizeof(Set));
   for (u32 i = 0; i < set_count; i++) sets[i] = load_set(i < MOST_TABLES);
   Instruction *program = allocate(length, sizeof(Instruction));
   for (u32 i = 0; i < length; i++) {
-    const u32 *word = code.at + 4 * i;
-    require(word[0] <= ATOMIC && word[1] < set_count);
-    require(word[0] < FORK || word[0] == BACK || (word[2] < length && word[3] < length));
-    program[i] = (Instruction){word[0], word[1], word[2], word[3], sets[word[1]]};
+    const u32 *word = code.at + 5 * i;
+    require(word[0] <= ATOMIC && word[4] < set_count);
+    require(word[0] < FORK || word[0] == BACK || (word[1] < length && word[2] < length));
+    program[i] = (Instruction){word[0], word[1], word[2], word[3], sets[word[4]]};
   }
-  patterns[handle] = (Pattern){program, {FORK, opening, 0, 0, sets[opening]}, length};
+  patterns[handle] = (Pattern){program, length};
 }
 
 APART static bool in_ranges(const Array *bounds, u32 point) {
@@ -88,6 +87,11 @@ static inline bool accepts(const Instruction *instruction, Array text, u32 at) {
   if (at >= text.length) return false;
   return text.at[at] < set->table_end ? set->table[text.at[at]]
                                       : in_ranges(&set->bounds, text.at[at]);
+}
+
+static inline bool lets_in(const Instruction *fork, Array text, u32 at) {
+  return !fork->reach || accepts(fork, text, at) ||
+         (fork->reach > 1 && accepts(fork, text, at + 1));
 }
 
 // Whether a fork's first branch, or what follows a run, has failed at this place before.
@@ -128,8 +132,8 @@ __attribute__((always_inline)) static inline u32 run(Search *search, u32 index, 
         break;
       }
       case FORK: {
-        bool enters = (!now->has_set || accepts(now, text, at)) &&
-                      !(remembers && has_failed(search, index - 1, at, false));
+        bool enters =
+            lets_in(now, text, at) && !(remembers && has_failed(search, index - 1, at, false));
         if (enters) way_back.at = at;
         index = enters ? now->first : now->second;
         break;
@@ -184,11 +188,11 @@ APART static void start_remembering(Search *search) {
 // As in the reference engines, the search steps on after an empty match, and passes over one that
 // touches the match before it.
 bool next_match(Search *search) {
-  const Instruction *opening = &search->pattern->opening;
+  const Instruction *opening = search->pattern->code;
   const Array text = search->text;
   for (u32 start = search->from, end; start <= text.length; start++) {
-    if (opening->has_set && !accepts(opening, text, start)) continue;
-    while (end = match(search, 0, start, 0, 0), search->fuel <= 0) start_remembering(search);
+    if (!lets_in(opening, text, start)) continue;
+    while (end = match(search, 1, start, 0, 0), search->fuel <= 0) start_remembering(search);
     if (search->remembers) spare_fuel = MIN(spare_fuel, search->fuel);
     if (end == NONE || end == search->end) continue;
     require(end >= start);

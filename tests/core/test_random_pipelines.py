@@ -38,6 +38,14 @@ def count_matching_texts(seed):
             assert_same_details(reference, core, *forms[round_number % 5])
         ids = random.choices(range(reference.get_vocab_size() + 2), k=random.randint(0, 6))
         assert_same_decoding(reference, core, ids)
+    reference.encode_special_tokens = False
+    texts = [random_text(random) for _ in range(4)]
+    if expected := outcome(lambda: reference.encode_batch(texts)):
+        assert core.count_each(texts) == list(map(len, expected))
+        joined = [core.join([body]) for body in core.body_each(texts)]
+        assert [(core.spell(e), [*zip(e.starts, e.ends, strict=True)]) for e in joined] == [
+            (each.tokens, each.offsets) for each in expected
+        ]
     return compared
 
 

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from tokplay.references.base import LibraryError, Reference, library_errors
-from tokplay.verification.compare import MismatchError, _describe
+from tokplay.verification.compare import MismatchError, describe
 from tokplay_core.errors import TokplayError
 from tokplay_core.tokenizer import Tokenizer
 
@@ -81,5 +81,5 @@ def _difference(
         return refusal
     for key, theirs in expected.items():
         if (ours := found[key]) != theirs:
-            return _describe(key, ours, theirs, reference.library)
+            return describe(key, ours, theirs, reference.library)
     return None

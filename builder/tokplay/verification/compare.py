@@ -57,7 +57,7 @@ def check_details(tokenizer: Tokenizer, reference: Reference, texts: Sequence[st
                     given = repr(text) if pair is None else f"the pair {text!r} and {pair!r}"
                     raise MismatchError(
                         f"tokplay differs from {reference.library} on {given}.\n"
-                        + _describe(name, found[name], column, reference.library)
+                        + describe(name, found[name], column, reference.library)
                     )
             compared += 1
     return compared
@@ -68,7 +68,7 @@ def difference(tokenizer: Tokenizer, reference: Reference, text: str) -> str | N
     try:
         for what, ours, theirs in _results(tokenizer, reference, text):
             if ours != theirs:
-                return _describe(what, ours, theirs, reference.library)
+                return describe(what, ours, theirs, reference.library)
     except LibraryError:
         raise
     except TokplayError as error:
@@ -98,7 +98,7 @@ def _results(
             yield f"decoded text{how}{manner}", ours, decoded
 
 
-def _describe(what: str, ours: Sequence[Any], theirs: Sequence[Any], library: str) -> str:
+def describe(what: str, ours: Sequence[Any], theirs: Sequence[Any], library: str) -> str:
     size = _SHOWN_CHARACTERS if isinstance(ours, str) else _SHOWN_ITEMS
     pairs = enumerate(zip(ours, theirs, strict=False))
     first = next((index for index, (a, b) in pairs if a != b), min(len(ours), len(theirs)))

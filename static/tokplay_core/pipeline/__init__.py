@@ -42,7 +42,7 @@ class Pipeline:
         self.pre_tokenizers = build_pre_tokenizers(export["pre_tokenizer"])
         self.model = build_model(export["model"])
         self.post_processor = build_post_processor(export["post_processor"])
-        self.layout = cache(self.post_processor.arrange)
+        self.layout = cache(self.post_processor.layout)
         self.post_step = post_step
         self.steps = [step for part in self.pre_tokenizers for step in part.steps]
         if sum(isinstance(step, SpellBytes) for step in self.steps) > _MOST_BYTE_LEVELS:
@@ -60,7 +60,7 @@ class Pipeline:
     def encode_body(self, text: str, options: Options) -> Encoding:
         """The text's own tokens, before the post-processor."""
         text = accept_text(text)
-        body = self.encoder.encode(self.segments(text, options), with_words=options.details)
+        body, _ = self.encoder.encode(self.segments(text, options), with_words=options.details)
         if self.model.overruns:
             _place_overruns(body, text)
         return self.post_step.apply(body, text) if self.post_step else body
@@ -74,40 +74,47 @@ class Pipeline:
             body.extend(part)
         return body
 
+    def encode_bodies(self, texts: Iterable[str], options: Options) -> Iterator[Encoding]:
+        """What `encode_body` gives for each text, without words."""
+        for segments, bounds, apart in self._batches(texts, options):
+            whole, totals = self.encoder.encode(segments)
+            yield from (whole.slice(totals[start], totals[end]) for start, end in pairwise(bounds))
+            yield from (self.encode_body(text, options) for text in apart)
+
     def count_each(self, texts: Iterable[str], options: Options) -> list[int]:
+        counts = []
+        for segments, bounds, apart in self._batches(texts, options):
+            totals = self.encoder.count(segments)
+            counts += [totals[end] - totals[start] for start, end in pairwise(bounds)]
+            counts += [len(self.encode_body(text, options)) for text in apart]
         items = self.layout(options.add_special_tokens).items
         fixed = sum(isinstance(item, Fixed) for item in items)
-        return [fixed + (len(items) - fixed) * n for n in self._count_bodies(texts, options)]
+        return [fixed + (len(items) - fixed) * count for count in counts]
 
-    def _count_bodies(self, texts: Iterable[str], options: Options) -> Iterator[int]:
-        """A call to the kernel costs as much as a kilobyte of text, so many texts share one."""
+    def _batches(
+        self, texts: Iterable[str], options: Options
+    ) -> Iterator[tuple[list[Segment], list[int], list[str]]]:
+        """A call to the kernel costs as much as a kilobyte of text, so many texts share one.
+
+        A batch is segments, where each text's begin and end, and perhaps a text to do apart.
+        """
         policy = self.added.policy(options.special_tokens, self._default_mode)
         segments: list[Segment] = []
         bounds, size = [0], 0
-
-        def count_waiting() -> list[int]:
-            totals = [0, *self.encoder.count(segments)]
-            return [totals[end] - totals[start] for start, end in pairwise(bounds)]
-
         for text in map(accept_text, texts):
-            is_apart = self.post_step and self.post_step.concerns(text)
+            is_apart = self.model.overruns or (self.post_step and self.post_step.concerns(text))
+            if not is_apart:
+                segments += split_segments(text, self.added, self.normalizer, policy)
+                bounds.append(len(segments))
+                size += len(text)
             if is_apart or size > _CHARACTERS_PER_CALL:
-                yield from count_waiting()
+                yield segments, bounds, [text] if is_apart else []
                 segments, bounds, size = [], [0], 0
-            if is_apart:
-                yield len(self.encode_body(text, options))
-                continue
-            segments += split_segments(text, self.added, self.normalizer, policy)
-            bounds.append(len(segments))
-            size += len(text)
-        yield from count_waiting()
+        yield segments, bounds, []
 
     def segments(self, text: str, options: Options) -> list[Segment]:
         policy = self.added.policy(options.special_tokens, self._default_mode)
         return list(split_segments(text, self.added, self.normalizer, policy))
-
-    def post_process(self, body: Encoding, add_special_tokens: bool) -> Encoding:
-        return self.join([body], Options(add_special_tokens))
 
     def join(
         self, bodies: Sequence[Encoding], options: Options, overflowed: Sequence[bool] = ()

@@ -54,11 +54,12 @@ class Matcher:
 
     def __init__(self, tokens: list[AddedToken]) -> None:
         self._tokens = {token.form: token for token in tokens if token.form}
+        # The lengths to try, longest first, by a token's first two characters.
         lengths: dict[str, set[int]] = {}
         for form in self._tokens:
-            lengths.setdefault(form[0], set()).add(len(form))
-        self._lengths = {first: sorted(found, reverse=True) for first, found in lengths.items()}
-        openings = sorted({form[:2] for form in self._tokens})
+            lengths.setdefault(form[:2], {1}).add(len(form))
+        self._lengths = {start: sorted(found, reverse=True) for start, found in lengths.items()}
+        openings = sorted(lengths)
         self._search = re.compile("|".join(map(re.escape, openings)) or "(?!)").search
         self._forms = "\0".join(self._tokens) + "\0"
 
@@ -101,7 +102,7 @@ class Matcher:
         while opening := self._search(text, position):
             start = opening.start()
             position = start + 1
-            for length in self._lengths[text[start]]:
+            for length in self._lengths.get(text[start : start + 2], (1,)):
                 if token := self._tokens.get(text[start : start + length]):
                     position = start + len(token.form)
                     yield start, position, token

@@ -44,7 +44,9 @@ class KernelEncoder(PlainEncoder):
         self._kernel = kernel.Kernel()
         self.count([])  # A damaged tokenizer fails now, and not on its first text.
 
-    def encode(self, segments: Sequence[Segment], *, with_words: bool = False) -> Encoding:
+    def encode(
+        self, segments: Sequence[Segment], *, with_words: bool = False
+    ) -> tuple[Encoding, list[int]]:
         counts, places, ends, unknowns, *columns = self._run(segments, 3 + with_words)
         encoding = Encoding()
         for name, column in zip(Encoding.COLUMNS, columns, strict=False):
@@ -55,10 +57,10 @@ class KernelEncoder(PlainEncoder):
         for segment, count in zip(segments, counts, strict=True):
             if segment.token:
                 encoding.spellings[count - 1] = segment.text
-        return encoding
+        return encoding, [0, *counts]
 
-    def count(self, segments: Sequence[Segment]) -> Sequence[int]:
-        return self._run(segments, 0)[0]
+    def count(self, segments: Sequence[Segment]) -> list[int]:
+        return [0, *self._run(segments, 0)[0]]
 
     def _run(self, segments: Sequence[Segment], column_count: int) -> list[memoryview]:
         table: list[int] = []

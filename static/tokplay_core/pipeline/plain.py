@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import count
 
-from tokplay_core.encoding import Encoding
+from tokplay_core.encoding import Encoding, repeated
 from tokplay_core.pipeline.models import Model
 from tokplay_core.pipeline.pre_tokenizers.steps import Piece, Step, apply_steps
 from tokplay_core.pipeline.segments import Segment
@@ -18,19 +18,22 @@ class PlainEncoder:
     def __init__(self, steps: Sequence[Step], model: Model) -> None:
         self.steps, self.model = steps, model
 
-    def encode(self, segments: Sequence[Segment], *, with_words: bool = False) -> Encoding:
-        encoding = Encoding()
-        words = (word for segment in segments for word in self._words(segment))
-        for number, rows in enumerate(words):
-            for row in rows:
-                encoding.append(*row)
-                if with_words:
-                    encoding.words.append(number)
-        return encoding
+    def encode(
+        self, segments: Sequence[Segment], *, with_words: bool = False
+    ) -> tuple[Encoding, list[int]]:
+        """The tokens, and what `count` gives."""
+        encoding, totals, numbers = Encoding(), [0], count()
+        for segment in segments:
+            for rows, number in zip(self._words(segment), numbers, strict=False):
+                for row in rows:
+                    encoding.append(*row)
+                encoding.words += repeated(number, len(rows) * with_words)
+            totals.append(len(encoding))
+        return encoding, totals
 
-    def count(self, segments: Sequence[Segment]) -> Sequence[int]:
-        """How many tokens there are by the end of each segment."""
-        return list(accumulate(sum(map(len, self._words(segment))) for segment in segments))
+    def count(self, segments: Sequence[Segment]) -> list[int]:
+        """How many tokens there are before each segment, and in all."""
+        return self.encode(segments)[1]
 
     def _words(self, segment: Segment) -> Iterator[list[_Row]]:
         text = segment.text

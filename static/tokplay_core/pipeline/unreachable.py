@@ -14,7 +14,7 @@ def find_unreachable(model: Model) -> list[int]:
     entries = {number: token for number, token in enumerate(model.tokens) if token}
     nowhere = Stretch("", 0, None)
     segments = [Segment(token, None, nowhere, 0) for token in entries.values()]
-    encoding = best_encoder([], lenient).encode(segments, with_words=True)
+    encoding, _ = best_encoder([], lenient).encode(segments, with_words=True)
     numbers = list(entries)
     reached = {
         n for n, word in zip(encoding.ids, encoding.words, strict=True) if n == numbers[word]

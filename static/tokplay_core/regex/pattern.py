@@ -32,9 +32,9 @@ class Pattern:
         return running.handle(self, partial(self._load, running))
 
     def _load(self, running: kernel.Kernel, handle: int) -> None:
-        code, sets, opening = self.program or ([], [], 0)
+        code, sets = self.program or ([], [])
         bounds = (chars.bounds for chars in sets)
-        running.ask(kernel.LOAD_PATTERN, (handle, len(sets), opening), code, *bounds)
+        running.ask(kernel.LOAD_PATTERN, (handle, len(sets)), code, *bounds)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where the matches are. An empty text has none: `tokenizers` never searches one."""

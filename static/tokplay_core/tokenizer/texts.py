@@ -148,6 +148,11 @@ class TextMethods:
         """A text's own tokens, before the post-processor adds to them or trims their offsets."""
         return self.pipeline.encode_body(text, Options(False, special_tokens, details))
 
+    def body_each(
+        self, texts: Iterable[str], *, special_tokens: SpecialTokens = None
+    ) -> list[Encoding]:
+        return list(self.pipeline.encode_bodies(texts, Options(False, special_tokens)))
+
     def join(
         self,
         bodies: Sequence[Encoding],

@@ -80,9 +80,6 @@ class BPE(MergingModel):
         sticky = self.spec.get("sticky")
         return [] if sticky is None else [BeforeMarker(SPACE_MARKER, sticky)]
 
-    def find_unreachable(self) -> list[int] | None:
-        return None
-
     def find_sticky(self) -> str | None:
         """The characters that some merge joins to a following ▁, or None if no cut is provable.
 

@@ -29,14 +29,7 @@ class PostProcessor:
     def process(self, parts: list[Layout], add_special_tokens: bool) -> list[Layout]:
         raise NotImplementedError
 
-    @property
-    def added_count(self) -> int:
-        return self.added_counts[0]
-
-    def layout(self, add_special_tokens: bool) -> list[Fixed | Body]:
-        return self.arrange(add_special_tokens).items
-
-    def arrange(self, add_special_tokens: bool, overflowed: tuple[bool, ...] = (False,)) -> Layout:
+    def layout(self, add_special_tokens: bool, overflowed: tuple[bool, ...] = (False,)) -> Layout:
         """`overflowed` has an entry for each text."""
         texts = [Layout([Body(n, n, late)], {n: range(1)}) for n, late in enumerate(overflowed)]
         return joined(self.process(texts, add_special_tokens))
