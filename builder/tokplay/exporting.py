@@ -3,11 +3,11 @@
 import json
 import unicodedata
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
+from multiprocessing.pool import AsyncResult, ThreadPool
 from typing import Any
 
 from tokplay.assets import asset_dir, read_tree
@@ -70,7 +70,7 @@ def export_live(live: object, *, verify: bool) -> Tokenizer:
     return tokenizer
 
 
-def start_jobs(sources: Sequence[Source], *, refresh: bool) -> list["Future[ExportJob]"]:
+def start_jobs(sources: Sequence[Source], *, refresh: bool) -> list[AsyncResult["ExportJob"]]:
     """Reach for all sources at once, so that their waits overlap."""
 
     def start(source: Source) -> ExportJob:
@@ -78,8 +78,12 @@ def start_jobs(sources: Sequence[Source], *, refresh: bool) -> list["Future[Expo
         job.download_encoding()
         return job
 
-    with step("Looking for the tokenizers"), ThreadPoolExecutor(len(sources) or 1) as pool:
-        return [pool.submit(start, source) for source in sources]
+    # Unlike an executor's, this pool's threads do not hold up Ctrl+C while they wait for the hub.
+    with step("Looking for the tokenizers"), ThreadPool(len(sources) or 1) as pool:
+        started = [pool.apply_async(start, [source]) for source in sources]
+        for job in started:
+            job.wait()
+    return started
 
 
 class ExportJob:

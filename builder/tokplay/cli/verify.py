@@ -36,7 +36,7 @@ def verify(sources: tuple[str, ...], corpora: tuple[Path, ...], config_path: Pat
     resolved = resolve_sources(sources, config)
     for source, started in zip(resolved, start_jobs(resolved, refresh=False), strict=True):
         try:
-            job = started.result()
+            job = started.get()
             exported = job.export()
             cases = job.prove(exported, texts)["cases"]  # Now, whatever was proved before.
         except TokplayError as error:

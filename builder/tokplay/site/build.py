@@ -45,7 +45,7 @@ def _export_all(
     reasons = []
     for source, job in zip(sources, start_jobs(sources, refresh=refresh), strict=True):
         try:
-            exports.append(job.result().run(texts, verify=verify))
+            exports.append(job.get().run(texts, verify=verify))
         except SourceUnavailableError as error:
             if not source.optional:
                 raise

@@ -124,3 +124,9 @@ def test_another_is_refused_by_name(name):
     Path("tokenizer_config.json").write_text(json.dumps({"tokenizer_class": name}))
     with pytest.raises(TokplayError, match=f"uses {name}, which"):
         tokplay.load(".")
+
+
+def test_code_llamas_infilling_is_refused_by_name():
+    loaded = tokplay.load(transformers.CodeLlamaTokenizer(**SPACED_BPE), verify=False)
+    with pytest.raises(TokplayError, match="CodeLlamaTokenizer turns a text with <FILL_ME>"):
+        loaded.encode("def f(<FILL_ME>):")

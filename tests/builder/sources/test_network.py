@@ -1,12 +1,15 @@
 """Whole commands against a mock hub and silent servers. Each run is a process."""
 
 import os
+import signal
 import socket
+import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.support.commands import imported_by, invoke, run
+from tests.support.commands import COMMAND, imported_by, invoke, run
 from tests.support.mock_hub import TOKEN
 from tests.support.samples import small_json
 from tests.support.sites import read_folder, read_manifest
@@ -81,3 +84,17 @@ def test_an_unknown_encoding_gets_the_right_name(name, advice):
     result = invoke("encode", f"tiktoken:{name}", "hi")
     assert result.exit_code == 1
     assert advice in result.stderr
+
+
+def test_ctrl_c_ends_a_wait_for_the_hub(hub):
+    hub.fail("/api/", 429, Retry_After="200")
+    # A process in the background inherits that it ignores the signal.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    command = [*COMMAND, "verify", "org/model"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed) as process:
+        try:
+            assert any(b"Trying again in 200 s" in line for line in process.stderr)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=60)
+        finally:
+            process.kill()
