@@ -1,6 +1,9 @@
 // window.tokplay: the page's public interface for scripts. Here the types of the arguments are
 // checked; their values are the core's business.
 
+import { snakeCase } from "./engine/arguments.js";
+import { unpackEncoded } from "./engine/encoded.js";
+
 /** @import { Engine } from "./engine/engine.js" */
 /** @typedef {{expected: string, accepts: (value: any) => boolean}} Type */
 
@@ -74,7 +77,7 @@ const METHODS = {
       documents: OBJECTS,
       chatTemplate: STRING,
       addGenerationPrompt: BOOLEAN,
-      continueFinalMessage: BOOLEAN,
+      continueFinalMessage: either(BOOLEAN, STRING),
       returnAssistantTokensMask: BOOLEAN,
       variables: OBJECT,
     },
@@ -83,16 +86,15 @@ const METHODS = {
   restoreImages: [{ text: STRING, parts: OBJECTS }],
 };
 
-/** @param {Engine} engine */
+/** @param {Pick<Engine, "ready" | "list" | "call" | "tool">} engine */
 export function installApi(engine) {
   const methods = Object.keys(METHODS).map((method) => [
     method,
     async (/** @type {any} */ id, /** @type {unknown[]} */ ...values) => {
       checked(method, "the first argument, a tokenizer's id,", STRING, id);
       const args = named(method, values);
-      // Python takes a template's variables as keywords, whose names must not be put in snake case.
-      if (method === "chat") return engine.tool("chat.with_variables", [id], args);
-      return engine.call(id, method, args);
+      if (method !== "encode") return engine.call(id, method, args);
+      return unpackEncoded(await engine.tool("encode.packed", [id], args), args.details);
     },
   ]);
   const api = {
@@ -128,6 +130,11 @@ function named(method, values) {
     if (value !== undefined && value !== null) {
       args.push([name, checked(method, name, options[name], value)]);
     }
+  }
+  const names = [...Object.keys(parameters), ...Object.keys(options)].map(snakeCase);
+  const taken = Object.keys(given.variables ?? {}).find((name) => names.includes(name));
+  if (taken) {
+    throw new TypeError(`tokplay.${method}: "${taken}" is an option. Take it out of variables.`);
   }
   return Object.fromEntries(args);
 }

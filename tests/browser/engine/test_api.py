@@ -36,6 +36,42 @@ def test_encoding_and_decoding_equal_the_reference(live_page, name):
     ]
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "split"), [(TEXT, "And a second.", False), (["naïve", "ಕನ್ನಡ"], None, True)]
+)
+def test_pairs_words_and_counts(live_page, first, second, split):
+    bert = reference("bert")
+    expected = bert(first, second, is_split_into_words=split).encodings[0]
+    options = {"textPair": second, "isSplitIntoWords": split, "details": True}
+    columns = ("ids", "tokens", "type_ids", "word_ids", "sequence_ids", "special_tokens_mask")
+    assert call(live_page, "encode", "bert", first, options) == {
+        "offsets": [list(span) for span in expected.offsets],
+        **{column: getattr(expected, column) for column in columns},
+    }
+    assert call(live_page, "count", "bert", TEXT) == len(bert.encode(TEXT))
+
+
+def test_windows_and_chunks(live_page):
+    bert, question, text = reference("bert"), "Who?", "One two three. Four five six seven eight."
+    expected = bert(
+        [question],
+        [text],
+        truncation="only_second",
+        max_length=10,
+        stride=2,
+        padding=True,
+        return_overflowing_tokens=True,
+    )
+    options = {"textPairs": [text], "truncation": "only_second", "maxLength": 10, "stride": 2}
+    options |= {"returnOverflowingTokens": True, "details": True}
+    found = call(live_page, "batch", "bert", [question], options)
+    assert {key: found[key] for key in expected} == dict(expected)
+    chunks = call(live_page, "chunks", "bert", text, 8, {"overlap": 0})
+    assert "".join(chunk["text"] for chunk in chunks) == text
+    assert [c["tokens"] for c in chunks] == [len(bert.encode(c["text"])) for c in chunks]
+    assert max(chunk["tokens"] for chunk in chunks) <= 8
+
+
 def test_the_list_and_the_vocabulary(live_page, site):
     bert = reference("bert")
     listed = call(live_page, "list")
