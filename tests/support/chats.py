@@ -87,6 +87,21 @@ def expected_chat(library, messages, **options):
     return {"text": text, "ids": encoded["input_ids"], **mask}
 
 
+def reference_chats(library):
+    """Chats for `window.tokplay.chat`, each with its options and what transformers gives."""
+    cases = []
+    for options in OPTIONS if library.chat_template else []:
+        scripted = {"variables": {}}
+        for key, value in options.items():
+            if key in ("enable_thinking", "reasoning_effort"):
+                scripted["variables"][key] = value
+            else:
+                scripted[re.sub("_(.)", lambda letter: letter[1].upper(), key)] = value
+        expected = expected_chat(library, TWO_ROUNDS, **options)
+        cases.append({"messages": TWO_ROUNDS, "options": scripted, "expected": expected})
+    return cases
+
+
 def check_chats(tokenizer, library, conversations=CONVERSATIONS, choices=OPTIONS):
     """Each chat gives what transformers gives, or fails where it fails."""
     rendered = 0

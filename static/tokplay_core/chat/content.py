@@ -6,6 +6,7 @@ with marks around each text, and the marks are believed if the prompt is otherwi
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -99,10 +100,11 @@ def shared_length(first: str, second: str) -> int:
 
 
 def _place_by_search(prompt: str, passages: list[Passage], extents: dict[int, Span]) -> None:
-    """Each text is looked for in its own turn: whole, or else what follows its reasoning."""
+    """Each text is looked for in its own turn: whole, as JSON, or without its reasoning."""
     for passage in passages:
         first, last = extents.get(passage.message, (0, len(prompt)))
-        for text in (passage.text, passage.text.rpartition("</think>")[2].strip()):
+        escaped = (json.dumps(passage.text, ensure_ascii=only)[1:-1] for only in (False, True))
+        for text in (passage.text, *escaped, passage.text.rpartition("</think>")[2].strip()):
             if text and (start := prompt.rfind(text, first, last)) >= 0:
                 passage.spans.append((start, start + len(text)))
                 break

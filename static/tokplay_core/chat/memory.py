@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from jinja2.utils import Namespace
@@ -20,6 +20,7 @@ MAX_TEMPLATE_BYTES = 400_000_000
 
 # What an item of a list counts as, in characters.
 _ITEM = 16
+_OBJECT_BYTES = 48
 _PADDERS = {"center", "ljust", "rjust", "zfill", "to_bytes", "round"}
 _GROUPERS = {"batch", "slice"}
 _LISTERS = {"list", "sort", "map", "select", "reject", "unique", "groupby", "join", *_GROUPERS}
@@ -29,6 +30,7 @@ _INSERTERS = {"translate", "wordwrap", "urlize"}
 # Given a list or a dict, these copy none of its text.
 _SHALLOW = {"length", "count", "default", "d", "first", "last", "items", "reverse", "list", "map"}
 _SHALLOW |= {"select", "reject", "selectattr", "rejectattr", "attr"}
+# A width or a precision in a pattern of `%`, `format` or `strftime`.
 _WIDTH = re.compile(r"[%:][^%{}a-zA-Z]*?(\d+)(?:[,_]?\.(\d+))?|\)[-+ #.]*(\d+)|:\w[<>=^]\D*(\d+)")
 
 
@@ -50,6 +52,14 @@ class Budget:
         if self._left < 0:
             raise OverBudgetError
         return value
+
+    def spend(self, estimate: int, make: Callable[[], Any]) -> Any:
+        """Run a filter or a call if its result has room, and count the result."""
+        require_room(estimate)
+        value = make()
+        if isinstance(value, list | tuple | dict):  # Its items may be new as well.
+            self._left -= estimate + _OBJECT_BYTES * len(value)
+        return self.charge(value)
 
     def charge_as_text(self, value: Any) -> Any:
         """Count a value that is about to be written or joined to others, and hand it back."""

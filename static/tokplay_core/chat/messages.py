@@ -14,6 +14,7 @@ Objects = Sequence[Mapping[str, Any]]
 
 REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
 MESSAGE_KEYS = ("messages", "conversations", "conversation")
+EXTRA_KEYS = ("tools", "documents", "chat_template_kwargs")
 
 _FORM = 'a list such as [{"role": "user", "content": "Hi"}], or {"messages": [...], "tools": [...]}'
 _SHAREGPT_ROLES = {
@@ -41,7 +42,7 @@ class Conversation(NamedTuple):
 def read_conversation(chat: object, name: str = "The chat") -> tuple[Conversation, list[str]]:
     """A list of messages, a request's body or a dataset's row; and the keys that went unused."""
     rest = dict(chat) if isinstance(chat, Mapping) else {"messages": chat}
-    messages = rest.pop(messages_key(rest), None)
+    messages = rest.pop(_messages_key(rest), None)
     if not isinstance(messages, list):
         raise TokplayError(f"{name} holds no list of messages. It must be {_FORM}.")
     for number, message in enumerate(messages, 1):
@@ -50,16 +51,14 @@ def read_conversation(chat: object, name: str = "The chat") -> tuple[Conversatio
     if isinstance(system := rest.get("system"), str) and not _opens_with_system(messages):
         del rest["system"]
         messages = [{"role": "system", "content": system}, *messages] if system else messages
-    tools, documents, variables = (
-        _unpacked(rest.pop(key, None), key)
-        for key in ("tools", "documents", "chat_template_kwargs")
-    )
+    tools, documents, variables = (_unpacked(rest.pop(key, None), key) for key in EXTRA_KEYS)
     if not isinstance(variables or {}, Mapping):
         raise TokplayError('chat_template_kwargs must be an object: {"enable_thinking": false}.')
-    return Conversation(messages, tools, documents, variables or {}), list(rest)
+    unused = [key for key, value in rest.items() if value is not None]
+    return Conversation(messages, tools, documents, variables or {}), unused
 
 
-def messages_key(chat: Mapping[str, Any]) -> str:
+def _messages_key(chat: Mapping[str, Any]) -> str:
     return next((key for key in MESSAGE_KEYS if chat.get(key) is not None), MESSAGE_KEYS[0])
 
 

@@ -19,7 +19,8 @@ from tokplay_core.chat.messages import (
     from_sharegpt,
     role_of,
 )
-from tokplay_core.chat.render import Rendering, choose_template, compiled, render
+from tokplay_core.chat.render import Rendering, choose_template, compiled, render, token_variables
+from tokplay_core.chat.sanitize import sanitized_encoding
 from tokplay_core.chat.turns import Span, Turn
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
@@ -47,6 +48,7 @@ class Prompt:
         chat_template: str | None = None,
         add_generation_prompt: bool = False,
         continued: str | None = None,
+        may_sanitize: bool = True,
     ) -> None:
         settings = tokenizer.settings
         self.source = choose_template(settings, chat_template, with_tools=chat.tools is not None)
@@ -54,15 +56,20 @@ class Prompt:
         messages = chat.messages
         if any("from" in m for m in messages) and not _READS_SHAREGPT.search(self.source):
             messages = list(map(from_sharegpt, messages))
-        variables = {**settings.get("chat_variables", {}), **chat.variables}
+        variables = {**token_variables(settings), **chat.variables}
         self.chat = chat._replace(messages=messages, variables=variables)
         self._tokenizer = tokenizer
+        self._sanitizes = may_sanitize and settings.get("sanitize_control_tokens")
         self._add_generation_prompt, self._continued = add_generation_prompt, continued
         self._rendering = self._render(self.chat)
         self.text = self._rendering.text
 
     @cached_property
     def encoding(self) -> Encoding:
+        if self._sanitizes:
+            return sanitized_encoding(
+                self._tokenizer, self.source, self.chat, lambda chat: self._render(chat).text
+            )
         return self._tokenizer.encoding(self.text, add_special_tokens=False)
 
     def token(self, position: int) -> str:

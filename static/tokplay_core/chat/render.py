@@ -50,6 +50,12 @@ def choose_template(settings: Settings, given: str | None, *, with_tools: bool) 
     return str(own) if given is None else given
 
 
+def token_variables(settings: Settings) -> dict[str, Any]:
+    """`bos_token` and its like. A bare tokenizer file has only its roles to give."""
+    roles = {f"{role}_token": token for role, token in settings.get("roles", {}).items()}
+    return settings.get("chat_variables", roles)
+
+
 def compiled(source: str) -> Program:
     if len(source) > MAX_TEMPLATE_CHARACTERS:
         raise TemplateFailedError(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple, NoReturn
 
 from jinja2 import Template, TemplateError, nodes, pass_context
@@ -14,6 +14,7 @@ from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.tests import test_lower, test_upper
 from jinja2.utils import Namespace
 
 from tokplay_core.chat import memory
@@ -43,6 +44,8 @@ def environment() -> ImmutableSandboxedEnvironment:
     )
     filters = {**sandbox.filters, "tojson": _to_json}
     sandbox.filters = {name: _metered(name, run) for name, run in filters.items()} | HOOKS
+    # These two tests make text of their subject.
+    sandbox.tests.update(lower=_metered("lower", test_lower), upper=_metered("upper", test_upper))
     del sandbox.globals["lipsum"]
     sandbox.globals.update(
         dict=_DictMaker(),
@@ -65,15 +68,23 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
     def call(self, context: Context, function: Any, /, *values: Any, **named: Any) -> Any:
         method = getattr(function, "__wrapped__", function)  # Jinja wraps `str.format`.
-        subject = getattr(method, "__self__", None)
+        subject, estimate = getattr(method, "__self__", None), 0
         if isinstance(subject, str | bytes | int):
             # Jinja passes its own state under names with an underscore.
             arguments = [*values, *(value for name, value in named.items() if name[0] != "_")]
             if method.__name__ == "join" and values and isinstance(values[0], Iterable):
                 values = (_listed(values[0]), *values[1:])
                 subject, arguments = values[0], [subject]
-            memory.require_room(memory.call_result(method.__name__, subject, arguments))
-        return context.parent[BUDGET].charge(super().call(context, function, *values, **named))
+            estimate = memory.call_result(method.__name__, subject, arguments)
+        elif isinstance(subject, list | tuple):  # The error of `index` spells out its argument.
+            estimate = memory.size(values)
+        run = partial(super().call, context, function, *values, **named)
+        return context.parent[BUDGET].spend(estimate, run)
+
+    def getitem(self, subject: Any, key: Any) -> Any:
+        if not isinstance(key, str | int):  # So does the error of a missing key.
+            memory.require_room(memory.size(key))
+        return super().getitem(subject, key)
 
     def concat(self, chunks: Iterable[str]) -> str:
         chunks = list(chunks)
@@ -86,8 +97,9 @@ def _metered(name: str, run: Callable[..., Any]) -> Callable[..., Any]:
     def metered(context: Context, subject: Any, /, *values: Any, **named: Any) -> Any:
         if name in ("join", "sum"):
             subject = _listed(subject)
-        memory.require_room(memory.call_result(name, subject, [*values, *named.values()]))
-        return context.parent[BUDGET].charge(context.call(run, subject, *values, **named))
+        estimate = memory.call_result(name, subject, [*values, *named.values()])
+        call = partial(context.call, run, subject, *values, **named)
+        return context.parent[BUDGET].spend(estimate, call)
 
     return metered
 

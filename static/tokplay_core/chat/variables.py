@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, Literal, TypedDict
 
 from jinja2 import nodes
 
+from tokplay_core.chat.render import compiled
 from tokplay_core.chat.sandbox import environment
 
 _GIVEN = {"messages", "tools", "documents", "add_generation_prompt"}
@@ -24,14 +26,16 @@ class Variable(TypedDict):
     values: list[str]
 
 
-def find_variables(source: str, known: Collection[str]) -> list[Variable]:
+@lru_cache(maxsize=8)
+def find_variables(source: str) -> list[Variable]:
     """In the order of the template. A name that it sets before it reads it is its own."""
+    compiled(source)  # Its errors are fit to show.
     tree = environment().parse(source)
     uses: dict[str, list[_Use]] = {}
     for name, parent in _names(tree):
         uses.setdefault(name.name, []).append((name, parent))
     macros = (macro.name for macro in tree.find_all(nodes.Macro))
-    taken = {*_GIVEN, *_JINJAS_OWN, *environment().globals, *macros, *known}
+    taken = {*_GIVEN, *_JINJAS_OWN, *environment().globals, *macros}
     return [
         _describe(name, found)
         for name, found in uses.items()

@@ -19,6 +19,7 @@ class Chat(TypedDict):
 class ChatMethods(TextMethods):
     def chat(
         self,
+        /,
         messages: Sequence[Mapping[str, Any]],
         *,
         tools: Sequence[Mapping[str, Any]] | None = None,
@@ -53,6 +54,7 @@ class ChatMethods(TextMethods):
             chat_template=chat_template,
             add_generation_prompt=add_generation_prompt,
             continued=key if continue_final_message else None,
+            may_sanitize=not return_assistant_tokens_mask,  # As in transformers.
         )
         chat: Chat = {"text": prompt.text, "ids": prompt.encoding.ids.tolist()}
         if return_assistant_tokens_mask:

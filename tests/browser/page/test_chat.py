@@ -3,9 +3,11 @@
 import json
 
 import pytest
-from playwright.sync_api import expect
+import tiktoken
+from playwright.sync_api import Error, expect
 
 from tests.support.browser import open_site
+from tests.support.chats import DOCUMENTS, MARKED, TWO_ROUNDS, expected_chat, trl_templates
 from tests.support.samples import small_bpe
 from tests.support.screen import (
     axe_violations,
@@ -15,9 +17,11 @@ from tests.support.screen import (
     facts,
     follow_link,
     overflows_sideways,
+    pick_tokenizer,
     reference,
     upload,
 )
+from tests.support.visitor import share
 
 MESSAGES = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "ಕನ್ನಡ?"}]
 TEMPLATE = """
@@ -37,19 +41,24 @@ def panel(screen):
 def expect_prompt(panel, messages, **options):
     options = {"add_generation_prompt": True, "tokenize": False, **options}
     text = reference("smollm2").apply_chat_template(messages, **options)
-    expect(panel.locator(".tokens")).to_have_js_property("textContent", text)
+    expect(panel.locator(".tokens").first).to_have_js_property("textContent", text)
     return text
+
+
+def reopen_by_link(screen):
+    link = share(screen)
+    follow_link(screen, tool="chat")
+    screen.goto(link)
 
 
 def test_a_tokenizer_with_a_template_is_one_click_away(screen, panel):
     smollm2 = reference("smollm2")
     messages = json.loads(panel.get_by_label("Chat as JSON").input_value())
-    screen.select_option("#tokenizer", "gpt2")
-    expect(panel).to_contain_text("GPT-2 has no chat template. This tab shows SmolLM2 instead.")
-    expect(panel.locator(".tokens")).to_be_visible()
-    screen.select_option("#tokenizer", "bert")
+    pick_tokenizer(screen, "gpt2")
+    expect(panel).to_contain_text("GPT-2 has no chat template")
+    expect_prompt(panel, messages)
+    pick_tokenizer(screen, "bert")
     expect(panel).to_contain_text("BERT has no chat template")
-    expect(panel.locator(".tokens")).to_be_hidden()
     panel.get_by_role("button", name="Use SmolLM2").press("Enter")
     expect(panel).to_be_focused()
     text = expect_prompt(panel, messages)
@@ -69,7 +78,7 @@ def test_a_tokenizer_with_a_template_is_one_click_away(screen, panel):
 
 def test_the_editor_by_keyboard_and_its_link(screen, panel):
     panel.get_by_role("button", name="Clear").press("Enter")
-    expect(panel.get_by_role("listitem")).to_have_count(0)
+    expect(panel.locator(".items > li")).to_have_count(0)
     for text in ("One", "Two", "Three"):
         panel.get_by_role("button", name="Add message").press("Enter")
         screen.keyboard.insert_text(text)
@@ -80,11 +89,7 @@ def test_the_editor_by_keyboard_and_its_link(screen, panel):
     messages = [{"role": "user", "content": "Three"}, {"role": "assistant", "content": "Two"}]
     expect_prompt(panel, messages, add_generation_prompt=False)
 
-    screen.get_by_role("button", name="Share").click()
-    expect(screen.get_by_role("button", name="Share")).to_have_attribute("data-flash", "Copied")
-    link = clipboard(screen)
-    follow_link(screen)
-    screen.goto(link)
+    reopen_by_link(screen)
     expect(panel.get_by_label("Content of message 2")).to_have_value("Two")
     expect_prompt(panel, messages, add_generation_prompt=False)
 
@@ -100,6 +105,139 @@ def test_a_file_as_people_save_it(screen, panel, encoding, chat):
     drop(screen, "#panel-chat .input-column", "notes.json", '{"title": "x"}')
     expect(panel.get_by_role("alert")).to_contain_text("notes.json holds no list of messages")
     expect(panel.get_by_label("Content of message 1")).to_have_value("Be brief.")
+
+
+def test_a_link_of_the_first_release(screen, panel):
+    tools = [{"name": "f"}]
+    old = {"messages": json.dumps(MESSAGES), "tools": json.dumps(tools), "addGenerationPrompt": 0}
+    old |= {"mode": "json", "view": "ids"}
+    follow_link(
+        screen, tool="chat", tokenizer="smollm2", **{f"chat.{k}": v for k, v in old.items()}
+    )
+    expect(panel.get_by_label("Chat as JSON")).to_be_visible()
+    expect(panel.get_by_role("textbox", name="Tools")).to_have_value(old["tools"])
+    expect(panel.get_by_role("radio", name="Token IDs")).to_be_checked()
+    expected = reference("smollm2").apply_chat_template(MESSAGES, tools)["input_ids"]
+    assert drawn_ids(screen, "#panel-chat") == expected
+
+
+def test_tools_go_with_their_chat_and_a_removal_is_undone(screen, panel):
+    template, tools = trl_templates()["qwen2_5"], [{"name": "f"}]
+    link = {"chat.template": template, "chat.mode": "json"}
+    follow_link(screen, tool="chat", tokenizer="smollm2", **link)
+    box = panel.get_by_label("Chat as JSON")
+    box.fill(json.dumps({"messages": MESSAGES, "tools": tools}))
+    panel.get_by_role("radio", name="Messages").check()
+    expect(panel).to_contain_text("Also in this chat's JSON: tools")
+    expect_prompt(panel, MESSAGES, tools=tools, chat_template=template)
+    panel.get_by_role("radio", name="JSON").check()
+    box.fill(json.dumps(TWO_ROUNDS))
+    expect_prompt(panel, TWO_ROUNDS, chat_template=template)
+
+    panel.get_by_role("radio", name="Messages").check()
+    expect(panel.get_by_label("Content of message 4")).to_be_editable()
+    panel.get_by_label("Remove message 1").dblclick()
+    expect_prompt(panel, TWO_ROUNDS[1:], chat_template=template)
+    screen.keyboard.press("Control+z")
+    expect(panel.get_by_label("Content of message 4")).to_have_value("Well,")
+    expect_prompt(panel, TWO_ROUNDS, chat_template=template)
+
+
+def test_the_loss_mask_and_the_messages_counts(screen, panel):
+    follow_link(
+        screen, tool="chat", tokenizer="smollm2", **{"chat.messages": json.dumps(TWO_ROUNDS)}
+    )
+    encode = reference("smollm2").encode
+    replies = [encode(message["content"] + "<|im_end|>") for message in TWO_ROUNDS[1::2]]
+    mask = panel.get_by_role("region", name="Loss mask")
+    expect(mask).to_contain_text(f"Loss mask (derived): {len(replies[0] + replies[1])} of")
+    expect(mask).to_contain_text("The end-of-turn token <|im_end|> is trained on.")
+    mask.get_by_role("button", name="Copy mask").click()
+    panel.get_by_role("radio", name="Loss mask").check()
+    panel.get_by_role("radio", name="Token IDs").check()
+    coloured = panel.locator("[data-id]:not(.template)")
+    assert coloured.evaluate_all("all => all.map(e => +e.dataset.id)") == replies[0] + replies[1]
+    ids = drawn_ids(screen, "#panel-chat")
+    bits = zip(ids, json.loads(clipboard(screen)), strict=True)
+    assert [number for number, bit in bits if bit] == replies[0] + replies[1]
+    counts = [encode("<|im_start|>assistant\nWell,<|im_end|>\n"), encode("Well,"), replies[1]]
+    cells = panel.get_by_role("row", name="4. assistant").get_by_role("cell")
+    expect(cells).to_have_text([str(len(ids)) for ids in counts])
+
+    panel.get_by_role("radio", name="Text").check()
+    panel.get_by_label("Continue last message").check()
+    expect(panel.get_by_label("Add generation prompt")).not_to_be_checked()
+    expect_prompt(panel, TWO_ROUNDS, add_generation_prompt=False, continue_final_message=True)
+    expect(mask).to_contain_text("no loss mask")
+
+
+def test_editing_the_template_and_its_variables(screen, panel):
+    follow_link(screen, tool="chat", tokenizer="gpt2", **{"chat.messages": json.dumps(MESSAGES)})
+    panel.locator("summary", has_text="Template").click()
+    source = panel.get_by_label("Chat template")
+    own = reference("smollm2").chat_template
+    expect(source).to_have_value(own)
+    source.fill("")
+    expect(panel).to_contain_text("The text of messages 1 and 2 is not in the prompt")
+    expect(source).to_have_value("")
+    source.fill("a\n{{ 'a' * 3000000000 }}\nb")
+    expect(panel.get_by_role("alert")).to_contain_text("line 2: it needs too much memory")
+    panel.get_by_role("button", name="Go to line 2").click()
+    assert source.evaluate("box => [box.selectionStart, box.selectionEnd]") == [2, 24]
+
+    template = trl_templates()["qwen3"] + "{{ greeting }}{{ documents }}"
+    source.fill(template)
+    panel.get_by_role("radiogroup", name="enable_thinking").get_by_label("Off").check()
+    panel.get_by_label("greeting").press_sequentially("12", delay=100)
+    panel.locator("summary", has_text="Documents").click()
+    panel.get_by_role("textbox", name="Documents").fill(json.dumps(DOCUMENTS))
+    options = {"enable_thinking": False, "greeting": "12", "documents": DOCUMENTS}
+    expect_prompt(panel, MESSAGES, chat_template=template, **options)
+    assert axe_violations(screen) == []
+
+    reopen_by_link(screen)
+    expect_prompt(panel, MESSAGES, chat_template=template, **options)
+    expect(panel).to_contain_text("The template is edited")
+    panel.get_by_role("button", name="Reset template").click()
+    expect_prompt(panel, MESSAGES)
+    expect(source).to_have_value(own)
+    expect(panel.get_by_text("The template is edited")).to_be_hidden()
+    panel.get_by_role("button", name="Undo").click()
+    expect(source).to_have_value(template)
+
+
+def test_openais_encodings_get_an_estimate(screen, panel):
+    follow_link(screen, tool="chat", tokenizer="o200k", **{"chat.messages": json.dumps(MESSAGES)})
+    encode = tiktoken.get_encoding("o200k_base").encode
+    total = 3 + sum(3 + len(encode(m["role"])) + len(encode(m["content"])) for m in MESSAGES)
+    expect(panel.get_by_text("Estimate.")).to_be_visible()
+    assert facts(screen, "#panel-chat .counters")["Tokens"] == str(total)
+    expect(panel.get_by_role("button", name="Copy ids")).to_be_hidden()
+
+
+def test_the_scripts_options(screen):
+    call = "([messages, options]) => tokplay.chat('smollm2', messages, options)"
+    template = MARKED + "{{ isLoud }}"
+    options = {"chatTemplate": template, "documents": DOCUMENTS, "variables": {"isLoud": True}}
+    assert screen.evaluate(call, [TWO_ROUNDS, options | {"returnAssistantTokensMask": True}]) == (
+        expected_chat(
+            reference("smollm2"),
+            TWO_ROUNDS,
+            chat_template=template,
+            documents=DOCUMENTS,
+            isLoud=True,
+            return_assistant_tokens_mask=True,
+        )
+    )
+    assert screen.evaluate(call, [TWO_ROUNDS, {"continueFinalMessage": True}]) == expected_chat(
+        reference("smollm2"), TWO_ROUNDS, continue_final_message=True
+    )
+    for options, message in [
+        ({"enable_thinking": False}, "go under variables"),
+        ({"variables": {"tools": []}}, "Take it out of variables"),
+    ]:
+        with pytest.raises(Error, match=message):
+            screen.evaluate(call, [TWO_ROUNDS, options])
 
 
 def test_a_visitors_own_template(page, site):
@@ -138,7 +276,7 @@ def test_a_visitors_own_template(page, site):
     text = expect_prompt(panel, chat["messages"], tools=chat["tools"], chat_template=TEMPLATE)
 
     page.get_by_role("tab", name="Batch").click()
-    page.get_by_label("Texts").fill(text)
+    page.get_by_label("Texts", exact=True).fill(text)
     ids = small_bpe().encode(text).ids
     expect(page.locator("#panel-batch [role=grid]")).to_have_attribute("aria-rowcount", "1")
     assert drawn_ids(page, "#panel-batch")[:8] == ids[:8]

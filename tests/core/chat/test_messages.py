@@ -102,3 +102,8 @@ def test_nothing_is_said_when_nothing_is_lost(name, reply):
 def test_what_is_not_a_chat(row, message):
     with pytest.raises(TokplayError, match=message):
         read_conversation(row)
+
+
+def test_escaped_text_is_not_lost():
+    core = byte_pair("{{ messages | tojson(ensure_ascii=true) }}")[1]
+    assert "warnings" not in core.chat(TWO_ROUNDS)

@@ -126,8 +126,8 @@ def test_refusals(template, messages, options, message):
 BIG = "{% set big = 'a' * 999999 %}{% set n = namespace(v=big) %}"
 
 
-def again(step, times=9999):
-    return f"{{% for i in range({times}) %}}{{% set n.v = {step} %}}{{% endfor %}}{{{{ n }}}}"
+def again(step, times=9999, use="n"):
+    return f"{{% for i in range({times}) %}}{{% set n.v = {step} %}}{{% endfor %}}{{{{ {use} }}}}"
 
 
 @pytest.mark.parametrize(
@@ -167,18 +167,21 @@ def again(step, times=9999):
         again("n.v ~ n.v"),
         again("[n.v, n.v]", 60),
         again("[n.v, big[i:]]"),
+        again("[n.v, big.split('a', 1)]"),
+        again("[n.v, range(99999) | list]"),
+        *(again("[n.v, n.v]", 60, use) for use in ("n.v is lower", "{}[n.v] + 1", "[].index(n.v)")),
         again("[n.v, big.upper()]"),
         "{% set all %}{% for i in range(9999) %}{{ big }}{% endfor %}{% endset %}",
     ],
 )
 def test_a_template_cannot_take_gigabytes(template, monkeypatch):
-    monkeypatch.setattr("tokplay_core.chat.memory.MAX_TEMPLATE_BYTES", 80_000_000)
+    monkeypatch.setattr("tokplay_core.chat.memory.MAX_TEMPLATE_BYTES", 30_000_000)
     core = byte_pair(BIG + template)[1]
     tracemalloc.start()
     try:
         with pytest.raises(TokplayError, match="line 1: it needs too much memory"):
             core.chat(TWO_ROUNDS)
-        assert tracemalloc.get_traced_memory()[1] < 100_000_000
+        assert tracemalloc.get_traced_memory()[1] < 60_000_000
     finally:
         tracemalloc.stop()
 
@@ -197,5 +200,5 @@ def test_a_template_cannot_take_gigabytes(template, monkeypatch):
     ],
 )
 def test_the_variables_of_real_templates(name, expected):
-    found = find_variables(TEMPLATES[name], ["bos_token", "eos_token"])
+    found = [v for v in find_variables(TEMPLATES[name]) if v["name"] != "bos_token"]
     assert {variable["name"]: variable["kind"] for variable in found} == expected

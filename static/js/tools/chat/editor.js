@@ -6,13 +6,14 @@ import { ItemList } from "../../ui/item-list.js";
 import { fitsInBox, plainTextarea } from "../../ui/text-box.js";
 
 /**
+ * @import { Task } from "../../engine/types.js"
  * @import { Context } from "../../shell/tools.js"
  * @import { Field } from "../../ui/field.js"
  *
  * @typedef {Map<string, string>} Entries An object whose values are still JSON text: parsing them
  *   here would turn 1.0 into 1, round long integers and move keys that are numbers.
  * @typedef {[string, string][]} Pairs
- * @typedef {{messages: Pairs[], tools: string | null, others: Pairs}} Outline
+ * @typedef {{messages: Pairs[], others: Pairs}} Outline
  */
 
 const ROLES = ["system", "user", "assistant", "tool"];
@@ -21,9 +22,9 @@ const MOST_MESSAGES = 200;
 /**
  * A card for each message. The JSON in `messages` is the truth, and each edit writes it again.
  * @param {Context} context
- * @param {Record<"messages" | "tools" | "mode", Field<string>>} fields
+ * @param {Record<"messages" | "mode", Field<string>>} fields
  */
-export function messageEditor({ engine, watch }, { messages, tools, mode }) {
+export function messageEditor({ engine, watch }, { messages, mode }) {
   /** What stands beside the messages in the JSON. @type {Pairs} */
   let others = [];
   /** The JSON that the cards show. @type {string | undefined} */
@@ -40,7 +41,13 @@ export function messageEditor({ engine, watch }, { messages, tools, mode }) {
     const role = list.items.at(-1)?.get("role") === '"user"' ? '"assistant"' : '"user"';
     list.add(new Map(Object.entries({ role, content: '""' })));
   });
-  const cards = el("div", { class: "stack" }, list.element, el("div", { class: "row" }, add));
+  const beside = el("span", { class: "muted hint" });
+  const cards = el(
+    "div",
+    { class: "stack" },
+    list.element,
+    el("div", { class: "row" }, add, beside),
+  );
   const feedback = new Feedback(engine);
 
   /** @param {string} reason */
@@ -51,19 +58,13 @@ export function messageEditor({ engine, watch }, { messages, tools, mode }) {
   /** @returns {Promise<void>} */
   const read = async () => {
     const text = messages.value;
-    if (mode.value === "json") return;
-    // Until they show this JSON, an edit in the cards would write over it.
-    cards.inert = text !== drawn;
-    if (text === drawn) return;
-    /** @type {() => Promise<Outline | string | null>} */
-    const ask = () =>
-      engine
-        .tool("chat.outline", [], { text: text.trim() ? text : "[]" }, { latest: "chat-outline" })
-        .catch((error) => {
-          if (error.retryable) throw error;
-          return error.message;
-        });
-    drawn = undefined;
+    if (mode.value === "json" || text === drawn) return;
+    /** @type {(task: Task) => Promise<Outline | string>} */
+    const ask = (task) =>
+      engine.tool("chat.outline", [], { text: text.trim() ? text : "[]" }, task).catch((error) => {
+        if (error.retryable) throw error;
+        return error.message;
+      });
     const outline = await feedback.run("Reading the chat", ask, read);
     if (!outline || text !== messages.value) return;
     cards.hidden = true;
@@ -74,15 +75,17 @@ export function messageEditor({ engine, watch }, { messages, tools, mode }) {
     }
     Object.assign(cards, { hidden: false, inert: false });
     others = outline.others;
+    const keys = others.map(([key]) => key).join(", ");
+    beside.textContent = keys && `Also in this chat's JSON: ${keys}`;
     list.show(outline.messages.map((pairs) => new Map(pairs)));
     drawn = text;
-    if (outline.tools === null) return;
-    if (tools.value.trim()) others.push(["tools", outline.tools]);
-    else {
-      tools.set(outline.tools);
-      write();
-    }
   };
+  // Until the cards show the new JSON, an edit in them would write over it.
+  messages.watch((text) => {
+    if (text === drawn) return;
+    drawn = undefined;
+    cards.inert = true;
+  });
   watch([messages, mode], read);
   return el("div", { class: "stack" }, feedback.element, cards);
 }

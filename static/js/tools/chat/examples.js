@@ -14,7 +14,10 @@ const WEATHER = {
   },
 };
 
-/** By title: the messages, then the tools. The first has no system turn, which some refuse. */
+/**
+ * By title: the messages, the tools and the documents. The first has no system turn, which some
+ * templates refuse. Links that hold no messages stand for it, so it must not change.
+ */
 export const EXAMPLES = {
   Conversation: [
     json([
@@ -23,6 +26,7 @@ export const EXAMPLES = {
       { role: "user", content: "How many are in this chat?" },
     ]),
     "",
+    "",
   ],
   "System prompt": [
     json([
@@ -30,6 +34,17 @@ export const EXAMPLES = {
       { role: "user", content: "Why is the sky blue?" },
     ]),
     "",
+    "",
   ],
-  Tools: [json([{ role: "user", content: "Is it raining in Mysuru?" }]), json([WEATHER])],
+  Tools: [json([{ role: "user", content: "Is it raining in Mysuru?" }]), json([WEATHER]), ""],
+  ShareGPT: [
+    json({
+      conversations: [
+        { from: "human", value: "How do I say thank you in Kannada?" },
+        { from: "gpt", value: "ಧನ್ಯವಾದಗಳು (dhanyavādagaḷu)." },
+      ],
+    }),
+    "",
+    "",
+  ],
 };

@@ -1,146 +1,219 @@
 /** The Chat tab: messages as the prompt that the model's own template makes of them. */
 
-import { entryOf } from "../../shell/picker.js";
-import { keepAnswered } from "../../ui/answer.js";
 import { checkbox, segmented } from "../../ui/controls.js";
-import { counters } from "../../ui/counters.js";
-import { el, fill } from "../../ui/dom.js";
+import { el, fill, find } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
 import { readTextFile } from "../../ui/files.js";
-import { plural } from "../../ui/format.js";
+import { unfoldWhen } from "../../ui/folds.js";
+import { workHistory } from "../../ui/history.js";
 import { inputColumn } from "../../ui/input-column.js";
-import { noticeList } from "../../ui/notices.js";
 import { tokenizerOffer } from "../../ui/offer.js";
 import { textBox } from "../../ui/text-box.js";
-import { firstIndex } from "../../ui/tokens/offsets.js";
-import { tokenCard } from "../../ui/tokens/token-card.js";
+import { answerColumn, summarize } from "./answer.js";
 import { messageEditor } from "./editor.js";
 import { EXAMPLES } from "./examples.js";
+import { templateEditor } from "./template.js";
+import { typedValues, variableControls } from "./variables.js";
 
 /**
+ * @import { Entry } from "../../engine/types.js"
  * @import { Context } from "../../shell/tools.js"
- * @import { Tokens } from "../../ui/tokens/layout.js"
- * @import { TokenRange } from "../../ui/tokens/token-view.js"
+ * @import { Result } from "../../ui/result.js"
+ * @import { Answer, TemplateFacts } from "./types.js"
  *
- * @typedef {object} Prompt What tokplay_core.tools.chat.render gives.
- * @property {Tokens} tokens
- * @property {[from: number, to: number][]} content the tokens that hold the messages' own words
- * @property {string[]} notes
+ * @typedef {ReturnType<typeof fieldsOf>} Fields
  */
 
 const MODES = { messages: "Messages", json: "JSON" };
+/** The sizes of cl100k_base and o200k_base, for which OpenAI publishes a count of messages. */
+const ESTIMATED_SIZES = [100_256, 199_998];
 
 /**
  * @param {HTMLElement} panel
  * @param {Context} context
  */
 export function mount(panel, context) {
-  const { engine, field } = context;
-  const messages = field("messages", EXAMPLES.Conversation[0]);
-  const tools = field("tools", "");
-  const generate = field("addGenerationPrompt", true);
-  const mode = field("mode", "messages", Object.keys(MODES));
+  const fields = fieldsOf(context);
+  const { used, offer } = chooseTokenizer(panel, context, fields.template);
+  const ownContext = { ...context, tokenizer: used };
+  // An edited template belongs with the tokenizer on screen, even if that only stood in.
+  const template = templateEditor(fields, () => context.tokenizer.set(used.value));
+  const variables = variableControls(fields.variables);
 
-  const editor = messageEditor(context, { messages, tools, mode });
-  const placeholder = '[{"role": "user", "content": "Hi"}]';
-  const raw = textBox(messages, { "aria-label": "Chat as JSON", placeholder }).element;
-  mode.watch((chosen) => {
-    editor.hidden = chosen === "json";
-    raw.hidden = chosen !== "json";
-  });
-  const toolsBox = textBox(tools, { "aria-label": "Tools", placeholder: "A JSON list of schemas" });
-  const toolsPart = el("details", {}, el("summary", {}, "Tools"), toolsBox.element);
-  tools.watch((text) => {
-    if (text) toolsPart.open = true;
-  });
-  const input = inputColumn(engine, {
-    heading: "Your chat",
-    fields: [messages, tools],
-    examples: EXAMPLES,
-    grows: true,
-    read: async (file) => {
-      const text = await readTextFile(engine, file);
-      await engine.tool("chat.outline", [], { text, name: file.name });
-      return [text, ""];
-    },
-    editor: [
-      el(
-        "div",
-        { class: "row switches" },
-        segmented("Edit as", mode, MODES),
-        checkbox("Add generation prompt", generate),
-      ),
-      editor,
-      raw,
-      toolsPart,
-    ],
-  });
+  /** @param {Partial<TemplateFacts>} facts */
+  const showFacts = ({ source = "", names = [], variables: found = [] }) => {
+    template.show({ source, names });
+    variables.show(found);
+  };
+  used.onChange(() => showFacts({}));
+  describeTemplate(ownContext, fields).watch((facts) => facts && showFacts(facts));
 
+  const input = chatInput(context, fields, variables.element, template.element);
+  const answer = answerColumn(ownContext, renderChat(ownContext, fields), template.notice);
+  fill(panel, offer, el("div", { class: "columns" }, input, answer));
+}
+
+/** @param {Context} context */
+function fieldsOf({ field }) {
+  return {
+    messages: field("messages", EXAMPLES.Conversation[0]),
+    tools: field("tools", ""),
+    documents: field("documents", ""),
+    generate: field("addGenerationPrompt", true),
+    continued: field("continueFinalMessage", false),
+    mode: field("mode", "messages", Object.keys(MODES)),
+    template: workHistory.track(field("template", "")),
+    templateName: field("templateName", ""),
+    variables: workHistory.track(field("variables", "")),
+    failedLine: new Field(0),
+  };
+}
+
+/** @param {Entry} entry */
+const canCount = ({ info }) =>
+  info.hasChatTemplate ||
+  (info.reference.library === "tiktoken" && ESTIMATED_SIZES.includes(info.baseVocabSize));
+
+/**
+ * The chosen tokenizer, or one that stands in while there is no template to use with it.
+ * @param {HTMLElement} panel
+ * @param {Context} context
+ * @param {Field<string>} template
+ */
+function chooseTokenizer(panel, context, template) {
+  const { engine, tokenizer } = context;
   const offer = tokenizerOffer(panel, context, {
     lack: "has no chat template.",
     has: ({ info }) => info.hasChatTemplate,
-    otherwise: "Add an instruction-tuned model's tokenizer.json with its tokenizer_config.json.",
+    otherwise: "Write one under Template, or add an instruction-tuned model's tokenizer.",
   });
-  const counts = counters("Tokens", "Content", "Template");
-  const notices = noticeList();
-  const card = tokenCard(context);
-  /** @param {string} id */
-  const hasTemplate = (id) => entryOf(engine, id).info.hasChatTemplate;
   const used = new Field("");
-  context.tokenizer.watch((id) => used.set(offer.show(!hasTemplate(id))));
-  const ownContext = { ...context, tokenizer: used };
-  const feedback = keepAnswered(panel, ownContext, {
-    label: "Rendering the chat",
-    fields: [messages, tools, generate],
-    /** @returns {Promise<Prompt | null>} */
-    ask: async (tokenizer) => {
-      result.hidden = !hasTemplate(tokenizer);
-      if (result.hidden || !messages.value.trim()) return null;
-      const args = {
-        text: messages.value,
-        tools: tools.value,
-        addGenerationPrompt: generate.value,
-      };
-      return engine.tool("chat.render", [tokenizer], args, { latest: "chat" });
-    },
-    show: (answer, tokenizer) => {
-      counts.show(answer && split(answer));
-      notices.show(answer?.notes ?? []);
-      const classify = answer ? templateMarker(answer) : undefined;
-      card.show(tokenizer, answer?.tokens, { classify });
-    },
-    summary: (answer) => {
-      const [all, content, template] = split(answer);
-      return `${plural(all, "token")}: ${content} of content, ${template} of template`;
-    },
+  const choose = () =>
+    used.set(offer.show(!template.value && !canCount(engine.entry(tokenizer.value))));
+  tokenizer.watch(choose);
+  template.onChange(choose);
+  return { used, offer: offer.element };
+}
+
+/**
+ * @param {Context} context
+ * @param {Fields} fields
+ * @returns {Result<TemplateFacts>}
+ */
+function describeTemplate({ engine, tokenizer, result }, fields) {
+  const { messages: text, tools, template, templateName } = fields;
+  const given = { text, tools, template, templateName };
+  return result({
+    label: "Reading the template",
+    inputs: [tokenizer, ...Object.values(given)],
+    ask: (task) => engine.tool("chat.describe_template", [tokenizer.value], valuesOf(given), task),
   });
-  const result = el(
-    "div",
-    { class: "stack answer" },
-    counts.element,
-    feedback,
-    card.elements,
-    el(
-      "p",
-      { class: "muted hint" },
-      "The messages' content is in colour. The template's tokens are grey.",
-    ),
-    notices.element,
-  );
-  fill(panel, offer.element, el("div", { class: "columns" }, input, result));
 }
 
-/** @param {Prompt} prompt */
-function split({ tokens, content }) {
-  const own = content.reduce((sum, [from, to]) => sum + to - from, 0);
-  return [tokens.ids.length, own, tokens.ids.length - own];
-}
-
-/** @param {Prompt} prompt */
-function templateMarker({ content }) {
-  /** @param {TokenRange} range */
-  return ({ first, count }) => {
-    const next = content[firstIndex(content.length, (at) => content[at][1] > first)];
-    return next && next[0] < first + count ? "" : `template${first % 2 ? " odd" : ""}`;
+/**
+ * @param {Context} context
+ * @param {Fields} fields
+ * @returns {Result<Answer>}
+ */
+function renderChat({ engine, tokenizer, result }, fields) {
+  const { tools, documents, template, templateName, variables, failedLine } = fields;
+  const given = {
+    text: fields.messages,
+    tools,
+    documents,
+    template,
+    templateName,
+    addGenerationPrompt: fields.generate,
+    continueFinalMessage: fields.continued,
   };
+  const rendered = result({
+    label: "Rendering the chat",
+    inputs: [tokenizer, variables, ...Object.values(given)],
+    ask: async (task) => {
+      if (!template.value && !canCount(engine.entry(tokenizer.value))) return null;
+      const args = { ...valuesOf(given), variables: typedValues(variables.value) };
+      const answer = await engine.tool("chat.render", [tokenizer.value], args, task);
+      if (!answer?.error) return answer;
+      task.signal.throwIfAborted();
+      failedLine.set(answer.error.line ?? 0);
+      throw new Error(answer.error.message);
+    },
+    summary: summarize,
+  });
+  rendered.onChange(() => rendered.status === "failed" || failedLine.set(0));
+  return rendered;
+}
+
+/** @param {Record<string, Field<any>>} fields */
+function valuesOf(fields) {
+  return Object.fromEntries(Object.entries(fields).map(([name, { value }]) => [name, value]));
+}
+
+/**
+ * @param {Context} context
+ * @param {Fields} fields
+ * @param {HTMLElement} variables
+ * @param {HTMLElement} template
+ */
+function chatInput(context, fields, variables, template) {
+  const { engine } = context;
+  const { messages, tools, documents, generate, continued, mode } = fields;
+  const cards = messageEditor(context, fields);
+  const placeholder = '[{"role": "user", "content": "Hi"}]';
+  const raw = textBox(messages, { "aria-label": "Chat as JSON", placeholder }).element;
+  mode.watch((chosen) => {
+    cards.hidden = chosen === "json";
+    raw.hidden = chosen !== "json";
+  });
+  return inputColumn(engine, {
+    heading: "Your chat",
+    fields: [messages, tools, documents],
+    examples: EXAMPLES,
+    read: async (file, task) => {
+      const text = await readTextFile(engine, file, task);
+      await engine.tool("chat.outline", [], { text, name: file.name }, task);
+      return [text, "", ""];
+    },
+    editor: [
+      el("div", { class: "row" }, segmented("Edit as", mode, MODES)),
+      cards,
+      raw,
+      el("div", { class: "row endings" }, endings(generate, continued)),
+      variables,
+      foldedBox("Tools", tools, "A JSON list of schemas"),
+      foldedBox("Documents", documents, '[{"title": "…", "text": "…"}]'),
+      template,
+    ],
+  });
+}
+
+/**
+ * A prompt ends in one of these ways at most, so ticking one unticks the other.
+ * @param {Field<boolean>} generate
+ * @param {Field<boolean>} continued
+ */
+function endings(generate, continued) {
+  const boxes = [
+    checkbox("Add generation prompt", generate),
+    checkbox("Continue last message", continued),
+  ];
+  find("input", HTMLElement, boxes[0]).addEventListener("input", () => continued.set(false));
+  continued.watch((on) => on && generate.set(false));
+  return boxes;
+}
+
+/**
+ * @param {string} label
+ * @param {Field<string>} field
+ * @param {string} placeholder
+ */
+function foldedBox(label, field, placeholder) {
+  const mark = el("span", { class: "mark" });
+  const box = textBox(field, { "aria-label": label, placeholder }).element;
+  const fold = el("details", { class: "fold" }, el("summary", {}, label, mark), box);
+  field.watch((text) => {
+    mark.textContent = text.trim() && "in use";
+  });
+  unfoldWhen(fold, [field], () => field.value);
+  return fold;
 }

@@ -1,0 +1,42 @@
+// What tokplay_core.tools.chat answers.
+
+/** @import { Tokens } from "../../ui/tokens/layout.js" */
+
+/** @typedef {{name: string, kind: "switch" | "text" | "json", values: string[]}} Variable */
+
+/**
+ * @typedef {object} TemplateFacts
+ * @property {string[]} names of the tokenizer's templates, if it has several
+ * @property {string} source the tokenizer's own template
+ * @property {Variable[]} variables of the template in use
+ */
+
+/**
+ * @typedef {object} Mask Either `trained` or `refusal` is set.
+ * @property {number[]} [trained] 1 or 0 for each token
+ * @property {boolean} [derived]
+ * @property {{state: "trained" | "masked" | "missing", token: string, messages: string}[]} [ends]
+ * @property {string} [refusal]
+ */
+
+/**
+ * @typedef {object} Prompt
+ * @property {Tokens} tokens
+ * @property {number[]} content 1 for each token that holds a message's own words
+ * @property {(number | null)[]} owners the message of each token
+ * @property {Mask} mask
+ */
+
+/**
+ * A message's counts. The last row has no role: it is what stands outside the messages.
+ * @typedef {{role: string | null, tokens: number, content: number, trained?: number}} Row
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {Prompt} [prompt] absent from an estimate
+ * @property {Row[]} rows
+ * @property {string[]} notes
+ */
+
+export {};
