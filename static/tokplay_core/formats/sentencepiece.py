@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import Export
 from tokplay_core.formats.registry import MALFORMED, Spec
-from tokplay_core.formats.tokenizer_json import export_of
+from tokplay_core.formats.tokenizer_json import export_of, rust_float
 
 # Field numbers and values, from sentencepiece_model.proto.
 _PIECE, _TRAINER, _NORMALIZER = 1, 2, 3
@@ -65,7 +65,8 @@ def _document(
     byte_fallback = bool(trainer.get(_BYTE_FALLBACK))
     user_defined = [piece.text for piece in pieces if piece.type == _USER_DEFINED]
     if trainer.get(_MODEL_TYPE, _UNIGRAM) == _UNIGRAM:
-        entries = [[piece.text, piece.score] for piece in pieces]
+        # transformers copies the pipeline through JSON, whose reader rounds. That decides ties.
+        entries = [[piece.text, rust_float(repr(piece.score))] for piece in pieces]
         model = {"type": "Unigram", "vocab": entries, "unk_id": trainer.get(_UNKNOWN_ID, 0)}
     else:
         model = _bpe(pieces, roles.get("unk", "<unk>")) | {"ignore_merges": bool(user_defined)}
@@ -104,11 +105,12 @@ def _bpe(pieces: list[_Piece], unknown: str) -> Spec:
         for number, piece in enumerate(pieces)
         if piece.type == _NORMAL
     }
+    lengths = set(map(len, normal))  # Spares a very long piece its quadratic slicing.
     merges = [
         (text[:cut], text[cut:])
         for text in sorted(normal, key=normal.__getitem__)
         for cut in range(1, len(text))
-        if text[:cut] in normal and text[cut:] in normal
+        if cut in lengths and text[:cut] in normal and text[cut:] in normal
     ]
     ids = {piece.text: number for number, piece in enumerate(pieces)}
     return {"type": "BPE", "vocab": ids, "merges": merges, "unk_token": unknown, "fuse_unk": True}

@@ -2,6 +2,7 @@
 
 import io
 import json
+from random import Random
 
 import pytest
 import sentencepiece
@@ -15,6 +16,7 @@ from tests.support.samples import SAVED_AS, small_bpe
 from tests.support.vocabularies import family_folder, small_tekken, tekken_file, udhr
 from tokplay.verification.cases import hard_texts
 from tokplay.verification.compare import check_texts
+from tokplay_core.errors import TokplayError
 from tokplay_core.formats.dropped import read_dropped
 from tokplay_core.tokenizer import Tokenizer
 
@@ -23,6 +25,19 @@ TEXTS = hard_texts(["[SEP]", "[INST]", "<s>", "<fin>"])
 
 def dropped(*paths):
     return Tokenizer(read_dropped({path.name: path.read_bytes() for path in paths}))
+
+
+def trained_model(**options):
+    trained = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(udhr("eng").splitlines()),
+        model_writer=trained,
+        vocab_size=400,
+        minloglevel=2,
+        num_threads=1,
+        **options,
+    )
+    return trained.getvalue()
 
 
 def assert_same(core, library):
@@ -69,16 +84,7 @@ def test_a_vocab_json_with_its_merges_is_byte_level(tmp_path, save):
     ],
 )
 def test_a_sentencepiece_model_is_read_as_transformers_reads_it(tmp_path, options):
-    trained = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(udhr("eng").splitlines()),
-        model_writer=trained,
-        vocab_size=400,
-        minloglevel=2,
-        num_threads=1,
-        **options,
-    )
-    model = sentencepiece_model_pb2.ModelProto.FromString(trained.getvalue())
+    model = sentencepiece_model_pb2.ModelProto.FromString(trained_model(**options))
     model.pieces[0].ClearField("score")
     file = tmp_path / "own.model"
     file.write_bytes(model.SerializeToString())
@@ -102,3 +108,23 @@ def test_tekken_equals_mistrals_own_library(tmp_path, version):
     ids = list(range(1500))
     assert core.decode(ids) == library.decode(ids, SpecialTokenPolicy.KEEP)
     assert core.decode(ids, skip_special_tokens=True) == library.decode(ids)
+
+
+def test_a_damaged_sentencepiece_model_works_or_gives_our_own_error():
+    whole = trained_model(model_type="bpe", normalization_rule_name="identity")
+    random, refused = Random(0), 0
+    for _ in range(60):
+        data = bytearray(whole)
+        for _ in range(3):
+            data[random.randrange(len(data))] = random.randrange(256)
+        try:
+            Tokenizer(read_dropped({"a.model": bytes(data)})).encode("Everyone é")
+        except TokplayError:
+            refused += 1
+    assert 10 < refused < 60
+
+
+def test_sentencepiece_scores_are_rounded_as_transformers_rounds_them():
+    file = family_folder("t5") / "spiece.model"
+    expected = export_job(source=str(file)).reference.export()["model"]["scores"]
+    assert list(dropped(file).export["model"]["scores"]) == expected
