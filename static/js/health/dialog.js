@@ -103,7 +103,7 @@ function countFindings(findings) {
   const counts = SEVERITIES.map((it) =>
     plural(findings.filter(({ severity }) => severity === it).length, it),
   );
-  return `${counts.join(", ")}. Only an error breaks training or inference.`;
+  return `${counts.join(", ")}. An error breaks training or inference; a warning can waste a run.`;
 }
 
 /**

@@ -26,8 +26,8 @@ from tokplay_core.tokenizer import Tokenizer
 _ENTRIES_AT_ONCE = 2000
 _FEW = 50
 # Neighbours that few entries merge with: they make an entry the middle or the end of a word.
-_BEFORE = ("", "0", "q", "ж", "中", ".", "x ", "0q")
-_AFTER = ("", "q", "0", " x")
+_BEFORE = ("", "0", "q", "ж", "中", ".", "¤", "x ")
+_AFTER = ("", "q", "ж", "¤", "0", "S", " x")
 _FRAMES = [(before, after) for after in _AFTER for before in _BEFORE]
 _RESERVED = re.compile(r"[<\[]\|?(unused|reserved|extra|placeholder).*[>\]]|madeupword\d+", re.I)
 
@@ -41,7 +41,12 @@ def find_missed(tokenizer: Tokenizer) -> Work[dict[int, str]]:
         waiting |= _unseen(tokenizer, texts, "", "")
         yield 0.7 * first / limit
     for done, (before, after) in enumerate(_FRAMES):
-        entries, waiting = list(waiting.items()), {}
+        entries = list(waiting.items())
+        # Where a defect puts many out of reach, a frame that frees none of a sample is skipped.
+        sample = dict(entries[:: len(entries) // _ENTRIES_AT_ONCE + 1])
+        if len(sample) < len(entries) and _unseen(tokenizer, sample, before, after) == sample:
+            continue
+        waiting = {}
         for first in range(0, len(entries), _ENTRIES_AT_ONCE):
             some = dict(entries[first : first + _ENTRIES_AT_ONCE])
             waiting |= _unseen(tokenizer, some, before, after)

@@ -1,6 +1,7 @@
 """The Compare tab: where tokenizers cut or number one text differently, and how two differ."""
 
 from array import array
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import accumulate, compress, repeat
@@ -15,6 +16,7 @@ from tokplay_core.unicode.text import accept_text
 
 _LISTED_ENTRIES = 50
 
+Span = tuple[int, int]
 Places = dict[str, list[int]]
 Item = TypeVar("Item", bound=Hashable)
 
@@ -40,7 +42,9 @@ def disagreements(text: str, counts: list[int], columns: bytes) -> dict[str, Pla
     recut = _not_in_all(compress(own, lane.ends) for own, lane in keyed)
     numbered = (compress(zip(own, lane.ids, strict=True), lane.ends) for own, lane in keyed)
     renumbered = {key for key, _ in _not_in_all(numbered)} - recut
-    return {"cuts": _places(text, keyed, recut), "ids": _places(text, keyed, renumbered)}
+    cuts = _join(_spans(text, keyed, recut))
+    others = [span for span in _spans(text, keyed, renumbered) if not _touches(cuts, *span)]
+    return {"cuts": cuts, "ids": _join(others)}
 
 
 def _unpack(numbers: Sequence[int], counts: list[int], length: int) -> list[Tokens]:
@@ -67,15 +71,19 @@ def _not_in_all(groups: Iterable[Iterable[Item]]) -> set[Item]:
     return {item for tally in others for item, _ in tally.items() ^ first.items()}
 
 
-def _places(text: str, keyed: list[tuple[list[int], Tokens]], wanted: set[int]) -> Places:
-    """The spans that have one of these keys, in order, and joined where they overlap."""
-    spans: set[tuple[int, int]] = set()
+def _spans(text: str, keyed: list[tuple[list[int], Tokens]], wanted: set[int]) -> list[Span]:
+    """Those that have one of these keys, in order."""
+    spans: set[Span] = set()
     for keys, (starts, ends, _) in keyed:
         spans.update(compress(zip(starts, ends, strict=True), map(wanted.__contains__, keys)))
-    return _join(sorted(_tighten(text, *span) for span in spans if span[1]))
+    return sorted(_tighten(text, *span) for span in spans if span[1])
 
 
-def _tighten(text: str, start: int, end: int) -> tuple[int, int]:
+def _touches(places: Places, start: int, end: int) -> bool:
+    return bisect_right(places["ends"], start) < bisect_left(places["starts"], end)
+
+
+def _tighten(text: str, start: int, end: int) -> Span:
     """A span less its outer white space, unless that is all it has."""
     covered = text[start:end]
     if not covered.strip():
@@ -83,7 +91,7 @@ def _tighten(text: str, start: int, end: int) -> tuple[int, int]:
     return end - len(covered.lstrip()), start + len(covered.rstrip())
 
 
-def _join(spans: list[tuple[int, int]]) -> Places:
+def _join(spans: list[Span]) -> Places:
     starts: list[int] = []
     ends: list[int] = []
     for start, end in spans:

@@ -4,6 +4,8 @@ import base64
 
 from playwright.sync_api import expect
 
+from tests.support.browser import open_site
+from tests.support.sites import build
 from tests.support.pictures import SVG, save_image, saved_svg, words_of
 from tests.support.screen import reference
 from tests.support.tabs import open_tool
@@ -75,14 +77,52 @@ def test_the_png_looks_like_the_screen(screen):
     download = save_image(screen, panel, "PNG")
     assert download.suggested_filename == "comparison.png"
     saved = base64.b64encode(download.path().read_bytes()).decode()
-    # The picture is twice the size, with a margin of 16 pixels and a caption of 28.
-    areas = [[0, 0, width, 100], [32, 88, 2 * width, 200]]
-    assert screen.evaluate(DIFFERENCE, [shot, saved, areas]) < 0.002
-    areas[1][0] += 20
-    assert screen.evaluate(DIFFERENCE, [shot, saved, areas]) > 0.002
+
+    def difference(shift):
+        # The picture is twice the size, with a margin of 16 pixels and a caption of 28. The
+        # screen rounds to whole pixels, so the two can be one apart.
+        areas = [[[0, 0, width, 100], [32 + shift, y, 2 * width, 200]] for y in (86, 88, 90)]
+        return min(screen.evaluate(DIFFERENCE, [shot, saved, area]) for area in areas)
+
+    assert difference(0) < 0.015 < difference(6)
 
 
 def test_the_merge_tree_holds_every_merge(screen):
     panel = open_tool(screen, "explain", text="tokenization")
     drawn = words_of(saved_svg(screen, panel))
     assert {*"token", *reference("gpt2").tokenize("tokenization")} <= set(drawn)
+
+
+def test_the_languages_chart_is_whole_though_it_scrolls(screen):
+    panel = open_tool(screen, "languages")
+    names = panel.locator("[data-language] th").all_text_contents()
+    drawn = " ".join(words_of(saved_svg(screen, panel)))
+    assert len(names) > 50
+    assert [name for name in names if name not in drawn] == []
+
+
+def test_the_histogram_has_its_bars_and_axis(screen):
+    svg = saved_svg(screen, open_tool(screen, "dataset"))
+    heights = {round(float(box.get("height"))) for box in svg.iter(f"{SVG}rect")}
+    bars = screen.locator("#panel-dataset .bars > *").all()
+    on_screen = {round(bar.bounding_box()["height"]) for bar in bars} - {0}
+    assert len(on_screen) > 2
+    assert on_screen <= heights
+    assert "tokens" in words_of(svg)[1:]
+
+
+def test_the_code_loads_on_use_and_works_in_a_single_file(new_page, site, tmp_path):
+    page = new_page()
+    page.goto(f"{site.url}#tool=compare")
+    expect(page.get_by_role("button", name="Save as image")).to_be_visible()
+    loaded = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
+    assert [url.rpartition("/")[2] for url in loaded if "/pictures/" in url] == ["button.js"]
+    page.close()
+
+    file = build(tmp_path, "kannada", single_file=True) / "index.html"
+    page = open_site(new_page(offline=True), f"{file.as_uri()}#text={WORDS[0]}")
+    page.click("#export summary")
+    assert save_image(page, page, "PNG").path().read_bytes().startswith(b"\x89PNG")
+    assert WORDS[0] in words_of(saved_svg(page, page))
+    page.get_by_role("button", name="Check health").click()
+    expect(page.locator("#health")).to_contain_text("0 errors, 0 warnings")

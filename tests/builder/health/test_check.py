@@ -270,19 +270,31 @@ def test_a_file_that_transformers_reads_differently(model, only, tmp_path):
     assert "tokenizer-json-mismatch" not in findings_of(model.save(tmp_path / "by the file"))
 
 
+def test_entries_that_need_a_rare_neighbour_are_sound(model, tmp_path):
+    """As in o200k, line ends and slashes join a word only after punctuation."""
+    split = {"type": "Split", "behavior": "Isolated", "invert": False}
+    split["pattern"] = {"Regex": r" ?[\p{L}\p{M}]+| ?\d+| ?[^\s\p{L}]+[\n/]*|\s+"}
+    steps = [split, model.file["pre_tokenizer"] | {"use_regex": False}]
+    model.file["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": steps}
+    model.add_entries(".Ċ", "Ċ/")
+    model.merges += [[".", "Ċ"], ["Ċ", "/"]]
+    assert not findings_of(model.save(tmp_path))
+    assert "Ċ/" in AutoTokenizer.from_pretrained(tmp_path).tokenize("!\n/")
+
+
 def test_gpt2_lacks_only_a_pad_token():
     assert severities(findings_of(family_folder("gpt2"))) == {"no-pad-token": "note"}
 
 
 @pytest.mark.exhaustive
-@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("bart", "gemma3")])
+@pytest.mark.parametrize("name", NAMES)
 def test_no_real_tokenizer_has_an_error(name, tmp_path):
-    """BART and Gemma 3 do have a token beyond their model's embeddings."""
     table = family_table(name)
     special = table.pop("special_tokens", {})
     lines = [f"{key} = {json.dumps(value)}" for key, value in table.items()]
     lines += [f"special_tokens.{json.dumps(key)} = {value}" for key, value in special.items()]
     (tmp_path / "tokplay.toml").write_text("\n".join(["[[tokenizer]]", *lines]), "utf-8")
     found = findings_of(name, "--config", tmp_path / "tokplay.toml")
-    print(name, json.dumps(list(found.values()), ensure_ascii=False))
-    assert "error" not in severities(found).values()
+    errors = [code for code, severity in severities(found).items() if severity == "error"]
+    # BART's config has no room for its <mask>. It is not in the catalog.
+    assert errors == (["ids-beyond-vocab-size"] if name == "bart" else [])

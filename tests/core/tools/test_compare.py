@@ -53,3 +53,7 @@ def test_tokens_that_are_cut_alike_but_have_other_ids():
     assert marked("ids", "a b c de", old, new) == ["b", "c"]
     assert marked("ids", "a b c de", old, old) == []
     assert marked("ids", "a b c de", old, old, new) == ["b", "c"]
+
+
+def test_a_token_inside_a_disputed_place_is_not_counted_as_renumbered():
+    assert marked("ids", "ab", [(0, 1, 1), (1, 2, 2)], [(0, 1, 3), (0, 2, 4)]) == []
