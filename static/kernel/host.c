@@ -35,7 +35,11 @@ void *enlarge(void *block, u64 old_size, u64 size) {
 static u64 address_and_length(Array array) { return (u64)array.length << 32 | (uintptr_t)array.at; }
 
 EXPORT(open) u32 *export_open(u32 length) { return open_request(length); }
-EXPORT(answer) u64 export_answer(u32 operation) { return address_and_length(answer(operation)); }
+// `open` makes room, so it can be left out for a request that fits where the last one stood.
+EXPORT(answer) u64 export_answer(u32 operation, u32 length) {
+  open_request(length);
+  return address_and_length(answer(operation));
+}
 EXPORT(failure) u64 export_failure(void) {
   return address_and_length((Array){failure, failure_length});
 }

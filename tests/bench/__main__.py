@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from playwright.sync_api import sync_playwright
 
-from tests.bench import encoding, keystrokes, memory, rebuild, scaling, startup
+from tests.bench import datasets, encoding, health, keystrokes, memory, rebuild, scaling, startup
 from tests.bench.figures import table
 from tests.bench.stage import TOKENIZERS, Stage
 from tests.support.browser import chromium_options
@@ -27,6 +27,11 @@ ROWS = {
     "memory": memory.measure,
     "scaling": scaling.measure,
     "rebuild": rebuild.measure,
+    "count": datasets.command,
+    "count-memory": datasets.memory,
+    "count-tab": datasets.tab,
+    "encode-memory": datasets.encode_memory,
+    "health": health.measure,
 }
 
 

@@ -94,7 +94,9 @@ def test_vocabulary_and_decoding_of_any_ids(family, whole):
     assert list(map(tokenizer.id_to_token, chosen)) == tokens
     assert list(map(tokenizer.token_to_id, tokens)) == chosen
 
-    any_id = st.one_of(st.sampled_from(ids), st.sampled_from(ids[:500]), st.sampled_from(special))
+    any_id = st.one_of(
+        st.sampled_from(ids), st.sampled_from(ids[:500]), st.sampled_from(special or ids)
+    )
 
     @settings(max_examples=500 if whole else 15)
     @given(st.lists(any_id, max_size=8), st.booleans())

@@ -121,7 +121,7 @@ def test_lack_of_memory_is_an_error_and_the_next_call_works():
     reference, core = both(small_bpe())
     running = core.pipeline.encoder._kernel
     start = running._instance.call
-    running._instance.call = lambda name, *values: start(name, *(2**29 - 1 for _ in values))
+    running._instance.call = lambda name, *values: start(name, *[2**29 - 1] * len(values))
     with pytest.raises(TokplayError, match="not enough memory"):
         core.encode("hi")
     assert_same(reference, core, "hi")
@@ -146,7 +146,7 @@ def test_a_full_word_cache_starts_over():
 
 def test_an_instance_is_dropped_after_a_huge_text(monkeypatch):
     reference, core = both(small_bpe())
-    monkeypatch.setattr(kernel, "_LARGEST_REQUEST_BYTES", 100)
+    monkeypatch.setattr(kernel, "_MOST_ROOM", 100)
     assert_same(reference, core, "hi there " * 20)
     assert core.pipeline.encoder._kernel._instance is None
 

@@ -10,12 +10,8 @@ def worker_megabytes(page):
     send = _worker_inspector(page, session)
     send("HeapProfiler.collectGarbage")
     heap = send("Runtime.getHeapUsage")
-    # Python has one memory, and each of the kernel's instances another.
-    prototype = send("Runtime.evaluate", expression="WebAssembly.Memory.prototype")["result"]
-    memories = send("Runtime.queryObjects", prototypeObjectId=prototype["objectId"])["objects"]
-    total = "function () { return this.reduce((sum, each) => sum + each.buffer.byteLength, 0) }"
-    wasm = send("Runtime.callFunctionOn", objectId=memories["objectId"], functionDeclaration=total)
-    wasm = wasm["result"]["value"]
+    total = "wasmMemories.reduce((sum, each) => sum + (each.deref()?.buffer.byteLength ?? 0), 0)"
+    wasm = send("Runtime.evaluate", expression=total)["result"]["value"]
     session.detach()
     return (wasm + heap["usedSize"] + heap["backingStorageSize"]) / 1e6
 

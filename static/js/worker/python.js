@@ -24,8 +24,8 @@ function supply(wasm, stdlib) {
             ? wasm
             : await WebAssembly.compile(/** @type {Bytes} */ (wasm));
         const instance = await WebAssembly.instantiate(module, imports);
-        // No browser tool reports this memory, so it is left where the benchmark can read it.
-        Object.assign(self, { wasmMemory: instance.exports.memory });
+        // No browser tool reports this memory, or the kernel's, so the benchmark finds them here.
+        Object.assign(self, { wasmMemories: [new WeakRef(instance.exports.memory)] });
         return { module, instance };
       } catch (error) {
         reject(error);

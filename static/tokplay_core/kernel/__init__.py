@@ -17,7 +17,7 @@ _TRAPPED, _NO_MEMORY, _DAMAGED, _UNSPELLABLE, _TOO_SLOW = range(5)
 
 # An instance never gives memory back, so past either of these it is dropped.
 _MOST_HANDLES = 128
-_LARGEST_REQUEST_BYTES = 1 << 24
+_MOST_ROOM = 1 << 22
 
 
 def is_available() -> bool:
@@ -39,17 +39,20 @@ class Kernel:
 
     def __init__(self) -> None:
         self._lock = RLock()
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         self._instance: hosts.Instance | None = None
         self._handles: dict[object, int] = {}
-        self._is_spent = False
+        self._address = self._room = 0
 
     def __enter__(self) -> Kernel:
         self._lock.acquire()
         return self
 
     def __exit__(self, failure: object, *_: object) -> None:
-        if failure or self._is_spent or len(self._handles) > _MOST_HANDLES:
-            self._instance, self._handles, self._is_spent = None, {}, False
+        if failure or self._room > _MOST_ROOM or len(self._handles) > _MOST_HANDLES:
+            self._start_afresh()
         self._lock.release()
 
     def handle(self, owner: object, load: Callable[[int], object] | None = None) -> int:
@@ -62,14 +65,18 @@ class Kernel:
 
     def ask(self, operation: int, *parts: str | Iterable[int] | array[float]) -> list[memoryview]:
         request = _pack(parts)
-        self._is_spent |= operation != LOAD_TOKENIZER and len(request) > _LARGEST_REQUEST_BYTES
+        length = len(request) // 4
         try:
             instance = self._instance = self._instance or _start()
-            instance.write(instance.call("open", len(request) // 4), request)
+            if length > self._room:
+                self._address, self._room = instance.call("open", length), length
+            instance.write(self._address, request)
             del request
-            place = instance.call("answer", operation)
+            place = instance.call("answer", operation, length)
         except Exception as trap:  # Each host has an exception of its own.
             raise self._failure() from trap
+        if operation == LOAD_TOKENIZER:
+            self._room = 0  # The kernel keeps that request.
         words, arrays, end = _read(instance, place), [], 0
         while end < len(words):
             start, end = end + 1, end + 1 + words[end]
