@@ -16,8 +16,9 @@ const MOST_OFFERED = 3;
  * @param {string} need.lack follows the tokenizer's name
  * @param {(entry: Entry) => unknown} need.has
  * @param {string} need.otherwise what to do in a site where none has it
+ * @param {boolean} [need.always] one stands in for any tokenizer, since the tab has nothing else to show
  */
-export function tokenizerOffer(panel, context, { lack, has, otherwise }) {
+export function tokenizerOffer(panel, context, { lack, has, otherwise, always }) {
   const { engine, manifest, tokenizer } = context;
   const element = el("div", { class: "row offer", role: "status", hidden: true });
   /**
@@ -44,7 +45,7 @@ export function tokenizerOffer(panel, context, { lack, has, otherwise }) {
       if (!lacking) return tokenizer.value;
       const chosen = engine.entry(tokenizer.value);
       const able = engine.list().filter(has).slice(0, MOST_OFFERED);
-      const standIn = chosen.id === manifest.default ? able[0] : undefined;
+      const standIn = always || chosen.id === manifest.default ? able[0] : undefined;
       const message = standIn
         ? ["Showing ", el("strong", {}, standIn.name), `, because ${chosen.name} ${lack}`]
         : `${chosen.name} ${lack} ${able.length ? "" : otherwise}`;

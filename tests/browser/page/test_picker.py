@@ -79,9 +79,15 @@ def test_a_visitor_renames_and_removes_their_tokenizer_on_a_phone(screen):
     screen.get_by_role("button", name="Rename to-rename.json").click()
     screen.keyboard.type(f"{name}\n")
     expect_tokenizer(screen, name)
-    assert not overflows_sideways(screen)
     assert not axe_violations(screen)
+    screen.keyboard.press("Escape")
+    for tool in ("compare", "languages"):
+        screen.click(f"#tab-{tool}")
+        expect(screen.locator(f"#panel-{tool}")).to_have_attribute("aria-busy", "false")
+        assert not overflows_sideways(screen), tool
 
+    screen.click("#tab-tokenize")
+    screen.click("#tokenizer")
     remove = screen.get_by_role("button", name=f"Remove {name}")
     remove.dblclick()
     expect_tokenizer(screen, name)

@@ -29,7 +29,7 @@ HOSTILE = "</script></textarea><img src=x>{{ 1 + 1 }}"
 def test_the_proof(screen, site):
     proof = site.manifest["tokenizers"][0]["proof"]
     library = f"transformers {transformers.__version__}"
-    screen.locator("#proof summary", has_text=f"Matches {library}").click()
+    screen.locator("#proof summary", has_text=f"Exact: matches {library}").click()
     replayed = len(proof["replay"])
     expect(screen.locator("#proof")).to_contain_text(f"{replayed} of {replayed} cases passed")
     shown = facts(screen, "#proof")
@@ -182,7 +182,7 @@ def test_an_authors_site_and_a_visitors_tokenizers(page, watch, custom):
     expect(page.get_by_role("alert")).to_contain_text("Enter its pattern")
     page.get_by_label("Split pattern").fill(r"\S|\s")
     page.keyboard.press("Enter")
-    expect(page.locator("#proof summary")).to_contain_text("Matches tiktoken")
+    expect(page.locator("#proof summary")).to_contain_text("matches tiktoken")
     expect_counts(page, 11, 11)
 
     watch.allow_origin(hub.url)

@@ -52,14 +52,14 @@ def test_a_qwen_vl_prompt_from_parts(screen, panel):
     assert (shown["Tokens"], shown["In images"]) == (str(len(ids)), "256")
     panel.get_by_role("button", name="Copy ids").click()
     assert json.loads(clipboard(screen)) == ids
-    expect(panel.locator(".fold")).to_have_text("a/ಮನೆ.png")
+    expect(panel.locator(".image-span")).to_have_text("a/ಮನೆ.png")
     screen.set_viewport_size({"width": 360, "height": 740})
     assert not overflows_sideways(screen)
     assert axe_violations(screen) == []
 
     panel.get_by_role("radio", name="Token IDs").check()
     expect(panel.locator(".token:visible")).to_have_count(len(ids) - 255)
-    panel.locator(".fold").click()
+    panel.locator(".image-span").click()
     screen.keyboard.press("ArrowRight")
     expect(panel.locator(".inspector")).to_contain_text("</img>")
     panel.get_by_label("Restore image paths").uncheck()

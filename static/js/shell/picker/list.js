@@ -76,7 +76,7 @@ function drawRow(engine, { entry, models }, { current, choose }) {
   const option = el(
     "button",
     { type: "button", class: "option", ...attributes, onclick: () => choose(id) },
-    el("span", {}, name),
+    el("span", { title: name }, name),
     el("span", { class: "muted", title }, formatNumber(vocabSize)),
     named && el("small", { class: "muted" }, `Used by ${named}`),
   );

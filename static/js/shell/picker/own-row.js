@@ -48,7 +48,7 @@ export function ownRow(engine, { id, name }, option) {
 
   // "Keep" takes the place of the button just pressed, so that a double click removes nothing.
   function confirmRemoval() {
-    const question = el("span", { class: "question" }, `Remove ${name} from this browser?`);
+    const question = el("span", { class: "question" }, "Remove it from this browser?");
     const keep = button("Keep it", cancel);
     fill(
       row,

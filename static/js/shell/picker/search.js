@@ -29,7 +29,8 @@ export const repositoryIn = (query) => HUB_ADDRESS.exec(query.trim())?.[1];
 export function search(entries, query) {
   const typed = repositoryIn(query) ?? query.trim();
   const wanted = squeeze(typed);
-  if (!wanted) return entries.map((entry) => ({ entry, models: [] }));
+  const ownFirst = [...entries].sort((a, b) => Number(b.own ?? 0) - Number(a.own ?? 0));
+  if (!wanted) return ownFirst.map((entry) => ({ entry, models: [] }));
 
   const named = ofModel(entries, typed);
   if (named.length) return named.map((entry) => ({ entry, models: [typed] }));
@@ -37,7 +38,7 @@ export function search(entries, query) {
   const words = typed.split(/\s+/).map(squeeze);
   /** @param {Entry} entry */
   const isExact = ({ id, name }) => Number([id, name].map(squeeze).includes(wanted));
-  return [...entries]
+  return ownFirst
     .sort((a, b) => isExact(b) - isExact(a))
     .flatMap((entry) => {
       const { id, name, maker, info } = entry;

@@ -53,17 +53,18 @@ export function florencePrompt(context, tags) {
     el("button", { type: "button", class: "button mono", onclick: () => insert(tag) }, tag),
   );
   const tagRow = el("div", { class: "row tags", role: "group", "aria-label": "Tags" }, tagButtons);
-  // On a phone, these would push the tokens out of sight.
-  const open = matchMedia("(width >= 860px)").matches;
-  input.append(
-    el("details", { class: "fold", open }, el("summary", {}, "Insert a tag"), tagRow),
-    el(
-      "details",
-      { class: "fold", open },
-      el("summary", {}, "Insert a location"),
-      locationPicker(insert),
-    ),
-  );
+  const folds = Object.entries({
+    "Insert a tag": tagRow,
+    "Insert a location": locationPicker(insert),
+  }).map(([title, body]) => el("details", { class: "fold" }, el("summary", {}, title), body));
+  input.append(...folds);
+  // On a phone, they would push the tokens out of sight.
+  const wide = matchMedia("(width >= 860px)");
+  const fit = () => {
+    for (const fold of folds) fold.open = wide.matches;
+  };
+  wide.addEventListener("change", fit);
+  fit();
 
   const result = context.result({
     label: "Tokenizing",

@@ -33,7 +33,7 @@ export function fold(tokens, images) {
     classify: ({ first }) => {
       const image = imageAt(first);
       if (!image) return "";
-      return first === image.first ? "fold" : "folded";
+      return first === image.first ? "image-span" : "folded";
     },
     widen: (range) => imageAt(range.first) ?? range,
   };
