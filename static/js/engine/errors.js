@@ -1,6 +1,6 @@
 // Every message here is fit for the screen.
 
-/** A fault of the network or the browser, not of the input: `engine.retry()` may mend it. */
+/** A fault of the network or the browser, not of the input: `engine.retry()` may fix it. */
 export class RetryableError extends Error {
   retryable = true;
 }

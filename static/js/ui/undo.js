@@ -11,10 +11,15 @@ const TYPING = /^(insert(Text|LineBreak|CompositionText)|deleteContent(Backward|
  */
 export function undoButtons(undo = button("Undo", () => {})) {
   const { canUndo, canRedo } = workHistory;
-  const redo = button("Redo", () => workHistory.redo());
+  const redo = button("↷", () => workHistory.redo());
   undo.addEventListener("click", () => workHistory.undo());
   undo.title = "Undo the last change (Ctrl+Z)";
-  redo.title = "Redo it (Ctrl+Shift+Z)";
+  // A word would wrap the row on a phone.
+  Object.assign(redo, {
+    className: "button icon",
+    ariaLabel: "Redo",
+    title: "Redo (Ctrl+Shift+Z)",
+  });
   for (const field of [canUndo, canRedo]) {
     field.watch(() => {
       undo.hidden = !canUndo.value && !canRedo.value;

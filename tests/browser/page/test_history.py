@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import open_site
 from tests.support.screen import expect_counts, pick_tokenizer, reference, upload
-from tests.support.visitor import go_to, paste, share
+from tests.support.visitor import drop_files, go_to, paste, settle, share
 
 WAYS_BACK = {
     "button": lambda page: page.get_by_role("button", name="Undo").click(),
@@ -78,6 +78,18 @@ def test_a_double_click_removes_one_message_and_undo_brings_it_back(screen):
     expect(cards).to_have_count(before)
 
 
+@pytest.mark.parametrize("way", WAYS_BACK)
+@pytest.mark.parametrize("tab", ["Dataset", "Languages"])
+def test_a_file_that_another_replaced_comes_back(screen, tab, way):
+    open_tab(screen, tab)
+    panel = settle(screen)
+    for name in ("first.txt", "second.txt"):
+        drop_files(screen, "footer", (name, b"Some words\nand more"))
+        expect(panel).to_contain_text(name)
+    WAYS_BACK[way](screen)
+    expect(panel).to_contain_text("first.txt")
+
+
 def test_a_link_holds_and_replaces_only_what_its_tab_shows(screen):
     screen.fill("#text", "a private prompt")
     open_tab(screen, "Batch").fill("my rows")
@@ -101,10 +113,14 @@ def test_a_link_leaves_out_the_part_of_a_tab_that_is_hidden(screen):
 def test_back_and_the_other_tabs_survive_a_reload(page, site):
     open_site(page, site.url)
     open_tab(page, "Batch").fill("my rows")
+    open_tab(page, "Languages")
+    drop_files(page, "#languages-summary", ("corpus.txt", b"My own corpus"))
+    expect(page.locator("#languages-title")).to_contain_text("corpus.txt")
     open_tab(page, "Tokenize").fill("mine")
     go_to(page, "text=linked")
     expect(page.locator("#text")).to_have_value("linked")
     page.reload()
+    expect(page.locator("#page-feedback")).to_contain_text("Open corpus.txt again")
     expect(page.locator("#text")).to_have_value("linked")
     expect(open_tab(page, "Batch")).to_have_value("my rows")
     page.go_back()

@@ -7,8 +7,14 @@ from playwright.sync_api import expect
 
 from tests.support.browser import open_site
 from tests.support.samples import small_bpe
-from tests.support.screen import expect_counts, expect_tokenizer, follow_link, with_module
-from tests.support.visitor import drop_files
+from tests.support.screen import (
+    expect_counts,
+    expect_tokenizer,
+    follow_link,
+    pick_tokenizer,
+    with_module,
+)
+from tests.support.visitor import drop_files, settle
 
 TEXT = "hi hi there"
 
@@ -68,6 +74,15 @@ def test_own_tokenizers_are_kept_over_a_reload(page, site):
         expect(page.get_by_role("checkbox", name=name, exact=True)).to_be_checked()
         encoded = page.evaluate("(args) => tokplay.encode(...args)", [own[name], TEXT])
         assert encoded["ids"] == tokenizer.encode(TEXT).ids
+
+    pick_tokenizer(page, own["vocab.json"])
+    page.click("#tokenizer")
+    page.get_by_role("button", name="Remove").last.click()
+    question = page.get_by_role("listitem").filter(has_text="Keep it")
+    question.get_by_role("button", name="Remove").click()
+    expect_tokenizer(page, "GPT-2")
+    expect(settle(page)).not_to_contain_text("vocab.json")
+    assert list(own_entries(page)) == list(own)[:2]
 
 
 def test_addresses_on_the_hub(screen):

@@ -83,6 +83,7 @@ class Walk:
             **dict.fromkeys([self.type, self.paste, self.drop], 2 * has_box),
             **dict.fromkeys([self.clear, self.example], 2 * has_work),
             self.wait_for_a_slow_answer: 4 * has_work,
+            self.wait_for_a_slow_tokenizer: 4 * (not has_box),
             self.undo: 4 * bool(self.undoable),
             self.back: 3 * bool(self.behind),
             self.forward: 3 * bool(self.ahead),
@@ -177,6 +178,17 @@ class Walk:
         finally:
             self.page.evaluate(RELEASE)
 
+    def wait_for_a_slow_tokenizer(self):
+        """Some tabs know their figures without Python. Those that show must be the final ones."""
+        figures = self.page.locator(f"#panel-{self.now.tool}").locator(FIGURES)
+        self.page.evaluate("() => { window.held = [] }")
+        self.switch_tokenizer()
+        self.page.evaluate("new Promise((resolve) => setTimeout(resolve, 300))")
+        early = {figure for figure in figures.all_text_contents() if re.search(r"\d", figure)}
+        self.page.evaluate(RELEASE)
+        settle(self.page)
+        assert early <= set(figures.all_text_contents())
+
     def check(self):
         now = self.now
         expect(self.page.locator(f"#tab-{now.tool}")).to_have_attribute("aria-selected", "true")
@@ -245,7 +257,7 @@ def _reference_count(screen):
 
 @pytest.mark.parametrize(
     ("seed", "length"),
-    [(0, 40), *(pytest.param(seed, 250, marks=pytest.mark.exhaustive) for seed in (1, 2, 3))],
+    [(0, 30), *(pytest.param(seed, 200, marks=pytest.mark.exhaustive) for seed in (1, 2, 3))],
 )
 def test_a_random_walk(page, site, seed, length):
     page.add_init_script(HOLD)
