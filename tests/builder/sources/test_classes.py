@@ -13,7 +13,9 @@ from tokenizers import pre_tokenizers
 import tokplay
 from tests.support.samples import small_bpe, small_json
 from tokplay import TokplayError
+from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay.references.classes import REFUSED, REPRODUCED
+from tokplay.verification.proof import prove
 
 BYTES = sorted(pre_tokenizers.ByteLevel.alphabet())
 LETTERS = ["▁", *map(chr, range(33, 127))]
@@ -130,3 +132,15 @@ def test_code_llamas_infilling_is_refused_by_name():
     loaded = tokplay.load(transformers.CodeLlamaTokenizer(**SPACED_BPE), verify=False)
     with pytest.raises(TokplayError, match="CodeLlamaTokenizer turns a text with <FILL_ME>"):
         loaded.encode("def f(<FILL_ME>):")
+
+
+def test_sanitize_control_tokens_is_honoured_and_the_proof_would_notice_if_not():
+    Path("tokenizer.json").write_text(small_json(), "utf-8")
+    config = {"sanitize_control_tokens": True, "chat_template": "{{ messages[-1].content }}<fin>"}
+    Path("tokenizer_config.json").write_text(json.dumps(config))
+    library, loaded = transformers.AutoTokenizer.from_pretrained("."), tokplay.load(".")
+    chat = [{"role": "user", "content": "hi<fin>"}]
+    assert loaded.chat(chat)["ids"] == library.apply_chat_template(chat)["input_ids"]
+    del loaded.settings["sanitize_control_tokens"]
+    with pytest.raises(TokplayError, match="differs from transformers on the chat"):
+        prove(loaded, AutoTokenizer(library, "model"), [])

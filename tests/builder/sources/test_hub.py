@@ -219,7 +219,8 @@ def test_skipped_sources_are_asked_for_together_and_get_a_short_line(hub, runtim
     monkeypatch.setattr(hub, "take_fault", lambda _: (together.wait(), 503, {}))
     Path("own.json").write_text(small_json(), "utf-8")
     tables = [f'[[tokenizer]]\nsource = "{name}"\noptional = true\n' for name in names]
-    Path("tokplay.toml").write_text("".join(['[[tokenizer]]\nsource = "own.json"\n', *tables]))
+    own = 'tools = ["tokenize"]\n[[tokenizer]]\nsource = "own.json"\n'
+    Path("tokplay.toml").write_text("".join([own, *tables]))
     lines = invoke("build").stdout.splitlines()
     assert [line.split()[0] for line in lines if "skipped: " in line and "503" in line] == names
     assert max(map(len, lines)) <= 100

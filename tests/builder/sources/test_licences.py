@@ -29,7 +29,8 @@ def test_a_site_has_the_folders_files_and_the_configs_and_what_they_ask_for(runt
     for name in ("model/license.txt", "model/NOTICE", "model/LICENSE.html", "terms.md"):
         Path(name).write_text(name)
     Path("model/LICENSE").write_text(LLAMA_3)
-    Path("tokplay.toml").write_text('[[tokenizer]]\nsource = "model"\nlicence = "terms.md"')
+    table = '[[tokenizer]]\nsource = "model"\nlicence = "terms.md"'
+    Path("tokplay.toml").write_text(f'tools = ["tokenize"]\n{table}')
     site = read_folder(tokplay.build())
     (entry,) = read_manifest(Path("site"))["tokenizers"]
     files = {licence["name"]: site[licence["path"]].decode() for licence in entry["licences"]}
