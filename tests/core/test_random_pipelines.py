@@ -50,7 +50,7 @@ def count_matching_texts(seed):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(250), pytest.param(range(250, 10_000), marks=pytest.mark.exhaustive)], ids=len
+    "seeds", [range(120), pytest.param(range(120, 10_000), marks=pytest.mark.exhaustive)], ids=len
 )
 def test_random_pipelines_equal_the_library(seeds, engine):
     compared = 0

@@ -13,6 +13,7 @@ from tokplay import TokplayError
 from tokplay.references.base import LibraryError
 from tokplay.verification.compare import difference
 from tokplay_core.formats.well_known_ranks import QWEN_PATTERN
+from tokplay_core.pipeline import Options
 
 END, IMG, IMG_END, PAD = 151643, 151857, 151858, 151859
 PARTS = [
@@ -133,3 +134,27 @@ def test_the_config_renames_tags():
     assert prompt == "Picture 1: <image>a</image>\n"
     assert qwen.encode(prompt)["ids"][-259:-1] == [IMG, 97, *[PAD] * 255, IMG_END]
     assert qwen.token_to_id("<img>") is None
+
+
+def test_each_image_copies_only_its_own_share_of_the_tokens(qwen):
+    """Time would be quadratic if every slice went through all the special tokens."""
+    lookups = 0
+
+    class Counting(dict):
+        def __contains__(self, key):
+            nonlocal lookups
+            lookups += 1
+            return super().__contains__(key)
+
+    text = "<img>a</img>" * 500
+    body, _ = qwen.pipeline.encoder.encode(qwen.pipeline.segments(text, Options()))
+    body.spellings = Counting(body.spellings)
+    assert len(qwen.image_spans().apply(body, text)) == 500 * 258
+    assert 0 < lookups <= 2 * len(body)
+
+
+def test_too_many_images_are_refused_before_their_spans_are_made(qwen, monkeypatch):
+    monkeypatch.setattr("tokplay_core.encoding.MAX_RESULT_TOKENS", 1000)
+    monkeypatch.setattr(qwen.image_spans(), "_span", None)
+    with pytest.raises(TokplayError, match="1,032 tokens, and the limit is 1,000"):
+        qwen.encode("<img>a</img>" * 4)

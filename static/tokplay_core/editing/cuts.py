@@ -7,8 +7,8 @@ prepended to it or stripped from it. Every stage must vouch for the two characte
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
-from tokplay_core.memo import Memo
 from tokplay_core.pipeline import Pipeline
 from tokplay_core.pipeline.pre_tokenizers.steps import Seam
 
@@ -21,13 +21,13 @@ _LEAP = 4000
 class Cutter:
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
-        self._safe = Memo(self._prove)
+        self._safe = lru_cache(4096)(self._prove)
 
     def next_cut(self, text: str, start: int, end: int) -> int:
         """A safe cut at or after `start`, or else `end`."""
         tries = 0
         while found := _CANDIDATES.search(text, start - 1, end):
-            if self._safe[found[0]]:
+            if self._safe(found[0]):
                 return found.start() + 1
             tries += 1
             start = found.end() + (0 if tries % _TRIES else _LEAP)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from array import array
+from functools import cache
 from operator import is_
 from typing import NamedTuple
 
 from tokplay_core.editing.cuts import Cutter
 from tokplay_core.encoding import Encoding
-from tokplay_core.memo import Memo
 from tokplay_core.pipeline import Options
 from tokplay_core.pipeline.added_tokens import RefusedTokenError
 from tokplay_core.pipeline.processors import Body, Fixed
@@ -61,8 +61,8 @@ class Document:
         self._pipeline = pipeline = tokenizer.pipeline
         self._options = options
         self._block_size = block_size
-        self._cutter = Cutter(self._pipeline)
-        layout = self._pipeline.layout(options.add_special_tokens).items
+        self._cutter = Cutter(pipeline)
+        layout = pipeline.layout(options.add_special_tokens).items
         bodies = [(at, item) for at, item in enumerate(layout) if isinstance(item, Body)]
         # A template that repeats or omits the text is left to the pipeline, in one block.
         at, body = bodies[0] if len(bodies) == 1 else (0, None)
@@ -70,7 +70,7 @@ class Document:
         around = layout if self._body else []
         self.prefix_ids = [item.id for item in around[:at] if isinstance(item, Fixed)]
         self.suffix_ids = [item.id for item in around[at:] if isinstance(item, Fixed)]
-        self._tokens_in = Memo[str, int](lambda text: len(pipeline.encode_body(text, options)))
+        self._tokens_in = cache(lambda text: len(pipeline.encode_body(text, options)))
         self._head: list[_Done] = []
         self._tail: list[_Done] = []
         self._reported: list[Block] = []
@@ -117,10 +117,10 @@ class Document:
 
     def _encode_whole(self) -> None:
         pipeline, text = self._pipeline, self._text
-        if self._body is None:
-            columns = pipeline.encode(text, self._options)
-        else:
-            columns = pipeline.trim(pipeline.encode_body(text, self._options), self._body)
+        body = pipeline.encode_body(text, self._options)
+        columns = (
+            pipeline.trim(body, self._body) if self._body else pipeline.join([body], self._options)
+        )
         self._head, self._tail = [_done("", text, "", columns)], []
         self._start = self._end = len(text)
 
@@ -144,7 +144,7 @@ class Document:
             self._encode_whole()
             return
         columns, _ = pipeline.encoder.encode(segments)
-        context = self._tokens_in[before]
+        context = self._tokens_in(before)
         columns = pipeline.trim(
             columns.slice(context, len(columns)), self._body, continued=start > 0
         )

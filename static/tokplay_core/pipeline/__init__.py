@@ -10,7 +10,6 @@ from typing import NamedTuple
 from tokplay_core.encoding import NONE, Encoding, check_token_count, repeated
 from tokplay_core.errors import UnsupportedError
 from tokplay_core.formats.export import Export
-from tokplay_core.memo import Memo
 from tokplay_core.pipeline.added_tokens import AddedTokens, SpecialTokens
 from tokplay_core.pipeline.compiled import best_encoder
 from tokplay_core.pipeline.models import build_model
@@ -51,11 +50,7 @@ class Pipeline:
                 "can double a text. Keep one."
             )
         self.encoder = best_encoder(self.steps, self.model)
-        self._strings = Memo(self.string_of)
         self._default_mode = "split" if export["settings"].get("split_special_tokens") else "allow"
-
-    def encode(self, text: str, options: Options) -> Encoding:
-        return self.join([self.encode_body(text, options)], options)
 
     def encode_body(self, text: str, options: Options) -> Encoding:
         """The text's own tokens, before the post-processor."""
@@ -147,7 +142,8 @@ class Pipeline:
 
     def spell(self, columns: Encoding) -> list[str]:
         """The tokens' strings."""
-        tokens = list(map(self._strings.__getitem__, columns.ids))
+        strings = {token_id: self.string_of(token_id) for token_id in set(columns.ids)}
+        tokens = [strings[token_id] for token_id in columns.ids]
         for position, spelling in columns.spellings.items():
             tokens[position] = spelling
         return tokens

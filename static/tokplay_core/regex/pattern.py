@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise
 
@@ -48,9 +47,6 @@ class Pattern:
             (bounds,) = running.ask(kernel.FIND_SPANS, [self.handle_in(running)], text)
         return list(zip(bounds[::2], bounds[1::2], strict=True))
 
-    def matches(self, text: str) -> list[str]:
-        return [text[start:end] for start, end in self.spans(text)]
-
     def split(self, text: str) -> list[str]:
         """Gaps and matches in turn. The first and last are gaps, and a gap may be empty."""
         cuts = chain([0], chain.from_iterable(self.spans(text)), [len(text)])
@@ -76,11 +72,7 @@ class _Literal(Pattern):
     """Decoders search each token for one, and a call to the kernel would cost more than that."""
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        return [found.span() for found in self._search(text)] if text else []
-
-    @cached_property
-    def _search(self) -> Callable[[str], Iterator[re.Match[str]]]:
-        return re.compile(re.escape(self._source)).finditer
+        return [found.span() for found in re.finditer(re.escape(self._source), text) if text]
 
 
 @lru_cache(64)

@@ -13,9 +13,19 @@ from tokplay_core.tokenizer.chats import ChatMethods
 
 class Tokenizer(BatchMethods, ChatMethods):
     def from_parts(self, parts: Sequence[Mapping[str, Any]]) -> str:
+        """A Qwen-VL prompt.
+
+        >>> qwen_vl.from_parts([{"image": "cat.png"}, {"text": "Who?"}])
+        'Picture 1: <img>cat.png</img>\\nWho?'
+        """
         return self.image_spans().from_parts(parts)
 
     def restore_images(self, text: str, parts: Sequence[Mapping[str, Any] | str]) -> str:
+        """Decoded text with its image paths put back.
+
+        >>> qwen_vl.restore_images("<img>???</img>", [{"image": "cat.png"}])
+        '<img>cat.png</img>'
+        """
         return self.image_spans().restore_images(text, parts)
 
     def image_spans(self) -> ImageSpans:

@@ -41,9 +41,6 @@ class TextMethods:
             raise malformed("The tokenizer", error) from error
         self.export: Export = {**export, "model": self.pipeline.model.spec}
         self.settings = export["settings"]
-        self._preset = export["preset"]
-        self._reference = export["reference"]
-        self._notes = export["notes"]
 
     @property
     def unknown_id(self) -> int | None:
@@ -57,6 +54,11 @@ class TextMethods:
         return find_unreachable(self.pipeline.model)
 
     def info(self) -> dict[str, Any]:
+        """Sizes, special tokens, roles, the maximum length, notes and the reference.
+
+        >>> bert.info()["vocabSize"], bert.info()["modelMaxLength"]
+        (30522, 512)
+        """
         vocabulary = self.vocabulary
         special = sorted(
             (token.id, token.content) for token in self.pipeline.added.tokens if token.special
@@ -70,19 +72,29 @@ class TextMethods:
             "addedTokens": vocabulary.added_size,
             "specialTokens": [{"token": token, "id": token_id} for token_id, token in special],
             "roles": {role: {"token": token, "id": n} for role, (token, n) in roles.items()},
-            "reference": dict(self._reference),
-            "preset": self._preset and self._preset["name"],
+            "reference": dict(self.export["reference"]),
+            "preset": (self.export["preset"] or {}).get("name"),
             "hasChatTemplate": bool(self.settings.get("chat_template")),
             "modelMaxLength": self.settings.get("model_max_length"),
-            "notes": [*self._notes, *filter(None, [stand_in])],
+            "notes": [*self.export["notes"], *filter(None, [stand_in])],
         }
 
     def token_to_id(self, token: str) -> int | None:
+        """The id of a token, or None.
+
+        >>> bert.token_to_id("##ing")
+        2075
+        """
         if not isinstance(token, str):
             raise TokplayError(f"A token must be a string, not {token!r}.")
         return self.vocabulary.id_of(token)
 
     def id_to_token(self, token_id: int) -> str | None:
+        """The token with an id, or None.
+
+        >>> bert.id_to_token(2075)
+        '##ing'
+        """
         if not hasattr(token_id, "__index__"):
             raise TokplayError(f"An id must be a whole number, not {token_id!r}.")
         return self.vocabulary.token(token_id)
@@ -195,6 +207,11 @@ class TextMethods:
     def count(
         self, text: str, *, add_special_tokens: bool = True, special_tokens: SpecialTokens = None
     ) -> int:
+        """How many tokens `encode` would give, without making them.
+
+        >>> bert.count("Hi!"), bert.count("Hi!", add_special_tokens=False)
+        (4, 2)
+        """
         return self.pipeline.count_each([text], Options(add_special_tokens, special_tokens))[0]
 
     def count_each(
@@ -210,6 +227,11 @@ class TextMethods:
     def decode(
         self, ids: Iterable[int], *, skip_special_tokens: bool = False, errors: str = "replace"
     ) -> str:
+        """The text of some ids. `errors` is for bytes that are not UTF-8, as in `bytes.decode`.
+
+        >>> bert.decode([101, 7632, 999, 102], skip_special_tokens=True)
+        'hi!'
+        """
         return self._detokenizer.decode(ids, skip_special_tokens, errors)
 
     def decode_batch(
@@ -219,6 +241,11 @@ class TextMethods:
         skip_special_tokens: bool = False,
         errors: str = "replace",
     ) -> list[str]:
+        """The text of each row.
+
+        >>> bert.decode_batch([[7632], [7632, 999]])
+        ['hi', 'hi!']
+        """
         if not isinstance(rows, Iterable):
             raise TokplayError("Rows must be lists of ids, such as [[1, 2], [3]].")
         return [self._detokenizer.decode(row, skip_special_tokens, errors) for row in rows]

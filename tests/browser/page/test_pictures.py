@@ -5,9 +5,9 @@ import base64
 from playwright.sync_api import expect
 
 from tests.support.browser import open_site
-from tests.support.sites import build
 from tests.support.pictures import SVG, save_image, saved_svg, words_of
 from tests.support.screen import reference
+from tests.support.sites import build
 from tests.support.tabs import open_tool
 
 WORDS = ["ಸ್ವಾತಂತ್ರ್ಯ", "ಶ್ರೀ", "مرحبا", "بالعالم", "👨‍👩‍👧‍👦", "🇮🇳", "<b>&amp;"]

@@ -6,6 +6,9 @@ from tests.support.normalizer_cases import LAST_ONLY, SPECS, random_sequences, t
 from tests.support.normalizers import sequence, t5, traced
 from tokplay_core.pipeline.normalizers import build_normalizer
 
+# These can insert text at a cut, or have a key that takes in the character after it.
+NEVER_CUT = {"odd-rules", "replace-empty-matches", "replace-empty-string", "replace-line-start"}
+
 
 def check_cuts(normalizer, texts):
     """Returns how many cuts were allowed."""
@@ -31,8 +34,9 @@ def check_cuts(normalizer, texts):
     return cuts
 
 
-def test_allowed_cuts_change_nothing(pair):
-    check_cuts(pair.ours, tricky_texts(250))
+@pytest.mark.parametrize("name", [*SPECS, "t5"])
+def test_allowed_cuts_change_nothing(pair_named, name):
+    assert bool(check_cuts(pair_named(name).ours, tricky_texts(250))) == (name not in NEVER_CUT)
 
 
 def test_cuts_in_nfc_as_python_has_it():
@@ -41,7 +45,8 @@ def test_cuts_in_nfc_as_python_has_it():
 
 @pytest.mark.parametrize("name", LAST_ONLY)
 def test_cuts_beside_empty_spans(name):
-    check_cuts(build_normalizer(LAST_ONLY[name]), tricky_texts(100))
+    cuts = check_cuts(build_normalizer(LAST_ONLY[name]), tricky_texts(100))
+    assert bool(cuts) == (name not in NEVER_CUT)
 
 
 @pytest.mark.parametrize("count", [60, pytest.param(1500, marks=pytest.mark.exhaustive)])

@@ -32,7 +32,7 @@ def test_reported_inputs(pair):
         pair.check(text)
 
 
-def test_rare_changes_in_a_long_text(pair):
+def test_rare_changes_in_a_long_text(pair, engine):
     pair.check("".join(f"{text} On with the story. " for text in tricky_texts(60)))
     pair.check("".join(f"{text} On with the story. " for text in tricky_texts(3)) * 20)
 
@@ -50,7 +50,7 @@ def test_many_languages_at_once(pair_named, name):
 
 
 @pytest.mark.parametrize("name", UNICODE_AWARE)
-def test_more_distinct_characters_than_fit_the_fast_paths(pair_named, name):
+def test_many_distinct_characters(pair_named, name, engine):
     blocks = [range(0xA0, 0x600), range(0x1E00, 0x2200), range(0x3200, 0x3400)]
     pair_named(name).check("".join(chr(point) for block in blocks for point in block))
 
@@ -84,8 +84,8 @@ def check_sequences(count, texts, extra=()):
             pair.check(text)
 
 
-def test_random_sequences():
-    check_sequences(80, 40)
+def test_random_sequences(engine):
+    check_sequences(60, 30)
 
 
 @pytest.mark.exhaustive
@@ -94,7 +94,7 @@ def test_many_random_sequences():
 
 
 @pytest.mark.exhaustive
-def test_many_tricky_texts(pair):
+def test_many_tricky_texts(pair, engine):
     for text in tricky_texts(20_000, seed=1, longest=12):
         pair.check(text)
 

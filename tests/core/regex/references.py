@@ -88,7 +88,7 @@ def assert_agrees(dialect, source, text):
     pattern = compile_pattern(source, dialect)
     parts, spans = pattern.split(text), pattern.spans(text)
     assert "".join(parts) == text
-    assert parts[1::2] == pattern.matches(text) == [text[start:end] for start, end in spans]
+    assert parts[1::2] == [text[start:end] for start, end in spans]
     assert [len("".join(parts[:at])) for at in range(1, len(parts), 2)] == [s for s, _ in spans]
     if dialect == "fancy" and "" in parts[1::2]:
         return

@@ -121,7 +121,7 @@ def test_literals(literal):
 def test_classes(runs, source):
     pattern = class_pattern(word_characters(), runs=runs)
     for text in HARD_TEXTS:
-        assert pattern.matches(text) == reference("fancy", source, text)
+        assert pattern.split(text)[1::2] == reference("fancy", source, text)
 
 
 def test_an_empty_class_and_an_empty_text_have_no_matches():

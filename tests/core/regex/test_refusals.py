@@ -61,7 +61,9 @@ def test_refused_by_name(dialect, source, name):
 @pytest.mark.parametrize(("source", "text", "name"), ALTERED_BY_FANCY)
 def test_shapes_that_fancy_regex_alters_are_refused(source, text, name):
     assert_agrees("oniguruma", source, text)
-    assert reference("fancy", source, text) != compile_pattern(source, "oniguruma").matches(text)
+    assert (
+        reference("fancy", source, text) != compile_pattern(source, "oniguruma").split(text)[1::2]
+    )
     with pytest.raises(UnsupportedError, match=name):
         compile_pattern(source, "fancy")
 

@@ -19,7 +19,7 @@ def around_edges(chars):
 
 
 def assert_same_members(dialect, atom, text):
-    ours = "".join(compile_pattern(atom, dialect).matches(text))
+    ours = "".join(compile_pattern(atom, dialect).split(text)[1::2])
     assert ours == probe_regex.matched(dialect, atom, text), atom
 
 

@@ -7,7 +7,7 @@ from tokplay_core.pipeline.normalizers.base import Normalizer
 from tokplay_core.pipeline.normalizers.bert import BertNormalizer
 from tokplay_core.pipeline.normalizers.characters import ByteLevel, Lowercase, Nmt, StripAccents
 from tokplay_core.pipeline.normalizers.edges import Prepend, Strip
-from tokplay_core.pipeline.normalizers.forms import NFC, NFD, NFKC, NFKD
+from tokplay_core.pipeline.normalizers.forms import NormalForm
 from tokplay_core.pipeline.normalizers.precompiled import Precompiled
 from tokplay_core.pipeline.normalizers.replace import Replace
 from tokplay_core.pipeline.normalizers.sequence import Chain
@@ -20,24 +20,10 @@ class Sequence(Chain):
         super().__init__(map(build_normalizer, field(spec, "normalizers", list)))
 
 
+_KINDS = BertNormalizer, ByteLevel, Lowercase, Nmt, Precompiled, Prepend, Replace, Sequence, Strip
 NORMALIZERS: dict[str, Callable[[Spec], Normalizer]] = {
-    kind.__name__: kind
-    for kind in (
-        BertNormalizer,
-        ByteLevel,
-        Lowercase,
-        NFC,
-        NFD,
-        NFKC,
-        NFKD,
-        Nmt,
-        Precompiled,
-        Prepend,
-        Replace,
-        Sequence,
-        Strip,
-        StripAccents,
-    )
+    **{kind.__name__: kind for kind in (*_KINDS, StripAccents)},
+    **dict.fromkeys(("NFC", "NFD", "NFKC", "NFKD"), NormalForm),
 }
 
 # Old files name no type. The library then takes the first of these whose fields are all there.

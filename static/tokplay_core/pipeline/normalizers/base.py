@@ -10,8 +10,6 @@ Normalized = tuple[str, "array[int] | None"]
 
 
 class Normalizer:
-    # Whether `drifts` can be true for any text.
-    can_drift = False
     # Whether the library can run it on characters to which an earlier step gave the empty span.
     takes_empty_spans = False
 

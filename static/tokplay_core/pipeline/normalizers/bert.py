@@ -3,7 +3,7 @@
 from tokplay_core.formats.registry import Spec, field
 from tokplay_core.pipeline.normalizers.base import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
-from tokplay_core.pipeline.normalizers.forms import NFD
+from tokplay_core.pipeline.normalizers.forms import NormalForm
 from tokplay_core.pipeline.normalizers.sequence import Chain
 from tokplay_core.unicode.tables import lowercase, table
 
@@ -15,7 +15,7 @@ class BertNormalizer(PerCharacter):
         self._spaces_chinese = field(spec, "handle_chinese_chars", bool)
         self._lowers = field(spec, "lowercase", bool)
         self._strips_accents = field(spec, "strip_accents", bool, self._lowers)
-        self._nfd = NFD({})
+        self._nfd = NormalForm({"type": "NFD"})
         self._in_stages = Chain([PerCharacter(self._clean), self._nfd, PerCharacter(self._finish)])
         self._kept_marks: set[str] = set()
 
@@ -36,7 +36,7 @@ class BertNormalizer(PerCharacter):
         if not self._strips_accents or output.isascii():
             return "".join(map(self._finish, output))
         output = "".join(
-            self._finish(part) for each in output for part in self._nfd.characters[each]
+            self._finish(part) for each in output for part in self._nfd.characters[ord(each)]
         )
         self._kept_marks.update(part for part in output if part in table("nonstarter"))
         return output

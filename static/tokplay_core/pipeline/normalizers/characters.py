@@ -20,7 +20,7 @@ class PerCharacter(Normalizer):
         return self.characters.apply(text)
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
-        before, after = self.characters[left], self.characters[right]
+        before, after = self.characters[ord(left)], self.characters[ord(right)]
         return (before[-1], after[0]) if before and after else None
 
 

@@ -1,10 +1,9 @@
 """The four Unicode normal forms."""
 
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from unicodedata import combining, is_normalized
 
 from tokplay_core.formats.registry import Spec
-from tokplay_core.memo import TextMemo
 from tokplay_core.pipeline.normalizers.base import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.pipeline.normalizers.edits import splice
@@ -14,15 +13,18 @@ from tokplay_core.unicode.forms import DECOMPOSED, Form, normal_form
 from tokplay_core.unicode.tables import table
 
 
-class _NormalForm(PerCharacter):
-    form: Form
-
+class NormalForm(PerCharacter):
     def __init__(self, spec: Spec) -> None:
         super().__init__(self._convert)
+        self.form: Form = spec["type"]
         # Our own option, for presets whose original calls Python's `unicodedata`.
         self._as_host = spec.get("unicode") == "python"
         self._attaching = _attaching_on_host if self._as_host else partial(table, "attaching")
-        self._changes = TextMemo(self._changed_cluster)
+        self._changes = lru_cache(4096)(self._changed_cluster)
+
+    @property
+    def name(self) -> str:
+        return self.form
 
     @cached_property
     def _marks(self) -> Pattern:
@@ -37,7 +39,7 @@ class _NormalForm(PerCharacter):
         edits = [
             (start, end, *change)
             for start, end in clusters
-            if (change := self._changes[text[start:end]])
+            if (change := self._changes(text[start:end]))
         ]
         return splice(self.characters.apply(text), edits)
 
@@ -64,19 +66,3 @@ def _attaching_on_host() -> CharSet:
     """Since Unicode 9, new characters that compose have all been placed above U+FFFF."""
     marks = CharSet.of(filter(combining, map(chr, range(0x10000))))
     return table("attaching") | marks | CharSet((0x10000, CODE_POINT_COUNT))
-
-
-class NFC(_NormalForm):
-    form = "NFC"
-
-
-class NFD(_NormalForm):
-    form = "NFD"
-
-
-class NFKC(_NormalForm):
-    form = "NFKC"
-
-
-class NFKD(_NormalForm):
-    form = "NFKD"

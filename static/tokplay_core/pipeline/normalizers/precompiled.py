@@ -10,10 +10,9 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from tokplay_core.formats.registry import Spec, field
-from tokplay_core.memo import TextMemo
 from tokplay_core.pipeline.normalizers.base import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.pipeline.normalizers.edits import Edit, splice
@@ -28,12 +27,11 @@ _SHORT_CLUSTER_BYTES = 5
 
 
 class Precompiled(PerCharacter):
-    can_drift = True
-
     def __init__(self, spec: Spec) -> None:
         super().__init__(self._convert)
         self._rules = Rules(field(spec, "precompiled_charsmap", str))
-        self._replacements = TextMemo(self._rules.lookup)
+        self._dropped: set[str] = set()
+        self._lookup = lru_cache(4096)(self._rules.lookup)
 
     def normalize(self, text: str) -> Normalized:
         edits = list(self._cluster_edits(text))
@@ -41,14 +39,14 @@ class Precompiled(PerCharacter):
         if not origins:
             return output, None
         deleted = [start for start, _, replacement, _ in edits if not replacement]
-        for character in list(self.characters.dropped):
+        for character in list(self._dropped):
             deleted += [found.start() for found in re.finditer(re.escape(character), text)]
         return output, _with_deletions_booked(origins, deleted)
 
     def drifts(self, text: str) -> bool:
         cluster = _short_cluster(text, 0)
-        replacement = self._replacements[cluster] if cluster else None
-        return (self._replacements[text[:1]] if replacement is None else replacement) == ""
+        replacement = self._lookup(cluster) if cluster else None
+        return (self._lookup(text[:1]) if replacement is None else replacement) == ""
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
         if (
@@ -57,7 +55,7 @@ class Precompiled(PerCharacter):
             or left in _joining()
             or not always_starts_cluster(right)
             # A key might then be `right` with the marks that follow it.
-            or (self._replacements[right] is None and self._rules.may_start_key(right))
+            or (self._lookup(right) is None and self._rules.may_start_key(right))
         ):
             return None
         return super().across(left, right)
@@ -69,6 +67,8 @@ class Precompiled(PerCharacter):
 
     def _convert(self, character: str) -> str:
         replacement = self._rules.lookup(character)
+        if replacement == "":
+            self._dropped.add(character)
         return character if replacement is None else replacement
 
     def _cluster_edits(self, text: str) -> Iterator[Edit]:
@@ -77,10 +77,10 @@ class Precompiled(PerCharacter):
         hints = _short_cluster_hints().spans(text)
         for start in dict.fromkeys(start for at, _ in hints for start in (max(at - 1, 0), at)):
             # Finding the cluster's end is slow, and needless if no key starts here.
-            if self._replacements[_head(text, start)] is None:
+            if self._lookup(_head(text, start)) is None:
                 continue
             cluster = _short_cluster(text, start)
-            if cluster and (replacement := self._replacements[cluster]) is not None:
+            if cluster and (replacement := self._lookup(cluster)) is not None:
                 yield start, start + len(cluster), replacement, _sources(len(cluster), replacement)
 
 

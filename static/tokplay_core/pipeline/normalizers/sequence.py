@@ -46,7 +46,7 @@ class Chain(Normalizer):
         return left, right
 
     def drifts(self, text: str) -> bool:
-        if not any(step.can_drift for step in self._steps):
+        if not any(step.name == "Precompiled" for step in self._steps):
             return False
         # Only the start matters, and nothing after a safe cut can change that.
         word_end = re.search(r"\w ", text)
