@@ -28,6 +28,7 @@ from tokplay_core.tokenizer.texts import TextMethods
 from tokplay_core.unicode.text import accept_text
 
 _READS_SHAREGPT = re.compile(r"""[\[(]\s*['"]from['"]\s*[\])]|\w\.from\b""")
+_NOT_SPACE = re.compile(r"\S")
 _SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 
 
@@ -109,16 +110,13 @@ class Prompt:
         """1 for each token that is trained on. Raises NoMaskError if that cannot be known."""
         if not self.mask_is_derived:
             return self._mask(self._rendering.generated)
-        mask = self._mask((start, end) for _, start, end in self._replies)
-        for position in self._last_tokens.values():
-            mask[position] = 1
-        return mask
+        return self._mask((start, end) for _, start, end in self._replies)
 
     @cached_property
     def ends_of_turns(self) -> list[EndOfTurn]:
         """One for each turn of the assistant; none if the template's turns cannot be told apart."""
         try:
-            last_tokens = self._last_tokens
+            last_tokens = {number: self._token_at(end - 1) for number, _, end in self._replies}
         except NoMaskError:
             return []
         return [
@@ -196,18 +194,18 @@ class Prompt:
 
     @cached_property
     def _replies(self) -> list[Turn]:
-        return derive_replies(self._rendering, self.chat.messages, self._frame)
+        replies = derive_replies(self._rendering, self.chat.messages, self._frame)
+        if self._frame is None or self._frame.closer:
+            return replies
+        return [self._through_next_token(reply, self._frame.header.strip()) for reply in replies]
 
-    @cached_property
-    def _last_tokens(self) -> dict[int, int]:
-        """By message, the position of the last token that the assistant writes."""
-        # With no closer, as in GLM, the model ends its turn by writing the next one's first token.
-        runs_on = self._frame is not None and not self._frame.closer
-        positions = {}
-        for number, _, end in self._replies if len(self.encoding) else ():
-            at = self._token_at(end - 1)
-            positions[number] = at + (runs_on and self._is_added(at + 1))
-        return positions
+    def _through_next_token(self, reply: Turn, header: str) -> Turn:
+        """With no closer, as in GLM, the model ends its turn by writing the next one's opener."""
+        after = _NOT_SPACE.search(self.text, reply.end)
+        if not after or (header and self.text.startswith(header, after.start())):
+            return reply
+        at = self._token_at(after.start())
+        return reply._replace(end=self.encoding.ends[at]) if self._is_added(at) else reply
 
     def _token_at(self, character: int) -> int:
         return max(bisect_right(self.encoding.starts, character) - 1, 0)

@@ -135,6 +135,17 @@ def test_a_template_that_rewrites_earlier_turns(name, expected):
     assert trained_texts(core, core.chat(messages, **MASK)) == expected
 
 
+@pytest.mark.parametrize(("ending", "trained"), [("</s>", "\n</s>"), ("<|assistant|>", "")])
+def test_a_turn_with_no_closer_ends_with_the_next_token_but_not_its_own_header(ending, trained):
+    template = "{# <|user|> <|assistant|> #}" + loop("<|{{ m.role }}|>{{ m.content }}\n", ending)
+    core = byte_pair(template)[1]
+    first, last = (message["content"] for message in TWO_ROUNDS[1::2])
+    assert trained_texts(core, core.chat(TWO_ROUNDS, **MASK)) == [
+        first + "\n<|user|>",
+        last + trained,
+    ]
+
+
 @pytest.mark.parametrize(
     ("template", "messages", "reason"),
     [
