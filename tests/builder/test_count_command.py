@@ -92,7 +92,7 @@ def test_the_figures(small, texts):
 
 
 def test_a_pipe_gets_just_the_number_and_no_quality_is_measured(small, texts, monkeypatch):
-    monkeypatch.delattr("tokplay_core.quality.Quality.add")
+    monkeypatch.delattr("tokplay_core.quality.Quality.add_each")
     total = sum(len(small.encode(text)) for text in texts)
     assert count("small.json", "a.jsonl", "./a.jsonl").stdout == f"{total}\n"
     piped = count("small.json", "--no-special-tokens", input=Path("a.jsonl").read_bytes())

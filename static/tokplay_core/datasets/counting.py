@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tokplay_core.chat.estimate import estimate_messages, has_estimate
@@ -22,6 +24,10 @@ BAD = -1
 """The count of a bad row."""
 
 
+class NoTemplate(TokplayError):
+    """The rows are chats, and a tokenizer cannot write them out."""
+
+
 class Details:
     """The figures that take longer than counting, and are worked out only to be shown."""
 
@@ -29,11 +35,14 @@ class Details:
         self._quality = Quality()
         self._chats: Counter[str] = Counter()
 
-    def add(self, tokenizer: Tokenizer, row: Row) -> None:
-        for text in [row] if isinstance(row, str) else message_texts(row):
-            self._quality.add(tokenizer, text)
-        if isinstance(row, str):
-            return
+    def add(self, tokenizer: Tokenizer, rows: Collection[Row]) -> None:
+        texts = ([row] if isinstance(row, str) else message_texts(row) for row in rows)
+        self._quality.add_each(tokenizer, chain.from_iterable(texts))
+        for row in rows:
+            if isinstance(row, Conversation):
+                self._add_chat(tokenizer, row)
+
+    def _add_chat(self, tokenizer: Tokenizer, row: Conversation) -> None:
         if _has_template(tokenizer):
             self._add_prompt(_prompt(tokenizer, row))
         else:
@@ -91,7 +100,7 @@ class Counting(NamedTuple):
         for name, tokenizer in self.tokenizers:
             if has_chats:
                 _require_template(name, tokenizer)
-            found.append(self._count_rows(tokenizer, rows, causes, has_chats))
+            found.append(self._count_rows(tokenizer, rows, causes))
         if causes:
             rows = {at: row for at, row in rows.items() if at not in causes}
             found = [{at: each[at] if at in rows else BAD for at in range(size)} for each in found]
@@ -110,37 +119,29 @@ class Counting(NamedTuple):
         return estimates + contents.notes
 
     def _count_rows(
-        self, tokenizer: Tokenizer, rows: dict[int, Any], causes: dict[int, str], has_chats: bool
+        self, tokenizer: Tokenizer, rows: dict[int, Row], causes: dict[int, str]
     ) -> dict[int, int]:
-        if not has_chats:
-            try:
-                counts = tokenizer.count_each(
-                    list(rows.values()), add_special_tokens=self.add_special_tokens
-                )
-                return dict(zip(rows, counts, strict=True))
-            except TokplayError:
-                pass  # Row by row then, to find which.
-        found = {}
+        with suppress(TokplayError):
+            return dict(zip(rows, self._count_each(tokenizer, rows.values()), strict=True))
+        found = {}  # Row by row then, to find which are bad.
         for at, row in rows.items():
             try:
-                found[at] = self._count_row(tokenizer, row)
+                found[at] = self._count_each(tokenizer, [row])[0]
             except TokplayError as error:
                 causes.setdefault(at, str(error))
         return found
 
-    def _count_row(self, tokenizer: Tokenizer, row: Row) -> int:
-        if isinstance(row, str):
-            return tokenizer.count(row, add_special_tokens=self.add_special_tokens)
-        if not _has_template(tokenizer):
-            return sum(message.tokens for message in estimate_messages(tokenizer, row))
-        return tokenizer.count(_prompt(tokenizer, row).text, add_special_tokens=False)
+    def _count_each(self, tokenizer: Tokenizer, rows: Collection[Row]) -> list[int]:
+        texts = [row for row in rows if isinstance(row, str)]
+        of_texts = iter(tokenizer.count_each(texts, add_special_tokens=self.add_special_tokens))
+        of_chats = iter(_count_chats(tokenizer, [row for row in rows if not isinstance(row, str)]))
+        return [next(of_texts if isinstance(row, str) else of_chats) for row in rows]
 
     def _details(self, tokenizer: Tokenizer, rows: dict[int, Row]) -> Details | None:
         if not self.with_details:
             return None
         details = Details()
-        for row in rows.values():
-            details.add(tokenizer, row)
+        details.add(tokenizer, rows.values())
         return details
 
 
@@ -157,6 +158,13 @@ def _read(batch: Batch) -> tuple[dict[int, Row], dict[int, str]]:
     return rows, causes
 
 
+def _count_chats(tokenizer: Tokenizer, chats: list[Conversation]) -> list[int]:
+    if _has_template(tokenizer):
+        prompts = (_prompt(tokenizer, chat).text for chat in chats)
+        return tokenizer.count_each(prompts, add_special_tokens=False)
+    return [sum(each.tokens for each in estimate_messages(tokenizer, chat)) for chat in chats]
+
+
 def _prompt(tokenizer: Tokenizer, chat: Conversation) -> Prompt:
     """As in training: the whole chat, and no generation prompt."""
     from tokplay_core.chat.prompt import Prompt  # It imports jinja2.
@@ -170,7 +178,7 @@ def _has_template(tokenizer: Tokenizer) -> bool:
 
 def _require_template(name: str, tokenizer: Tokenizer) -> None:
     if not _has_template(tokenizer) and not has_estimate(tokenizer):
-        raise TokplayError(
+        raise NoTemplate(
             f"These rows are chats, and {name} has no chat template. Choose the tokenizer of "
             "an instruction-tuned model."
         )

@@ -23,6 +23,8 @@ class Header(NamedTuple):
     separator: str
     line: int
     names: list[str]
+    is_spaced: bool
+    """Whether a space follows each separator, as in a table typed by hand."""
 
 
 def find_header(
@@ -42,7 +44,7 @@ def find_header(
 
 def table_records(lines: Iterator[str], header: Header) -> Iterator[Record]:
     names, width = header.names, len(header.names)
-    for line, cells in _cells(lines, header.separator):
+    for line, cells in _cells(lines, header.separator, is_spaced=header.is_spaced):
         if line <= header.line:
             continue
         if isinstance(cells, BadRow):
@@ -77,7 +79,8 @@ def _guess(
     below = [cells for number, cells in found if number >= line]
     fit = sum(isinstance(cells, list) and len(cells) == len(names) for cells in below) / len(below)
     score = bool(named), len(names) > 1 and fit > 0.5, fit
-    return score, Header(separator, line, _distinct(names))
+    is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+    return score, Header(separator, line, _distinct(names), is_spaced)
 
 
 def _names_a_column(rows: list[tuple[int, list[str]]], at: int, known: Collection[str]) -> bool:
@@ -96,17 +99,17 @@ def _distinct(names: list[str]) -> list[str]:
     times: Counter[str] = Counter()
     distinct = []
     for column, cell in enumerate(names, 1):
-        name = cell.strip() or f"column {column}"
+        name = cell.strip().strip('"') or f"column {column}"
         times[fold(name)] += 1
         distinct.append(name if times[fold(name)] == 1 else f"{name} ({times[fold(name)]})")
     return distinct
 
 
-def _cells(lines: Iterator[str], separator: str) -> Iterator[Cells]:
+def _cells(lines: Iterator[str], separator: str, *, is_spaced: bool = False) -> Iterator[Cells]:
     """The rows that are not empty. A stray quote spoils its own line, and swallows no others."""
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_ROW_CHARACTERS))
     source = _Lines(lines)
-    reader = csv.reader(source, delimiter=separator, strict=True)
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=is_spaced, strict=True)
     while True:
         line = source.start_row()
         try:

@@ -73,13 +73,15 @@ def open_file(
     name: str, source: Readable, fields: Sequence[str] = (), *, as_text: bool = False
 ) -> DataFile:
     """The name's ending gives the format. A pipe has none, so there the content does."""
+    found = re.search(r"\.(\w+)$", name.lower().removesuffix(".gz"))
+    suffix = found[1] if found else ""
     try:
-        opened = open_text(source)
+        opened = open_text(source, is_table=suffix in (*_LINE_SUFFIXES, *_SEPARATOR_BY_SUFFIX))
         if opened.is_binary:
             raise (ParquetFile if opened.is_parquet else BinaryFile)(f"{name} is a binary file.")
         if as_text:
             return _text_file(name, opened.text.read(MAX_ROW_CHARACTERS + 1))
-        return _by_format(name, opened, fields)
+        return _by_format(name, suffix, opened, fields)
     except DAMAGE:
         return DataFile(name, Form("text", Layout()), iter([(1, damaged())]))
 
@@ -93,10 +95,8 @@ def from_records(
     return DataFile(name, form, chain(first, records), field_names(rows))
 
 
-def _by_format(name: str, opened: Opened, fields: Sequence[str]) -> DataFile:
+def _by_format(name: str, suffix: str, opened: Opened, fields: Sequence[str]) -> DataFile:
     head = opened.head
-    found = re.search(r"\.(\w+)$", name.lower().removesuffix(".gz"))
-    suffix = found[1] if found else ""
     if suffix in (*_LINE_SUFFIXES, *_SEPARATOR_BY_SUFFIX, "json", "parquet") and head.strip():
         refuse_stand_ins(head, name)
     if suffix in _SEPARATOR_BY_SUFFIX:

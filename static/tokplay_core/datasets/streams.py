@@ -6,6 +6,7 @@ import codecs
 import gzip
 import io
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Protocol, TextIO
@@ -15,6 +16,7 @@ from tokplay_core.datasets.records import BadRow, Record
 _HEAD_BYTES = 65_536
 _GZIP_MARK = b"\x1f\x8b"
 _PARQUET_MARK = b"PAR1"
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError)
 """What reading a stream raises once it is cut off or corrupt."""
 
@@ -31,7 +33,7 @@ class Opened(NamedTuple):
     is_parquet: bool
 
 
-def open_text(source: Readable) -> Opened:
+def open_text(source: Readable, *, is_table: bool) -> Opened:
     head = source.read(_HEAD_BYTES)
     if head.startswith(_GZIP_MARK):
         unpacked = gzip.GzipFile(fileobj=io.BufferedReader(_Resumed(head, source)))
@@ -46,8 +48,11 @@ def open_text(source: Readable) -> Opened:
     try:
         opening = codecs.getincrementaldecoder(encoding)("surrogateescape").decode(head)
     except UnicodeError:
-        opening = "\0"
-    is_binary = "\0" in opening  # As git decides it.
+        opening = "\0\udcff"
+    # Git takes any NUL as the sign. But fixed-width exports leave a few in a table's text.
+    nuls = opening.count("\0")
+    is_stray = is_table and nuls <= 2 + len(opening) // 100 and not _NOT_UTF8.search(opening)
+    is_binary = nuls > 0 and not is_stray
     return Opened(text, opening, is_binary, is_binary and head.startswith(_PARQUET_MARK))
 
 

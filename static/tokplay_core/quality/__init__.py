@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 from typing import TypedDict
 
 from tokplay_core.encoding import Encoding
-from tokplay_core.quality.lost import encode_as_text, lost_characters
+from tokplay_core.quality.lost import encode_as_text, encode_each_as_text, lost_characters
 from tokplay_core.quality.syllables import cuts_inside_syllables
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.text import accept_text
@@ -15,6 +16,7 @@ from tokplay_core.unicode.text import accept_text
 NOTABLE_LOSS = 0.01
 """Less is a stray character or two, which does not bend a count. js/ui/lost-text.js agrees."""
 _STRETCH = 100_000
+_TEXTS_AT_ONCE = 500
 
 
 class Figures(TypedDict):
@@ -46,10 +48,20 @@ class Quality:
     def tokens(self) -> int:
         return self.ids.total()
 
+    def add_each(self, tokenizer: Tokenizer, texts: Iterable[str]) -> None:
+        accepted = map(accept_text, texts)
+        while some := list(islice(accepted, _TEXTS_AT_ONCE)):
+            for text, encoding in zip(some, encode_each_as_text(tokenizer, some), strict=True):
+                self._add(tokenizer, text, encoding)
+
     def add(self, tokenizer: Tokenizer, text: str) -> Encoding:
         """Measure one more text, and give the tokens that were measured."""
         text = accept_text(text)
         encoding = encode_as_text(tokenizer, text)
+        self._add(tokenizer, text, encoding)
+        return encoding
+
+    def _add(self, tokenizer: Tokenizer, text: str, encoding: Encoding) -> None:
         words, visible = _count_words(text)
         self.ids.update(encoding.ids)
         self.characters += len(text)
@@ -57,7 +69,6 @@ class Quality:
         self.lost_characters += sum(lost_characters(tokenizer, text, encoding))
         self.words += words
         self.syllable_cuts += cuts_inside_syllables(tokenizer.vocabulary, text, encoding)
-        return encoding
 
     def merge(self, other: Quality) -> None:
         self.ids.update(other.ids)
@@ -86,8 +97,7 @@ class Quality:
 
 def measure(tokenizer: Tokenizer, texts: Iterable[str]) -> Quality:
     quality = Quality()
-    for text in texts:
-        quality.add(tokenizer, text)
+    quality.add_each(tokenizer, texts)
     return quality
 
 

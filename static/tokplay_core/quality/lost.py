@@ -8,7 +8,7 @@ tried on its own.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 from weakref import WeakKeyDictionary
@@ -29,12 +29,17 @@ class Lost(NamedTuple):
 
 def encode_as_text(tokenizer: Tokenizer, text: str) -> Encoding:
     """A corpus is text: nothing is put around it, and nothing in it is a special token."""
-    return tokenizer.encoding(text, add_special_tokens=False, special_tokens="split")
+    return tokenizer.body(text, special_tokens="split")
+
+
+def encode_each_as_text(tokenizer: Tokenizer, texts: Sequence[str]) -> list[Encoding]:
+    return tokenizer.body_each(texts, special_tokens="split")
 
 
 def lost_characters(tokenizer: Tokenizer, text: str, encoding: Encoding) -> Lost:
     unknown = " ".join(text[start:end] for start, end in unknown_spans(tokenizer, text, encoding))
-    dropped = _length(dropped_spans(tokenizer, text)) - _length(dropped_spans(tokenizer, unknown))
+    if dropped := _length(dropped_spans(tokenizer, text)):
+        dropped -= _length(dropped_spans(tokenizer, unknown))
     return Lost(len("".join(unknown.split())), max(dropped, 0))
 
 

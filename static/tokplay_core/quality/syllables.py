@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
 from unicodedata import combining
 
 from tokplay_core.decoding.vocabulary import Vocabulary
 from tokplay_core.encoding import Encoding
 from tokplay_core.unicode.graphemes import is_boundary
 
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^A-Za-z]*")
 _VIRAMA_CLASS = 9
 # Tamil's pulli, Sinhala's al-lakuna and Burmese asat close a syllable, and form no conjunct.
 _CLOSING_VIRAMAS = "\u0bcd\u0dca\u103a"
@@ -17,14 +20,16 @@ def cuts_inside_syllables(vocabulary: Vocabulary, text: str, encoding: Encoding)
     """How many tokens start inside a syllable."""
     if text.isascii():
         return 0
-    cuts = previous_end = previous_id = 0
-    for token_id, start, end in zip(encoding.ids, encoding.starts, encoding.ends, strict=True):
-        if start < previous_end:
-            # A lone word mark can borrow the span of the letter after it, which is no cut in it.
-            cuts += not vocabulary.bytes_of(previous_id).isspace()
-        elif text[start : start + 1] > "\x7f":
-            cuts += _is_inside_syllable(text, start)
-        previous_id, previous_end = token_id, end
+    ids, starts, ends = encoding.ids, encoding.starts, encoding.ends
+    cuts = 0
+    for stretch in _BEYOND_ASCII.finditer(text):
+        first, last = (bisect_left(starts, edge) for edge in stretch.span())
+        for at in range(max(first, 1), last):
+            if (start := starts[at]) < ends[at - 1]:
+                # A lone word mark can borrow the span of the letter after it, and cuts nothing.
+                cuts += not vocabulary.bytes_of(ids[at - 1]).isspace()
+            elif text[start : start + 1] > "\x7f":
+                cuts += _is_inside_syllable(text, start)
     return cuts
 
 

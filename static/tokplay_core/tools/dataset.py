@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator, Sequence
 from typing import Any, BinaryIO, TypeVar
 
 from tokplay_core.datasets.batches import Batch, Contents, batches, place_in
-from tokplay_core.datasets.counting import Counting
+from tokplay_core.datasets.counting import Counting, NoTemplate
 from tokplay_core.datasets.files import BinaryFile, DataFile, ParquetFile, open_file
 from tokplay_core.datasets.layout import FieldNeeded
 from tokplay_core.datasets.report import describe_details, describe_lengths, side_by_side
@@ -93,6 +93,10 @@ def count(
                     f"The page counts up to {MAX_ROWS:,} rows. For more, run: tokplay count"
                 )
             yield source.progress()
+    except NoTemplate:
+        if len(tokenizers) > 1:
+            raise
+        return {"needsTemplate": True}
     except FieldNeeded as error:
         if not error.fields:
             raise

@@ -108,8 +108,9 @@ def test_an_unclear_table_asks_and_no_data_reaches_a_link(screen, panel):
 
 
 def test_chats_side_by_side_and_a_bar_opens_its_chat(screen, panel):
-    open_files(panel, {"chats.jsonl": jsonl([{"messages": CHAT}])})
-    expect(panel.get_by_role("alert")).to_contain_text("has no chat template")
+    panel.get_by_role("button", name="Chats").click()
+    expect(panel.locator(".offer")).to_contain_text("because GPT-2 has no chat template")
+    expect(panel.locator("#dataset-figures thead")).to_contain_text("SmolLM2")
     open_tool(screen, "dataset", tokenizer="smollm2", **{"dataset.with": "o200k"})
     open_files(panel, {"chats.jsonl": jsonl([{"messages": CHAT}])})
     tokens = len(reference("smollm2").apply_chat_template(CHAT)["input_ids"])

@@ -103,6 +103,7 @@ def test_rows_and_cells_longer_than_any_buffer(monkeypatch):
             'text\tid\n"Hi" she said\t1\n"Open\t2\nend\t3\n',
             ['"Hi" she said', '"Open', "end"],
         ),
+        ("a.csv", 'id, text\n1, "a, b"\n2, c\0\n', ["a, b", "c\0"]),
         ("a.jsonl", '{"prompt": "1+1=", "completion": "2"}\n', ["1+1=2"]),
         ("a.jsonl", '{"Text": "a"}\n{"TEXT": ""}', ["a", ""]),
         ("a.json", '{\n"text": "a"}', ["a"]),

@@ -59,7 +59,7 @@ export class Histogram {
       return el("button", { type: "button", class: "column", ...attributes }, filled);
     });
     fill(this.#columns, columns);
-    fill(this.#peak, `Tallest bar: ${plural(most, "row")}`);
+    fill(this.#peak, `Rows by their length in tokens. The tallest bar has ${formatNumber(most)}.`);
     fill(this.#axis, this.#ticks());
     this.showLimit(this.#limit);
   }
@@ -147,7 +147,10 @@ export class Histogram {
       tick.style.left = `${(100 * at) / count}%`;
       return tick;
     });
-    return [...ticks, el("span", { class: "last" }, `${formatNumber(this.#end())} tokens`)];
+    const tailStart = count > 1 ? this.#edge(count - 1) : 0;
+    const hasTail = count > 1 && this.#end() - tailStart > this.#edge(1);
+    const last = hasTail ? `over ${formatNumber(tailStart)}` : formatNumber(this.#end());
+    return [...ticks, el("span", { class: "last" }, last)];
   }
 }
 

@@ -2,7 +2,9 @@
 
 import { checkbox } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
+import { unfoldWhen } from "../../ui/folds.js";
 import { plural } from "../../ui/format.js";
+import { tokenizerOffer } from "../../ui/offer.js";
 import { tokenizerChoice } from "../../ui/tokenizer-choice.js";
 import { mountOutcome } from "./outcome.js";
 import { mountSource } from "./source.js";
@@ -24,7 +26,13 @@ const PRIVACY =
 export function mount(panel, context) {
   const { engine, addSpecialTokens } = context;
   const { dataset, fields, element: head } = mountSource(panel, context);
-  const choice = tokenizerChoice(context, context.field("with", ""));
+  const others = context.field("with", "");
+  const choice = tokenizerChoice(context, others);
+  const offer = tokenizerOffer(panel, context, {
+    lack: "has no chat template.",
+    has: ({ info }) => info.hasChatTemplate,
+    otherwise: "Add the tokenizer of an instruction-tuned model to count chats.",
+  });
 
   /** @type {Result<Counted>} */
   const count = context.result({
@@ -32,13 +40,23 @@ export function mount(panel, context) {
     inputs: [dataset, choice.ids, addSpecialTokens],
     ask: async (task) => {
       const { name: _, ...source } = dataset.value;
-      const ids = choice.ids.value.split(",");
-      const names = ids.map((id) => engine.entry(id).name);
-      const args = { ...source, names, addSpecialTokens: addSpecialTokens.value };
-      const answer = await engine.tool("dataset.count", ids, args, { ...task, jinja: true });
+      /** @param {string[]} ids */
+      const countWith = async (ids) => {
+        const names = ids.map((id) => engine.entry(id).name);
+        const args = { ...source, names, addSpecialTokens: addSpecialTokens.value };
+        const answer = await engine.tool("dataset.count", ids, args, { ...task, jinja: true });
+        return { ...answer, source, ids, names };
+      };
+      offer.show(false);
+      let answer = await countWith(choice.ids.value.split(","));
+      if (answer.needsTemplate) {
+        const standIn = offer.show(true);
+        if (standIn === answer.ids[0]) return null;
+        answer = await countWith([standIn]);
+      }
       fields.offer(source.files, answer.fields, answer.chosen);
       if (answer.question) throw new Error(answer.question);
-      return { ...answer, source, ids, names };
+      return answer;
     },
     summary: ({ summaries, rows }) =>
       `${plural(summaries[0].tokens, "token")} in ${plural(rows, "row")}`,
@@ -52,12 +70,14 @@ export function mount(panel, context) {
     checkbox("Add special tokens to each text", addSpecialTokens),
     choice.element,
   );
+  unfoldWhen(options, [others, addSpecialTokens], () => others.value || !addSpecialTokens.value);
   fill(
     panel,
     head,
     el("p", { class: "muted hint" }, PRIVACY),
     fields.element,
     options,
+    offer.element,
     count.feedback.element,
     outcome,
   );

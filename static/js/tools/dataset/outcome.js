@@ -64,7 +64,7 @@ function mountLengths(context, count, limit) {
   const save = saveImageButton(context, () => ({
     element: histogram.element,
     name: "dataset",
-    caption: `${shown?.names[0]} · ${plural(shown?.rows ?? 0, "row")} by their length in tokens`,
+    caption: `${shown?.names[0]} · ${plural(shown?.rows ?? 0, "row")}`,
   }));
 
   const drawLimit = () => {
@@ -128,7 +128,7 @@ function mountFigures({ engine, field, result }, count, limit) {
       };
     },
   });
-  const box = bind(el("input", { type: "text", inputmode: "decimal", size: 6 }), price);
+  const box = bind(el("input", { type: "text", inputmode: "decimal", size: 4 }), price);
   const complaint = el(
     "p",
     { class: "notice error" },
