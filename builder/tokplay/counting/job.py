@@ -2,6 +2,7 @@
 
 import csv
 import heapq
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -35,13 +36,19 @@ class Job:
 
     def run(self, rows_file: Path | None) -> None:
         reader = self._reader
+        positions: deque[int] = deque()  # Reading runs ahead of counting.
+
+        def read() -> Iterator[Batch]:
+            for batch in batches(reader.files(), BATCH_CHARACTERS):
+                positions.append(reader.bytes_read)
+                yield batch
+
         with _rows_writer(rows_file, list(self.totals)) as write, _progress() as progress:
             task = progress.add_task("", total=reader.total_bytes, rows=0)
-            read = batches(reader.files(), BATCH_CHARACTERS)
-            for batch, counted in count_batches(self.counting, read):
+            for batch, counted in count_batches(self.counting, read()):
                 self._add(batch, counted)
                 write(batch, counted)
-                progress.update(task, completed=reader.bytes_read, rows=self.rows)
+                progress.update(task, completed=positions.popleft(), rows=self.rows)
             self.contents.check(self.rows, self.bad_rows, chose_fields=bool(reader.fields))
             if not self.rows:
                 raise TokplayError("Every row is bad, so nothing was counted.")

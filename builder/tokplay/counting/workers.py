@@ -4,18 +4,19 @@ import multiprocessing
 import os
 import signal
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from itertools import chain, islice
+from itertools import chain
 
-from tokplay_core.datasets.batches import Batch
+from tokplay_core.datasets.batches import Batch, record_size
 from tokplay_core.datasets.counting import Counted, Counting
 from tokplay_core.errors import TokplayError
 
 BATCH_CHARACTERS = 500_000
 # Fewer are counted sooner than a process starts.
-_BATCHES_FOR_WORKERS = 12
+_CHARACTERS_FOR_WORKERS = 6_000_000
+_CHARACTERS_UNDER_WAY = 30_000_000
 # The one process that reads cannot feed more.
 _MOST_WORKERS = 16
 
@@ -24,12 +25,17 @@ _counting: Counting
 
 def count_batches(counting: Counting, batches: Iterator[Batch]) -> Iterator[tuple[Batch, Counted]]:
     workers = min(_cores(), _MOST_WORKERS)
-    first = list(islice(batches, _BATCHES_FOR_WORKERS))
-    few = len(first) < _BATCHES_FOR_WORKERS
-    batches = chain(first, batches)
-    if few or workers == 1:
-        return ((batch, counting.run(batch)) for batch in batches)
-    return _in_workers(counting, batches, workers)
+    first: list[Batch] = []
+    for batch in batches if workers > 1 else ():
+        first.append(batch)
+        if _characters(first) > _CHARACTERS_FOR_WORKERS:
+            return _in_workers(counting, chain(first, batches), workers)
+    return ((batch, counting.run(batch)) for batch in chain(first, batches))
+
+
+def _characters(batches: Iterable[Batch]) -> int:
+    """At most. Only a batch's last row can take it past the usual size."""
+    return sum(BATCH_CHARACTERS + record_size(batch[-1].values[-1]) for batch in batches)
 
 
 def _in_workers(
@@ -41,7 +47,10 @@ def _in_workers(
     try:
         for batch in batches:
             under_way.append((batch, pool.submit(_count, batch)))
-            if len(under_way) > 2 * workers:
+            while (
+                len(under_way) > 2 * workers
+                or _characters(each for each, _ in under_way) > _CHARACTERS_UNDER_WAY
+            ):
                 oldest, future = under_way.popleft()
                 yield oldest, future.result()
         for batch, future in under_way:

@@ -49,7 +49,7 @@ def batches(files: Iterable[DataFile], characters: int) -> Iterator[Batch]:
         for line, value in file.records:
             part.lines.append(line)
             part.values.append(value)
-            size += least + (len(value) if isinstance(value, str) else _size(value))
+            size += least + record_size(value)
             if size >= characters:
                 yield [*batch, part]
                 batch, size = [], 0
@@ -68,7 +68,9 @@ def place_in(batch: Batch, index: int) -> Place:
     raise IndexError(index)
 
 
-def _size(value: object) -> int:
+def record_size(value: object) -> int:
+    if isinstance(value, str):
+        return len(value)
     return sum(len(str(cell)) for cell in value.values()) if isinstance(value, dict) else 0
 
 

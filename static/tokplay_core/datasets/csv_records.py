@@ -79,7 +79,7 @@ def _guess(
     below = [cells for number, cells in found if number >= line]
     fit = sum(isinstance(cells, list) and len(cells) == len(names) for cells in below) / len(below)
     score = bool(named), len(names) > 1 and fit > 0.5, fit
-    is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+    is_spaced = len(names) > 1 and all(name == f" {name.strip()}" for name in names[1:])
     return score, Header(separator, line, _distinct(names), is_spaced)
 
 
