@@ -34,14 +34,18 @@ def diff(
     from tokplay.console import echo, step
     from tokplay.health import finish, open_tokenizer
     from tokplay.health.corpus import read_corpus
+    from tokplay.health.folder import ignored_changes, own_file
     from tokplay.health.report import describe_difference, describe_usage
     from tokplay_core.health import diff as differences
     from tokplay_core.health.usage import compare_usage
 
     passages = read_corpus(corpus, fields)
-    before, after = (open_tokenizer(source, config_path)[1] for source in (old, new))
+    opened = [open_tokenizer(source, config_path) for source in (old, new)]
+    before, after = (tokenizer for _, tokenizer in opened)
     with step("Comparing the tokenizers"):
         difference = differences.diff(before.export, after.export)
+        old_file, new_file = (own_file(*each) for each in opened)
+        difference.changed.extend(ignored_changes(old_file, new_file, difference.changed))
         verdict = differences.judge(difference, before.export, after.export)
     usage = (
         finish("Tokenizing the corpus", compare_usage(before, after, passages)) if corpus else None

@@ -1,4 +1,4 @@
-"""Whether a folder's tokenizer.json gives the ids that transformers gives with the whole folder."""
+"""A folder's own tokenizer.json, of which transformers ignores the stages that it rebuilds."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -10,11 +10,14 @@ from tokplay.sources.origin import Origin
 from tokplay.verification.cases import hard_texts
 from tokplay.verification.compare import shrink
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.files import decode_text
+from tokplay_core.formats.files import decode_text, parse_json
+from tokplay_core.health.changes import Change, stage_differences
 from tokplay_core.health import probes
 from tokplay_core.health.findings import Example, Finding
 from tokplay_core.tokenizer import Tokenizer
 
+_NAME = "tokenizer.json"
+_STAGES = ("normalizer", "pre_tokenizer", "post_processor")
 _EXAMPLES = 3
 _SHRUNK_TEXTS = 10
 _CORPUS_PASSAGES = 1000
@@ -23,14 +26,19 @@ _SAMPLED_ENTRIES = 10_000
 _ENTRIES_PER_LINE = 50
 
 
+def own_file(source: Source, tokenizer: Tokenizer) -> str | None:
+    """The text of the tokenizer.json, if the source is a folder that has one."""
+    if tokenizer.export["reference"]["library"] != "transformers":
+        return None
+    files = {name.lower(): data for name, data in Origin(source, refresh=False).files.items()}
+    return decode_text(files[_NAME], _NAME) if _NAME in files else None
+
+
 def check_folder(source: Source, tokenizer: Tokenizer, corpus: Sequence[str]) -> Iterator[Finding]:
     """`tokenizer` is the folder as transformers reads it."""
-    if tokenizer.export["reference"]["library"] != "transformers":
+    if (content := own_file(source, tokenizer)) is None:
         return
-    files = {name.lower(): data for name, data in Origin(source, refresh=False).files.items()}
-    if "tokenizer.json" not in files:
-        return
-    file = TokenizerJson(decode_text(files["tokenizer.json"], "tokenizer.json"), "tokenizer.json")
+    file = TokenizerJson(content, _NAME)
     try:
         added = file.added_tokens()
     except LibraryError as error:
@@ -59,7 +67,19 @@ def check_folder(source: Source, tokenizer: Tokenizer, corpus: Sequence[str]) ->
         for text in islice(smallest, _EXAMPLES)
     ]
     if examples:
+        rebuilt = stage_differences(parse_json(content, _NAME), tokenizer.export, _STAGES[:2])
+        examples += [{"result": f"transformers changes {line}"} for line in rebuilt[:_EXAMPLES]]
         yield _finding(examples)
+
+
+def ignored_changes(old: str | None, new: str | None, seen: list[Change]) -> Iterator[Change]:
+    """Changes between two folders' files that are not among those `seen` through transformers."""
+    if old is None or new is None or old == new:
+        return
+    stages = [stage for stage in _STAGES if all(stage != change["part"] for change in seen)]
+    if details := stage_differences(parse_json(old, _NAME), parse_json(new, _NAME), stages):
+        message = f"{_NAME} has changes that transformers ignores, but other programs do not."
+        yield {"part": "tokenizer_json", "message": message, "details": details}
 
 
 def _passages(corpus: Sequence[str]) -> Iterator[str]:

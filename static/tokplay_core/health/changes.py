@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypedDict
 
@@ -13,11 +13,12 @@ from tokplay_core.health.findings import counted, quote
 
 _STAGES = ("normalizer", "pre_tokenizer", "post_processor", "decoder", "preset")
 CHANGES_TOKENS = frozenset(
-    {"model", "merges", "scores", "special_tokens", "chat_template", *_STAGES} - {"decoder"}
+    {"model", "merges", "scores", "special_tokens", "chat_template", "tokenizer_json", *_STAGES}
+    - {"decoder"}
 )
 """The parts whose change can alter what a model is given."""
 
-_TABLES = {"tokens", "aliases", "merges", "scores", "sticky", "unreachable"}
+_TABLES = {"tokens", "aliases", "merges", "scores", "sticky"}
 _REPORTED_APART = {"roles", "chat_template", "chat_variables", "split_special_tokens"}
 _NAMES = {
     "model": "model's type or options",
@@ -49,6 +50,14 @@ def changed_parts(old: Export, new: Export) -> Iterator[Change]:
     yield from _scores(old["model"], new["model"])
     yield from _special_tokens(old, new)
     yield from _template(old["settings"].get("chat_template"), new["settings"].get("chat_template"))
+
+
+def stage_differences(
+    old: Mapping[str, Any], new: Mapping[str, Any], stages: Iterable[str]
+) -> list[str]:
+    """Between two exports or two parsed tokenizer.json files."""
+    found = (line for it in stages for line in _differences(old.get(it), new.get(it), it))
+    return list(islice(found, _MOST_DETAILS))
 
 
 def _parts(export: Export) -> dict[str, Any]:

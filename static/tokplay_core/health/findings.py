@@ -50,7 +50,8 @@ def scaled(work: Work[Result], start: float, end: float) -> Work[Result]:
 
 def quote(text: str) -> str:
     """A text in quotes, with what cannot be seen written as an escape."""
-    shown = (it if it.isprintable() else it.encode("unicode_escape").decode() for it in text)
+    plain = text.replace("\\", "\\\\").replace('"', '\\"')
+    shown = (it if it.isprintable() else it.encode("unicode_escape").decode() for it in plain)
     return f'"{"".join(shown)}"'
 
 

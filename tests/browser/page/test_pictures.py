@@ -104,7 +104,7 @@ def test_the_languages_chart_is_whole_though_it_scrolls(screen):
 def test_the_histogram_has_its_bars_and_axis(screen):
     svg = saved_svg(screen, open_tool(screen, "dataset"))
     heights = {round(float(box.get("height"))) for box in svg.iter(f"{SVG}rect")}
-    bars = screen.locator("#panel-dataset .bars > *").all()
+    bars = screen.locator("#panel-dataset .column > span").all()
     on_screen = {round(bar.bounding_box()["height"]) for bar in bars} - {0}
     assert len(on_screen) > 2
     assert on_screen <= heights

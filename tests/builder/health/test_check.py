@@ -258,7 +258,9 @@ def test_a_file_that_transformers_reads_differently(model, only, tmp_path):
     model.settings |= {"tokenizer_class": "GPT2Tokenizer", "unk_token": "<|other|>"}
     finding, reference = only("tokenizer-json-mismatch", "warning")
     file = tokenizers.Tokenizer.from_file(str(tmp_path / "model/tokenizer.json"))
-    for example in finding["examples"]:
+    *texts, cause = finding["examples"]
+    assert cause == {"result": "transformers changes pre_tokenizer: [Digits, ByteLevel] → ByteLevel"}
+    for example in texts:
         ids = file.encode(example["text"]).ids, reference.encode(example["text"])
         assert ids[0] != ids[1]
         assert example["result"] == "gives {} by the file, and {} by transformers".format(*ids)

@@ -116,6 +116,18 @@ def test_another_decoder_changes_no_ids(compare):
     assert answer.startswith("Yes.")
 
 
+def test_a_change_that_transformers_ignores_is_still_shown(tmp_path):
+    model = Model()
+    model.settings |= {"tokenizer_class": "GPT2Tokenizer", "unk_token": "<|other|>"}
+    old = model.save(tmp_path / "old")
+    model.file["normalizer"] = {"type": "Lowercase"}
+    new = model.save(tmp_path / "new")
+    assert AutoTokenizer.from_pretrained(new).tokenize("T") == ["T"]
+    result = json.loads(invoke("diff", old, new, "--json").stdout)
+    assert details(result) == {"tokenizer_json": ["normalizer: none → Lowercase"]}
+    assert "? Only with care." in invoke("diff", old, new).stdout
+
+
 def test_scores(tmp_path):
     for name, score in [("old", -1.0), ("new", -3.0)]:
         model = tokenizers.models.Unigram([("<unk>", 0.0), ("a", score), ("b", -2.0)], 0)
