@@ -11,8 +11,8 @@ from tokplay.verification.cases import hard_texts
 from tokplay.verification.compare import shrink
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.files import decode_text, parse_json
-from tokplay_core.health.changes import Change, stage_differences
 from tokplay_core.health import probes
+from tokplay_core.health.changes import Change, stage_differences
 from tokplay_core.health.findings import Example, Finding
 from tokplay_core.tokenizer import Tokenizer
 

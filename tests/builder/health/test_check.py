@@ -259,7 +259,9 @@ def test_a_file_that_transformers_reads_differently(model, only, tmp_path):
     finding, reference = only("tokenizer-json-mismatch", "warning")
     file = tokenizers.Tokenizer.from_file(str(tmp_path / "model/tokenizer.json"))
     *texts, cause = finding["examples"]
-    assert cause == {"result": "transformers changes pre_tokenizer: [Digits, ByteLevel] → ByteLevel"}
+    assert cause == {
+        "result": "transformers changes pre_tokenizer: [Digits, ByteLevel] → ByteLevel"
+    }
     for example in texts:
         ids = file.encode(example["text"]).ids, reference.encode(example["text"])
         assert ids[0] != ids[1]
