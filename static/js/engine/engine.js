@@ -12,14 +12,13 @@ import {
 import { Assets } from "./assets.js";
 import { EmbeddedAssets } from "./embedded.js";
 import { fetchFromHub, readHubAddress } from "./hub.js";
-import { Latest } from "./latest.js";
 import { Live } from "./live.js";
 import { OwnTokenizers } from "./own.js";
 import { OwnStore } from "./own-store.js";
 import { Supervisor } from "./supervisor.js";
 
 /** @import { Description, Entry, Info, Manifest, Status, Task } from "./types.js" */
-/** @typedef {Task & {jinja?: boolean, latest?: string}} CallOptions `jinja` is for a tool outside `chat` that renders a template */
+/** @typedef {Task & {jinja?: boolean}} CallOptions `jinja` is for a tool outside `chat` that renders a template */
 
 /** The time limit of one slice of a streamed file allows for a row of this length. */
 const STREAMED_CHARACTERS = 2_000_000;
@@ -39,8 +38,6 @@ export class Engine extends EventTarget {
   #firstId;
   /** @type {Promise<void> | undefined} */
   #ready;
-  /** @type {Map<string, Latest>} */
-  #lines = new Map();
   /** @type {Map<string, Map<number, Description>>} */
   #descriptions = new Map();
 
@@ -285,32 +282,25 @@ export class Engine extends EventTarget {
    * @param {CallOptions} options
    * @returns {Promise<any>}
    */
-  #ask(operation, target, ids, args, { latest, jinja, signal, onProgress }) {
-    /** @param {AbortSignal} [signal] */
-    const task = async (signal) => {
-      const tokenizerBytes = ids.reduce((sum, id) => sum + this.entry(id).file.bytes, 0);
-      const { keywords, blobs, streams } = sortArguments(args);
-      const json = JSON.stringify({ ...target, keywords });
-      const characters = (json.length + totalSize(blobs)) * Math.max(ids.length, 1);
-      return this.#supervisor.run({
-        tokenizers: ids,
-        input: [json, ...[...blobs, ...streams].flatMap(([, files]) => files)],
-        jinja,
-        signal,
-        steps: async (session) => {
-          checkText(keywords.text, session.limits);
-          checkSize("The input", json.length, session.limits);
-          const files = await readBlobs(blobs, session.limits);
-          const streamed = streams.length ? STREAMED_CHARACTERS * ids.length : 0;
-          const work = { characters: characters + streamed, tokenizerBytes, signal, onProgress };
-          return session.request(operation, json, { files, streams, ...work });
-        },
-      });
-    };
-    if (latest === undefined) return abortable(task(signal), signal);
-    const line = this.#lines.get(latest) ?? new Latest();
-    this.#lines.set(latest, line);
-    return line.run(task);
+  async #ask(operation, target, ids, args, { jinja, signal, onProgress }) {
+    const tokenizerBytes = ids.reduce((sum, id) => sum + this.entry(id).file.bytes, 0);
+    const { keywords, blobs, streams } = sortArguments(args);
+    const json = JSON.stringify({ ...target, keywords });
+    const size = json.length + totalSize(blobs) + (streams.length ? STREAMED_CHARACTERS : 0);
+    const work = { characters: size * Math.max(ids.length, 1), tokenizerBytes, signal, onProgress };
+    const answer = this.#supervisor.run({
+      tokenizers: ids,
+      input: [json, ...[...blobs, ...streams].flatMap(([, files]) => files)],
+      jinja,
+      signal,
+      steps: async (session) => {
+        checkText(keywords.text, session.limits);
+        checkSize("The input", json.length, session.limits);
+        const files = await readBlobs(blobs, session.limits);
+        return session.request(operation, json, { files, streams, ...work });
+      },
+    });
+    return abortable(answer, signal);
   }
 
   #report() {

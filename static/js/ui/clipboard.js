@@ -3,6 +3,9 @@ import { el } from "./dom.js";
 
 const FLASH_MILLISECONDS = 1500;
 
+/** @type {WeakMap<HTMLElement, number>} */
+const flashTimers = new WeakMap();
+
 /**
  * @param {string} text
  * @returns {Promise<boolean>} whether the browser allowed it
@@ -33,7 +36,9 @@ export async function copyText(text) {
 export function flash(button, word) {
   button.dataset.flash = word;
   announce(word);
-  setTimeout(() => delete button.dataset.flash, FLASH_MILLISECONDS);
+  clearTimeout(flashTimers.get(button));
+  const timer = setTimeout(() => delete button.dataset.flash, FLASH_MILLISECONDS);
+  flashTimers.set(button, timer);
 }
 
 /**
@@ -49,25 +54,4 @@ export function copyResultButton(result, label, toText) {
   return result.onClick(button, async (value) => {
     flash(button, (await copyText(toText(value))) ? "Copied" : "Blocked");
   });
-}
-
-/**
- * @param {string} label
- * @param {() => string} getText
- */
-export function copyButton(label, getText) {
-  const button = el("button", { type: "button", class: "button" }, label);
-  return copyOnClick(button, getText);
-}
-
-/**
- * @template {HTMLElement} Button
- * @param {Button} button
- * @param {() => string} getText
- */
-export function copyOnClick(button, getText) {
-  button.addEventListener("click", async () => {
-    flash(button, (await copyText(getText())) ? "Copied" : "Blocked");
-  });
-  return button;
 }

@@ -31,7 +31,6 @@ export const isHiddenInput = (field) => columns.get(field)?.getClientRects().len
  * @param {Record<string, string[]>} input.examples by title, a value for each field
  * @param {(file: File, task: Task) => Promise<string[]>} [input.read] a file's value for each field
  * @param {Child[]} input.editor
- * @param {boolean} [input.grows] no longer used
  * @param {Child[]} [input.switches]
  */
 export function inputColumn(engine, input) {

@@ -8,7 +8,8 @@ ADD_HEAVY = """async ([json, count]) => {
   const template = new File(["x".repeat(7e6)], "chat_template.jinja");
   const files = [new File([json], "tokenizer.json"), template];
   const ids = [];
-  while (ids.length < count) ids.push(await engine.addOwn(files));
+  while (ids.length < count)
+    ids.push(await engine.addOwn(files, { name: `${count} ${ids.length}` }));
   return ids;
 }"""
 COUNT_LOADS = """async (ids) => {

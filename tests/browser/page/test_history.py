@@ -97,14 +97,14 @@ def test_a_link_holds_and_replaces_only_what_its_tab_shows(screen):
     assert shared == {"tokenizer": "gpt2", "tool": "batch", "batch.text": "my rows"}
 
     go_to(screen, "tool=decode&decode.ids=1+2")
-    expect(screen.locator("textarea:visible")).to_have_value("1 2")
+    expect(screen.locator("#panel-decode textarea")).to_have_value("1 2")
     expect(open_tab(screen, "Batch")).to_have_value("my rows")
     expect(open_tab(screen, "Tokenize")).to_have_value("a private prompt")
 
 
 def test_a_link_leaves_out_the_part_of_a_tab_that_is_hidden(screen):
     go_to(screen, "tool=vision&tokenizer=florence-2&vision.florence-2.text=private")
-    expect(screen.locator("textarea:visible")).to_have_value("private")
+    expect(screen.locator("#panel-vision textarea:visible")).to_have_value("private")
     pick_tokenizer(screen, "qwen-vl")
     expect(screen.get_by_role("textbox", name="Prompt", exact=True)).to_be_hidden()
     assert "private" not in share(screen)

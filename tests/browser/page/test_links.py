@@ -98,7 +98,7 @@ def test_values_that_do_not_fit_give_way_to_the_defaults(screen):
 
 
 def test_a_links_text_fills_the_batch_unless_it_was_shared_with_its_own(screen):
-    box = screen.locator("#panel-batch").get_by_role("textbox")
+    box = screen.locator("#panel-batch").get_by_role("textbox").first
     screen.get_by_role("tab", name="Batch").click()
     example = box.input_value()
     shared = urlsplit(share(screen)).fragment

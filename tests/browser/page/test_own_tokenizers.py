@@ -43,7 +43,7 @@ def test_a_dropped_file_that_is_no_text_is_named_and_the_text_kept(screen, name,
 def test_a_text_dropped_anywhere_goes_to_the_open_tab(screen):
     follow_link(screen, tool="batch")
     drop_files(screen, "footer", ("rows.txt", b"one\ntwo"))
-    expect(screen.locator("textarea:visible")).to_have_value("one\ntwo")
+    expect(screen.locator("textarea:visible").first).to_have_value("one\ntwo")
     follow_link(screen, tool="vocabulary")
     drop_files(screen, "footer", ("rows.txt", b"three"))
     screen.get_by_role("button", name="Open it as text").click()
