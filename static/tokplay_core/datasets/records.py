@@ -38,7 +38,7 @@ def check_bytes(text: str) -> str:
     """A stream keeps a byte that is not UTF-8 as a surrogate, so that only its row is bad."""
     if not text.isascii():
         try:
-            text.encode()
+            text.encode("utf-16-le")  # The quickest codec to refuse one.
         except UnicodeEncodeError as error:
             raise BadRow(
                 f"The byte 0x{ord(text[error.start]) & 0xFF:02X} is not UTF-8. "

@@ -63,7 +63,7 @@ def _chat(row: Any, fields: tuple[str, ...]) -> Conversation:
     for name in fields:
         value = _field(row, name)
         if isinstance(value, str) and value.lstrip().startswith("["):
-            value = parse_row(value)
+            value = parse_row(value.lstrip())
         if not isinstance(value, list):
             raise BadRow(f'The field "{name}" is {_kind(value)}, not a list of messages.')
         messages += value

@@ -105,7 +105,7 @@ def test_rows_and_cells_longer_than_any_buffer(monkeypatch):
         ),
         ("a.csv", 'id, text\n1, "a, b"\n2, c\0\n', ["a, b", "c\0"]),
         ("a.jsonl", '{"prompt": "1+1=", "completion": "2"}\n', ["1+1=2"]),
-        ("a.jsonl", '{"Text": "a"}\n{"TEXT": ""}', ["a", ""]),
+        ("a.jsonl", '{"Text": "a"}\n\ufeff  {"TEXT": ""}', ["a", ""]),
         ("a.json", '{\n"text": "a"}', ["a"]),
         ("a.json", "[ ]", []),
         ("a.txt", "a\r\n\r\nb", ["a\r\n\r\nb"]),
@@ -163,6 +163,7 @@ def test_where_it_is_unclear_the_fields_are_listed(name, content, chosen, fields
     ("name", "bad", "cause"),
     [
         ("a.jsonl", b'{"text": "b', "not valid JSON"),
+        ("a.jsonl", b'{"text": "b"}{"text": "b"}', "extra data at character 14"),
         ("a.jsonl", b'{"body": "b"}', '"text" is missing'),
         ("a.jsonl", b'{"text": 5}', "is a number, not text"),
         ("a.jsonl", b"[5]", "is a list, not an object"),

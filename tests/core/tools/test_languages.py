@@ -3,18 +3,11 @@ from collections import Counter
 from tokenizers import Tokenizer, models
 
 import tokplay
+from tests.support.jobs import finish
 from tests.support.pipelines import both
 from tests.support.screen import reference
 from tests.support.vocabularies import udhr
 from tokplay_core.tools.languages import cost, report
-
-
-def finished(work):
-    try:
-        while True:
-            next(work)
-    except StopIteration as stop:
-        return stop.value
 
 
 def test_the_cost_tells_how_much_became_unknown():
@@ -36,7 +29,7 @@ def test_a_refused_text_has_no_cost():
 def test_the_costliest_words_across_a_long_text():
     words = ["the"] * 40 + ["ಕನ್ನಡ", "uncharacteristically", "uncharacteristically"]
     text = "".join(f" {word}," for word in words) * 300
-    answer = finished(report(tokplay.load("gpt2"), text))
+    answer = finish(report(tokplay.load("gpt2"), text))
     each = {word: len(reference("gpt2").encode(f" {word}")) for word in words}
     rows = [
         {"word": word, "tokens": each[word], "times": times, "total": each[word] * times}
