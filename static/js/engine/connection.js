@@ -127,7 +127,7 @@ export class Connection {
   #stuck(seconds) {
     const message =
       `Python gave no answer for ${Math.floor(seconds)} seconds and was stopped. ` +
-      "The tokenizer's pattern or chat template may never finish on this input. " +
+      "The tokenizer's chat template may never finish on this input. " +
       "Change the input or the tokenizer, or retry to give it longer.";
     this.#fail(new WorkerFault("stuck", message));
   }

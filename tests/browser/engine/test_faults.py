@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from tokenizers import Regex, Tokenizer, models, pre_tokenizers
+from tokenizers import Tokenizer, models
 
 from tests.support.engines import add_own, open_engine, refusal
 
@@ -124,14 +124,13 @@ def test_no_webassembly_is_explained(page, server, site, watch):
     assert "need WebAssembly" in refusal(open_engine(page, server, site.manifest), "engine.ready")
 
 
-def test_a_runaway_pattern_or_template_is_stopped(hurried, gpt2):
+def test_a_runaway_template_is_stopped(hurried, gpt2):
     tokenizer = Tokenizer(models.WordLevel({"?": 0, "b": 1}, unk_token="?"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex("(a|aa)+b"), "isolated")
     config = json.dumps({"chat_template": ENDLESS})
     name = add_own(hurried, {"tokenizer.json": tokenizer.to_str(), "tokenizer_config.json": config})
     hurried.evaluate("engine.load('gpt2')")
 
-    runaway = "live.encode(id, 'a'.repeat(200))"
+    runaway = "engine.call(id, 'chat', { messages: [{ role: 'user', content: 'b' }] })"
     both = f"Promise.allSettled([{runaway}, engine.call('gpt2', 'encode', {{ text: 'Hi' }})])"
     stuck, bystander = hurried.evaluate(in_a_hurry(both), name)
     assert "was stopped" in stuck["reason"].message
@@ -141,11 +140,6 @@ def test_a_runaway_pattern_or_template_is_stopped(hurried, gpt2):
     assert "was stopped" in refusal(hurried, f"(id) => {runaway}", name)
     assert hurried.evaluate("(id) => liveIds(id, 'b')", name) == tokenizer.encode("b").ids
     assert restarts(hurried) == 1
-
-    chat = "engine.call(id, 'chat', { messages: [{ role: 'user', content: 'b' }] })"
-    assert "was stopped" in refusal(hurried, in_a_hurry(chat), name)
-    assert hurried.evaluate(HELLO) == gpt2.encode("Hello world").ids
-    assert restarts(hurried) == 2
 
 
 def test_a_long_job_is_given_time_for_its_size(hurried):

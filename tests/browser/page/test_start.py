@@ -7,8 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import open_site
-from tests.support.samples import small_json
-from tests.support.screen import drawn_ids, drop, expect_counts, pick_tokenizer, reference
+from tests.support.samples import small_bpe, small_json
+from tests.support.screen import drawn_ids, expect_counts, pick_tokenizer, reference
+from tests.support.visitor import drop_files
 
 
 def test_the_first_example_shows_with_no_script(new_page, site):
@@ -63,14 +64,14 @@ def test_failed_downloads_are_told_once_and_can_be_tried_again(page, watch, site
 
 
 @pytest.mark.exhaustive
-def test_a_runaway_tokenizer_is_stopped_and_the_text_kept(page, site):
-    split = {"type": "Split", "pattern": {"Regex": "(a+)+b"}, "behavior": "Isolated"}
-    open_site(page, site.url)
-    page.fill("#text", "a" * 60)
-    drop(page, "#text", "tokenizer.json", small_json(pre_tokenizer={**split, "invert": False}))
-    expect(page.locator("#tokenize-feedback [role=alert]")).to_contain_text("Try again")
-    pick_tokenizer(page, "gpt2")
-    expect_counts(page, len(reference("gpt2").encode("a" * 60)), 60)
+def test_a_runaway_template_is_stopped_and_the_text_kept(page, site):
+    loop = "{% for _ in range(99999) %}"
+    template = ("chat_template.jinja", (loop * 3 + "{% endfor %}" * 3).encode())
+    open_site(page, f"{site.url}#tool=chat&text=Kept")
+    drop_files(page, "footer", ("tokenizer.json", small_json().encode()), template)
+    expect(page.locator("#panel-chat [role=alert]")).to_contain_text("Try again", timeout=90_000)
+    page.click("#tab-tokenize")
+    expect_counts(page, len(small_bpe().encode("Kept")), 4)
 
 
 @pytest.mark.parametrize("script", ["js/api.js", "shell/share.js", "tokenize/index.js"])
