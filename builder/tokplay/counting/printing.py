@@ -10,14 +10,18 @@ from tokplay_core.datasets.report import Summary, describe_details, describe_len
 from tokplay_core.datasets.summary import Bar
 from tokplay_core.quality import NOTABLE_LOSS, percent
 
+_LISTED_NOTES = 5
 _BARS = 12
 _BAR_WIDTH = 40
 
 
 def print_account(job: Job) -> None:
     """What was counted and what was not. It goes to stderr, so a pipe never hides it."""
-    for note in job.counting.notes(job.contents):
+    notes = job.counting.notes(job.contents)
+    for note in notes[:_LISTED_NOTES]:
         warn(note)
+    if more := notes[_LISTED_NOTES:]:
+        warn(f"--json lists {_plural(len(more), 'more note')} on how files were read.")
     if skipped := job.contents.skipped_files:
         say("\n  ".join([f"Skipped {_plural(len(skipped), 'binary file')}:", *skipped]))
     if job.bad_rows:
