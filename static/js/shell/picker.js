@@ -74,12 +74,6 @@ export function mountPicker(engine, tokenizer, { manifest, own }) {
  * @param {Engine} engine
  * @param {string} id
  */
-export const entryOf = (engine, id) => engine.entry(id);
-
-/**
- * @param {Engine} engine
- * @param {string} id
- */
 function showChoice(engine, id) {
   const entry = engine.entry(id);
   const { vocabSize, baseVocabSize, addedTokens } = entry.info;

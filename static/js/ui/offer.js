@@ -8,18 +8,17 @@ import { el, fill, find } from "./dom.js";
 const MOST_OFFERED = 3;
 
 /**
- * Says what the chosen tokenizer lacks, and offers those that have it. One of them stands in for the
- * site's default, which the visitor did not pick, so that the tab opens on a working example.
+ * Says what the chosen tokenizer lacks, and offers those that have it. The first of them stands in
+ * for it, so that the tab opens on a working example.
  * @param {HTMLElement} panel takes the focus from a button that is about to go
  * @param {Context} context
  * @param {object} need
  * @param {string} need.lack follows the tokenizer's name
  * @param {(entry: Entry) => unknown} need.has
  * @param {string} need.otherwise what to do in a site where none has it
- * @param {boolean} [need.always] one stands in for any tokenizer, since the tab has nothing else to show
  */
-export function tokenizerOffer(panel, context, { lack, has, otherwise, always }) {
-  const { engine, manifest, tokenizer } = context;
+export function tokenizerOffer(panel, context, { lack, has, otherwise }) {
+  const { engine, tokenizer } = context;
   const element = el("div", { class: "row offer", role: "status", hidden: true });
   /**
    * @param {string} label
@@ -45,10 +44,10 @@ export function tokenizerOffer(panel, context, { lack, has, otherwise, always })
       if (!lacking) return tokenizer.value;
       const chosen = engine.entry(tokenizer.value);
       const able = engine.list().filter(has).slice(0, MOST_OFFERED);
-      const standIn = always || chosen.id === manifest.default ? able[0] : undefined;
+      const standIn = able[0];
       const message = standIn
         ? ["Showing ", el("strong", {}, standIn.name), `, because ${chosen.name} ${lack}`]
-        : `${chosen.name} ${lack} ${able.length ? "" : otherwise}`;
+        : `${chosen.name} ${lack} ${otherwise}`;
       const addOwn = action("Add your own…", () => find("#own-open").click());
       element.classList.toggle("card", !standIn);
       fill(element, el("p", {}, message), able.map(choice), addOwn);

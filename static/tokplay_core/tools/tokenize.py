@@ -26,7 +26,8 @@ def detailed(
     details = {name: getattr(encoding, name).tolist() for name in columns}
 
     # A template may put the second text first.
-    order = list(dict.fromkeys([*(n for n in encoding.sequences if n != NONE), *typed.numbers]))
+    adds = options.get("add_special_tokens", True)
+    order = list(dict.fromkeys(tokenizer.text_order(add_special_tokens=adds))) if text_pair else [0]
     texts = [typed.texts[number] for number in order]
     origins = dict(zip(order, [0, len(texts[0].shown) + len(_BETWEEN_TEXTS)], strict=False))
     for at, (number, word) in enumerate(zip(encoding.sequences, encoding.words, strict=True)):

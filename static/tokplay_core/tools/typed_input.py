@@ -34,7 +34,6 @@ class TypedInput:
     def __init__(self, text: str, text_pair: str, is_split_into_words: bool) -> None:
         read = _read_words if is_split_into_words else TypedText
         self.texts = [read(each) for each in [text, *filter(None, [text_pair])]]
-        self.numbers = range(len(self.texts))
         values = [each.shown if each.words is None else each.words for each in self.texts]
         self.arguments: dict[str, Any] = dict(zip(("text", "text_pair"), values, strict=False))
         self.arguments["is_split_into_words"] = is_split_into_words

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Generator, Sequence
+from functools import cache
 from itertools import chain, compress, repeat
 from operator import contains, eq
 from typing import get_args
 from weakref import WeakKeyDictionary
 
 from tokplay_core.decoding.vocabulary import Kind, Vocabulary
-from tokplay_core.memo import Memo
 from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.scripts import script_of
 
@@ -17,17 +17,15 @@ _IDS_PER_STINT = 2_000
 _ALONE: dict[str, tuple[str, ...]] = {kind: (kind,) for kind in get_args(Kind)}
 
 
+@cache
 def _own_script(character: str) -> str:
     script = script_of(character)
     return "" if script in ("Common", "Inherited", "Any") else script
 
 
-_SCRIPTS = Memo(_own_script)
-
-
 def _script(text: str) -> str:
     """That of the first character that has one."""
-    return next(filter(None, map(_SCRIPTS.__getitem__, text)), _NO_SCRIPT)
+    return next(filter(None, map(_own_script, text)), _NO_SCRIPT)
 
 
 class _Index:

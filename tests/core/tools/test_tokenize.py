@@ -69,3 +69,8 @@ def test_a_broken_list_of_words_is_refused(bert, typed):
 def test_a_first_word_in_brackets_is_a_word(bert):
     ids = reference("bert").encode(["[MASK]", "hi"], is_split_into_words=True)
     assert detailed(bert, "[MASK] hi", words=True)["tokens"]["ids"] == ids
+
+
+def test_an_empty_first_text_still_comes_first(bert):
+    tokens = detailed(bert, "", text_pair="hi")["tokens"]
+    assert (tokens["text"], tokens["ids"]) == ("\nhi", reference("bert").encode("", "hi"))

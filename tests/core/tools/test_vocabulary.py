@@ -6,6 +6,7 @@ import pytest
 from tokenizers import Tokenizer, models
 
 import tokplay
+from tests.support.jobs import finish
 from tests.support.pipelines import both
 from tests.support.screen import reference
 from tokplay_core.tools.vocabulary import search, survey
@@ -21,14 +22,6 @@ def texts():
     """What the reference decodes each id to."""
     backend = reference("gpt2").backend_tokenizer
     return backend.decode_batch([[n] for n in range(backend.get_vocab_size())], False)
-
-
-def finish(work):
-    try:
-        while True:
-            next(work)
-    except StopIteration as end:
-        return end.value
 
 
 def found(tokenizer, **filters):

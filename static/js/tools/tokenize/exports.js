@@ -59,6 +59,11 @@ export function mountExports(context, answer) {
     return { element: find(view.value === "both" ? "#panes" : "#tokens"), name: "tokens", caption };
   });
   find("#export > div").append(image.element);
+  /** @param {Event} event */
+  const closeAfterImage = (event) => {
+    if (event instanceof ToggleEvent && event.newState === "closed") menu.open = false;
+  };
+  image.element.addEventListener("toggle", closeAfterImage, { capture: true });
   const allowImage = () => image.enable(answer.value !== null && view.value !== "hide");
   menu.addEventListener("toggle", allowImage);
   answer.onChange(() => menu.open && allowImage());

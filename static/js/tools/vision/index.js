@@ -22,7 +22,6 @@ export function mount(panel, context) {
   const offer = tokenizerOffer(panel, context, {
     lack: "has no tags for images.",
     has: ({ info }) => info.preset,
-    always: true,
     otherwise: "Vision prompts are for Qwen-VL and Florence-2: add the files of one.",
   });
   const place = el("div");
