@@ -7,7 +7,7 @@ const INNER_RING = /^(.*\)) 0px 0px 0px ([\d.]+)px inset$/;
 const INNER_TOP_RULE = /^(.*\)) 0px ([\d.]+)px 0px 0px inset$/;
 const SIDES = /** @type {const} */ (["top", "right", "bottom", "left"]);
 const BADGE = { height: 11, fill: "#666e7a" };
-const BADGE_PEN = { colour: "#fff", family: "sans-serif", size: 9, weight: "600", slant: "normal" };
+const BADGE_PEN = { colour: "#fff", size: 9, weight: "600", slant: "normal" };
 
 /**
  * @param {Area} a
@@ -129,7 +129,7 @@ function marks(area, style, element) {
   const badge = around(x, area.bottom - BADGE.height / 2, 3 + 6 * text.length, BADGE.height);
   return [
     { area: badge, radius: 4, fill: BADGE.fill },
-    { area: badge, text, pen: BADGE_PEN, centred: true },
+    { area: badge, text, pen: { ...BADGE_PEN, family: style.fontFamily }, centred: true },
   ];
 }
 

@@ -11,6 +11,9 @@ import { penOf } from "./words.js";
 const MARGIN = 16;
 const CAPTION_HEIGHT = 28;
 const NOT_XML = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
+const UNSHAPED = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Han}\p{N}\p{P}\p{Sm}\p{Sc}▁]+$/u;
+const NEUTRAL_EDGE = /^[^\p{L}]|[^\p{L}\p{M}]$/u;
+const RIGHT_TO_LEFT_MARK = "\u200F";
 const probe = /** @type {CanvasRenderingContext2D} */ (
   el("canvas", { width: 1, height: 1 }).getContext("2d", { willReadFrequently: true })
 );
@@ -86,12 +89,15 @@ function writeBox({ area, radius = 0, fill, stroke, opacity }) {
 /** @param {Word} word */
 function writeWord({ area, text, pen, rightToLeft, centred, opacity }) {
   const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = measure(pen, "");
+  // A fitted word covers its tokens in any font. But some programs fit each glyph on its own, which
+  // breaks shaping, and ignore `direction`, which puts punctuation on the wrong side.
+  const fitted = !centred && UNSHAPED.test(text);
+  const mark = rightToLeft && NEUTRAL_EDGE.test(text) ? RIGHT_TO_LEFT_MARK : "";
   const attributes = {
     x: (area.left + area.right) / 2,
     y: (area.top + area.bottom + ascent - descent) / 2,
-    // With other fonts than these, a word still covers the tokens that it is drawn on.
-    textLength: !centred && area.right - area.left,
-    lengthAdjust: !centred && "spacingAndGlyphs",
+    textLength: fitted && area.right - area.left,
+    lengthAdjust: fitted && "spacingAndGlyphs",
     direction: rightToLeft && "rtl",
     "font-family": pen.family.replaceAll('"', "'"),
     "font-size": pen.size,
@@ -99,7 +105,7 @@ function writeWord({ area, text, pen, rightToLeft, centred, opacity }) {
     "font-style": pen.slant !== "normal" && pen.slant,
     ...paint("fill", pen.colour, opacity),
   };
-  return tag("text", attributes, escapeText(text));
+  return tag("text", attributes, escapeText(mark + text + mark));
 }
 
 /**

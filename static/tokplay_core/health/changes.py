@@ -124,10 +124,10 @@ def _pairs(model: Spec) -> dict[tuple[str, str], None]:
 def _scores(old: Spec, new: Spec) -> Iterator[Change]:
     if "scores" not in old or "scores" not in new:
         return
-    after = dict(zip(new["tokens"], new["scores"], strict=True))
+    before, after = (dict(zip(it["tokens"], it["scores"], strict=True)) for it in (old, new))
     details = [
         f"{quote(token)}: {score:g} → {after[token]:g}"
-        for token, score in zip(old["tokens"], old["scores"], strict=True)
+        for token, score in before.items()
         # Two readers of one file can differ in a score's last digit.
         if abs(after.get(token, score) - score) > 1e-9
     ]

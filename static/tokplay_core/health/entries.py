@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from itertools import filterfalse, islice
 
 from tokplay_core.health.findings import (
     MOST_EXAMPLES,
@@ -24,7 +24,8 @@ from tokplay_core.health.probes import ids_or_none
 from tokplay_core.tokenizer import Tokenizer
 
 _ENTRIES_AT_ONCE = 2000
-_FEW = 50
+_FEW = 200
+_SEPARATOR = "\u2028"  # A line break that no entry merges with.
 # Neighbours that few entries merge with: they make an entry the middle or the end of a word.
 _BEFORE = ("", "0", "q", "ж", "中", ".", "¤", "x ")
 _AFTER = ("", "q", "ж", "¤", "0", "S", " x")
@@ -38,20 +39,28 @@ def find_missed(tokenizer: Tokenizer) -> Work[dict[int, str]]:
     waiting: dict[int, str] = {}
     for first in range(0, limit, _ENTRIES_AT_ONCE):
         texts = dict(_texts(tokenizer, range(first, min(first + _ENTRIES_AT_ONCE, limit))))
-        waiting |= _unseen(tokenizer, texts, "", "")
+        waiting |= _unseen(tokenizer, texts, _FRAMES[0], joined=True)
         yield 0.7 * first / limit
-    for done, (before, after) in enumerate(_FRAMES):
-        entries = list(waiting.items())
+    # Joining is quickest, but hides entries where no stage cuts at the separator.
+    sample = _sample(waiting, _FEW)
+    joined = len(_unseen(tokenizer, sample, _FRAMES[0], joined=False)) > 0.9 * len(sample)
+    for done, frame in enumerate(_FRAMES):
         # Where a defect puts many out of reach, a frame that frees none of a sample is skipped.
-        sample = dict(entries[:: len(entries) // _ENTRIES_AT_ONCE + 1])
-        if len(sample) < len(entries) and _unseen(tokenizer, sample, before, after) == sample:
+        sample = _sample(waiting, _ENTRIES_AT_ONCE if joined else _FEW)
+        if sample != waiting and _unseen(tokenizer, sample, frame, joined=joined) == sample:
             continue
-        waiting = {}
+        entries, waiting = list(waiting.items()), {}
         for first in range(0, len(entries), _ENTRIES_AT_ONCE):
             some = dict(entries[first : first + _ENTRIES_AT_ONCE])
-            waiting |= _unseen(tokenizer, some, before, after)
+            waiting |= _unseen(tokenizer, some, frame, joined=joined and len(entries) > _FEW)
             yield 0.7 + 0.3 * done / len(_FRAMES)
-    return waiting
+    if len(waiting) > _ENTRIES_AT_ONCE:
+        return waiting
+    return _unseen(tokenizer, waiting, _FRAMES[0], joined=False)
+
+
+def _sample(texts: dict[int, str], most: int) -> dict[int, str]:
+    return dict(islice(texts.items(), 0, None, len(texts) // most + 1))
 
 
 def _texts(tokenizer: Tokenizer, ids: range) -> Iterator[tuple[int, str]]:
@@ -66,13 +75,14 @@ def _texts(tokenizer: Tokenizer, ids: range) -> Iterator[tuple[int, str]]:
             yield token_id, text
 
 
-def _unseen(tokenizer: Tokenizer, texts: dict[int, str], before: str, after: str) -> dict[int, str]:
-    framed = [f"{before}{text}{after}" for text in texts.values()]
-    # One text is quickest. Its separator is a line break that no entry merges with.
-    ids = ids_or_none(tokenizer, "\u2028".join(framed)) if len(framed) > _FEW else None
+def _unseen(
+    tokenizer: Tokenizer, texts: dict[int, str], frame: tuple[str, str], *, joined: bool
+) -> dict[int, str]:
+    framed = [text.join(frame) for text in texts.values()]
+    ids = ids_or_none(tokenizer, _SEPARATOR.join(framed)) if joined else None
     if ids is None:
         ids = [token_id for text in framed for token_id in ids_or_none(tokenizer, text) or ()]
-    return {token_id: texts[token_id] for token_id in texts.keys() - ids}
+    return {token_id: texts[token_id] for token_id in sorted(texts.keys() - ids)}
 
 
 def unreachable_entries(tokenizer: Tokenizer, missed: Iterable[int]) -> Iterator[Finding]:

@@ -51,7 +51,7 @@ def _post_processor(tokenizer: Tokenizer) -> Iterator[Finding]:
     """A post-processor carries ids of its own, which go stale when the vocabulary changes."""
     around = tokenizer.encode("")
     examples: list[Example] = []
-    for token, token_id in zip(around["tokens"], around["ids"], strict=True):
+    for token, token_id in dict.fromkeys(zip(around["tokens"], around["ids"], strict=True)):
         if tokenizer.token_to_id(token) != token_id:
             actual = tokenizer.id_to_token(token_id)
             meaning = "no token" if actual is None else quote(actual)
