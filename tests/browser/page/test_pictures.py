@@ -108,7 +108,8 @@ def test_the_histogram_has_its_bars_and_axis(screen):
     on_screen = {round(bar.bounding_box()["height"]) for bar in bars} - {0}
     assert len(on_screen) > 2
     assert on_screen <= heights
-    assert "tokens" in words_of(svg)[1:]
+    ticks = screen.locator("#panel-dataset .axis span").all_text_contents()
+    assert " ".join(ticks) in " ".join(words_of(svg))
 
 
 def test_the_code_loads_on_use_and_works_in_a_single_file(new_page, site, tmp_path):
@@ -123,6 +124,8 @@ def test_the_code_loads_on_use_and_works_in_a_single_file(new_page, site, tmp_pa
     page = open_site(new_page(offline=True), f"{file.as_uri()}#text={WORDS[0]}")
     page.click("#export summary")
     assert save_image(page, page, "PNG").path().read_bytes().startswith(b"\x89PNG")
+    expect(page.get_by_role("button", name="Save as image")).to_be_hidden()
+    page.click("#export summary")
     assert WORDS[0] in words_of(saved_svg(page, page))
     page.get_by_role("button", name="Check health").click()
     expect(page.locator("#health")).to_contain_text("0 errors, 0 warnings")
