@@ -10,7 +10,7 @@ config_option = click.option(
     "config_path",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="The config file.  [default: tokplay.toml, if there]",
+    help="The config file.  [default: tokplay.toml, if it exists]",
 )
 
 output_option = click.option(

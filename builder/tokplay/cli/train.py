@@ -27,7 +27,7 @@ from tokplay_core.limits import MAX_TOKEN_ID
     default=Recipe.vocab_size,
     type=click.IntRange(1, MAX_TOKEN_ID),
     metavar="N",
-    help="Entries in all, special and byte tokens included.",
+    help="The total number of entries, including special and byte tokens.",
 )
 @click.option("--model", default=Recipe.model, type=click.Choice(MODELS, case_sensitive=False))
 @click.option(
@@ -41,7 +41,7 @@ from tokplay_core.limits import MAX_TOKEN_ID
 def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
     """Train a tokenizer on text files, or on the .txt and .md files in folders."""
     from tokplay.cache import write_atomically
-    from tokplay.console import console, say, step, warn
+    from tokplay.console import console, echo, say, step, warn
     from tokplay.train.corpus import find_files, read_corpus
     from tokplay.train.training import train_tokenizer
     from tokplay_core.formats.tokenizer_json import read_tokenizer_json
@@ -60,15 +60,15 @@ def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
     write_atomically(output, trained.encode())
     tokenizer = Tokenizer(read_tokenizer_json(trained, str(output)))
     size = tokenizer.info()["vocabSize"]
-    click.echo(f"Wrote {output}: {size:,} entries.")
+    echo(f"Wrote {output}: {size:,} entries.")
     if size < recipe.vocab_size:
         warn(f"The corpus yields only {size:,} of {recipe.vocab_size:,} entries. Add more text.")
 
     if not corpus.held_out:
-        warn("The corpus is too small to hold a part out, so nothing was measured.")
+        warn("The corpus is too small for a held-out part, so nothing was measured.")
         return
     with step("Measuring"):
         quality = measure(tokenizer, corpus.held_out)
-    click.echo(f"On {len(corpus.held_out):,} held-out lines ({quality.words:,} words):")
+    echo(f"On {len(corpus.held_out):,} held-out lines ({quality.words:,} words):")
     for label, figure in describe(quality.figures(tokenizer)).items():
-        click.echo(f"  {label:<24}{figure:>7}")
+        echo(f"  {label:<24}{figure:>7}")
