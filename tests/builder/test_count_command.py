@@ -91,6 +91,15 @@ def test_the_figures(small, texts):
     assert figures["quality"]["tokens_per_word"] == (lengths - 1).sum() / words
 
 
+def test_a_long_texts_quality_covers_all_of_it(small):
+    text = "hi there " * 30_000
+    Path("long.txt").write_text(text)
+    tokens = len(small.encode(text, add_special_tokens=False))
+    quality = report("small.json", "long.txt")["tokenizers"]["small"]["quality"]
+    assert quality["tokens_per_word"] == tokens / 60_000
+    assert quality["characters_per_token"] == len(text) / tokens
+
+
 def test_a_pipe_gets_just_the_number_and_no_quality_is_measured(small, texts, monkeypatch):
     monkeypatch.delattr("tokplay_core.quality.Quality.add_each")
     total = sum(len(small.encode(text)) for text in texts)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
 BAD = -1
 """The count of a bad row."""
 
+# The offsets of a huge row would take hundreds of megabytes, so its quality is measured in parts.
+_PASSAGE_LENGTH = 100_000
+_PASSAGE = re.compile(rf"(?s).{{1,{_PASSAGE_LENGTH}}}\S{{0,1000}}")
+
 
 class NoTemplate(TokplayError):
     """The rows are chats, and a tokenizer cannot write them out."""
@@ -35,12 +40,19 @@ class Details:
         self._quality = Quality()
         self._chats: Counter[str] = Counter()
 
-    def add(self, tokenizer: Tokenizer, rows: Collection[Row]) -> None:
-        texts = ([row] if isinstance(row, str) else message_texts(row) for row in rows)
-        self._quality.add_each(tokenizer, chain.from_iterable(texts))
+    def add(self, tokenizer: Tokenizer, rows: Collection[Row]) -> Iterator[None]:
+        """It yields often, since one row can take many seconds."""
+        of_rows = ([row] if isinstance(row, str) else message_texts(row) for row in rows)
+        texts = list(chain.from_iterable(of_rows))
+        self._quality.add_each(tokenizer, (text for text in texts if len(text) <= _PASSAGE_LENGTH))
+        for text in texts:
+            for passage in _PASSAGE.finditer(text) if len(text) > _PASSAGE_LENGTH else ():
+                self._quality.add(tokenizer, passage[0])
+                yield
         for row in rows:
             if isinstance(row, Conversation):
                 self._add_chat(tokenizer, row)
+                yield
 
     def _add_chat(self, tokenizer: Tokenizer, row: Conversation) -> None:
         if _has_template(tokenizer):
@@ -92,6 +104,15 @@ class Counting(NamedTuple):
     with_details: bool = False
 
     def run(self, batch: Batch) -> Counted:
+        steps = self.steps(batch)
+        try:
+            while True:
+                next(steps)
+        except StopIteration as end:
+            counted: Counted = end.value
+            return counted
+
+    def steps(self, batch: Batch, progress: float = 0) -> Generator[float, None, Counted]:
         """A row that one tokenizer refuses is bad for all, so that their figures compare."""
         rows, causes = _read(batch)
         size = len(rows) + len(causes)
@@ -104,11 +125,12 @@ class Counting(NamedTuple):
         if causes:
             rows = {at: row for at, row in rows.items() if at not in causes}
             found = [{at: each[at] if at in rows else BAD for at in range(size)} for each in found]
-        return Counted(
-            [array("i", each.values()) for each in found],
-            dict(sorted(causes.items())),
-            [self._details(tokenizer, rows) for _, tokenizer in self.tokenizers],
-        )
+        details = [Details() if self.with_details else None for _ in self.tokenizers]
+        for own, (_, tokenizer) in zip(details, self.tokenizers, strict=True):
+            if own:
+                yield from (progress for _ in own.add(tokenizer, rows.values()))
+        counts = [array("i", each.values()) for each in found]
+        return Counted(counts, dict(sorted(causes.items())), details)
 
     def notes(self, contents: Contents) -> list[str]:
         estimates = [
@@ -136,13 +158,6 @@ class Counting(NamedTuple):
         of_texts = iter(tokenizer.count_each(texts, add_special_tokens=self.add_special_tokens))
         of_chats = iter(_count_chats(tokenizer, [row for row in rows if not isinstance(row, str)]))
         return [next(of_texts if isinstance(row, str) else of_chats) for row in rows]
-
-    def _details(self, tokenizer: Tokenizer, rows: dict[int, Row]) -> Details | None:
-        if not self.with_details:
-            return None
-        details = Details()
-        details.add(tokenizer, rows.values())
-        return details
 
 
 def _read(batch: Batch) -> tuple[dict[int, Row], dict[int, str]]:

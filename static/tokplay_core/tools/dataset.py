@@ -133,7 +133,8 @@ def details(
     counting = Counting(list(zip(names, tokenizers, strict=True)), with_details=True)
     totals = list(map(Totals, tokenizers))
     for batch in source.batches(_DETAILED_BATCH_CHARACTERS):
-        for total, found in zip(totals, counting.run(batch).details, strict=True):
+        counted = yield from counting.steps(batch, source.progress())
+        for total, found in zip(totals, counted.details, strict=True):
             total.add((), found)
         yield source.progress()
     summaries = [total.summary() for total in totals]
