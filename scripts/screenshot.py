@@ -1,4 +1,4 @@
-"""Remake the README's picture: python scripts/screenshot.py"""
+"""Remake the README's pictures: python scripts/screenshot.py"""
 
 import shutil
 import tempfile
@@ -6,12 +6,13 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
+from urllib.parse import urlencode
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 import tokplay
 
-PICTURE = Path(__file__).parent.parent / "docs" / "screenshot.png"
+DOCS = Path(__file__).parent.parent / "docs"
 TEXT = """\
 Language models don't read letters or words.
 They read tokens: "uncharacteristically" is four.
@@ -26,26 +27,38 @@ class QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
-def photograph(url: str) -> None:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 620}, service_workers="block")
-        page.goto(url)
-        page.fill("#text", TEXT)
-        expect(page.locator("#decoded")).to_have_text(TEXT, timeout=60_000)
-        page.locator("#text").blur()
-        page.locator("#tokens .token", has_text="istically").hover()
-        expect(page.locator("#inspector")).to_contain_text("istically")
-        page.screenshot(path=PICTURE)
+def open_link(page: Page, url: str, **values: str) -> None:
+    page.goto("about:blank")
+    page.goto(f"{url}#{urlencode(values)}")
+    panel = page.locator(f"#panel-{values['tool']}")
+    expect(panel).to_have_attribute("aria-busy", "false", timeout=60_000)
+    expect(page.locator("#status-label")).to_have_text("Ready", timeout=60_000)
+
+
+def photograph(page: Page, url: str) -> None:
+    open_link(page, url, tool="tokenize", text=TEXT)
+    page.locator("#tokens .token", has_text="istically").hover()
+    expect(page.locator("#inspector")).to_contain_text("istically")
+    page.screenshot(path=DOCS / "screenshot.png")
+
+    page.set_viewport_size({"width": 1280, "height": 840})
+    open_link(page, url, tool="compare", text=TEXT)
+    page.screenshot(path=DOCS / "screenshot-compare.png")
+
+    open_link(page, url, tool="chat", tokenizer="smollm2", **{"chat.highlight": "mask"})
+    page.screenshot(path=DOCS / "screenshot-chat.png")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        site = tokplay.build(["gpt2"], output=Path(folder, "site"))
+        site = tokplay.build(["gpt2", "bert", "smollm2"], output=Path(folder, "site"))
         handler = partial(QuietHandler, directory=str(site))
         with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
             Thread(target=server.serve_forever, daemon=True).start()
-            photograph(f"http://127.0.0.1:{server.server_port}/")
+            with sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+                page = browser.new_page(viewport={"width": 1280, "height": 620})
+                photograph(page, f"http://127.0.0.1:{server.server_port}/")
             server.shutdown()
 
 
