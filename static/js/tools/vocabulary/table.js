@@ -46,6 +46,13 @@ export class EntryTable {
       this.#viewport,
     );
     this.element.hidden = true;
+    // The browser's own smooth scroll stops short when rows arrive on its way.
+    this.#viewport.addEventListener("keydown", (event) => {
+      const index = { Home: 0, End: this.#total - 1 }[event.key];
+      if (index === undefined) return;
+      event.preventDefault();
+      this.#list.reveal(index);
+    });
   }
 
   /**
