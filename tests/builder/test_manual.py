@@ -17,6 +17,9 @@ from tests.support.vocabularies import ranks_file
 from tokplay.catalog import catalog
 from tokplay.config import Config, Example, TokenizerEntry
 
+# Their commands read files that this test does not have.
+NEED_FILES = ("checking.md", "datasets.md", "training.md")
+
 
 @pytest.fixture(autouse=True)
 def project(tmp_path, monkeypatch):
@@ -51,7 +54,7 @@ def test_python_examples(name):
     assert doctest.DocTestRunner().run(session).failed == 0
 
 
-@pytest.mark.parametrize("name", ["cli.md", "decoding.md"])
+@pytest.mark.parametrize("name", [name for name in pages_with("console") if name not in NEED_FILES])
 def test_commands_print_what_the_page_shows(name):
     for step in "".join(blocks(name, "console")).split("$ tokplay ")[1:]:
         command, _, output = step.partition("\n")

@@ -99,4 +99,4 @@ def _identity(source: Source) -> object:
 
 def _subject(exported: Exported) -> Subject:
     source = exported.source
-    return Subject(source.id, source.name, exported.tokenizer())
+    return Subject(source.id, source.name, exported.tokenizer(), exported.terms.notices)

@@ -16,6 +16,7 @@ from tests.support.figures import (
     expect_tree,
     write_files,
 )
+from tests.support.samples import small_json
 from tests.support.screen import overflows_sideways, reference
 from tests.support.server import StaticServer
 
@@ -55,6 +56,9 @@ def mkdocs(tmp_path_factory):
             "docs/index.md": "# Home\n\n[To ten](guide/deep/ten.md)",
             "docs/other.md": f'# Other\n\n=== "Words"\n\n    Words\n\n=== "Figure"\n\n{tabbed}',
             "tokplay.toml": LEAN_CONFIG,
+            "model/tokenizer.json": small_json(),
+            "model/README.md": "---\nlicense: llama3.1\n---\n",
+            "docs/llama.md": "```tokplay tokenizer=./model\nhi\n```",
             "docs/tools.md": f"```tokplay with=bert\n{WORDS}\n```\n\n"
             f"```tokplay tool=explain\n{WORDS}\n```\n\n```tokplay tool=explain\nಕ\n```",
             "docs/guide/deep/ten.md": "# Ten\n\n[To other](../../other.md)\n\n"
@@ -212,6 +216,18 @@ def test_a_comparison_and_a_merge_tree_need_neither_script_nor_python(new_page, 
     assert downloads(watch) == {"embed.css", "embed.js"}
     link = comparison.get_by_label("Open in the playground").get_attribute("href")
     assert "tool=compare&compare.with=gpt2%2Cbert" in link
+
+
+def test_a_licence_notice_shows_in_a_figure_and_in_a_frame(new_page, mkdocs):
+    plain, page = new_page(java_script_enabled=False), new_page()
+    for tab, path in [
+        (plain, "llama/"),
+        (page, "llama/"),
+        (page, "assets/tokplay/embed.html#tokenizer=model&lazy=1"),
+    ]:
+        tab.goto(mkdocs.url + path)
+        expect(tab.get_by_label("Open in the playground")).to_have_count(int(tab is page))
+        expect(tab.locator("#notices").get_by_text("Built with Llama")).to_be_visible()
 
 
 def test_docs_opened_from_a_file_show_their_figures_and_say_why_typing_fails(page, sphinx):
