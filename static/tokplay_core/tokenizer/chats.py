@@ -33,6 +33,11 @@ class ChatMethods(TextMethods):
         """The prompt that transformers' `apply_chat_template` makes of the messages.
 
         The generation prompt is added unless it is turned off or the last message is continued.
+
+        >>> messages = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Yes?"}]
+        >>> chat = smollm2.chat(messages, return_assistant_tokens_mask=True)
+        >>> smollm2.decode(n for n, trained in zip(chat["ids"], chat["assistant_masks"]) if trained)
+        'Yes?<|im_end|>'
         """
         # In the browser, jinja2 is fetched on first use.
         from tokplay_core.chat.messages import Conversation

@@ -59,6 +59,7 @@ def test_a_tokenizer_with_a_template_is_one_click_away(screen, panel):
     expect_prompt(panel, messages)
     pick_tokenizer(screen, "bert")
     expect(panel).to_contain_text("BERT has no chat template")
+    expect_prompt(panel, messages)
     panel.get_by_role("button", name="Use SmolLM2").press("Enter")
     expect(panel).to_be_focused()
     text = expect_prompt(panel, messages)
