@@ -8,7 +8,9 @@ character left in its place, so that an error can name its line and column.
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.tools.pasted_noise import without_noise
@@ -20,7 +22,7 @@ _LEXEME = re.compile(
       (?P<row>   \[ [^\[\]{{]*+ \] )
     | (?P<open>  \[ (?=\s*+\[) )
     | (?P<close> \] )
-    | (?P<cut>   \[ \s*+ -?\d++ (?: \s*+, | \s++-?\d | \s*+\Z ) [^\[\]]*+ )
+    | (?P<cut>   \[ \s*+ -?\d++ (?: \s*+, | \s++-?\d | \s*+\Z ) [-\d\s,.…]*+ )
     | (?P<gap>   \.\.\. | … )
     | (?P<loose> (?<=\]) ,\s*+ {_ID} (?=\s*+[,\]]) )
     | (?P<bare>  (?: ^ | (?<=[:=]) ) [ \t]*+ {_ID}
@@ -44,7 +46,7 @@ _IDS_BEST_FIRST = [
     re.compile(pattern)
     for pattern in (r"\binput.ids\b", r"(?:\b|_)ids\b", r"\b(?:tokens|sequences)\b", r"\blabels\b")
 ]
-_ONE_ID = re.compile(r"(?:\b|_)ids?$")
+_TAKES_ONE_ID = re.compile(r"(?:(?:\b|_)ids|\b(?:token.)?id|\blabels)$")
 _NOT_IDS = re.compile(r"(?:\b|_)(?:masks?|(?:type|position|word|sequence).ids|offsets?|mapping)\b")
 _NOT_PRINTED = "“...” stands for ids that were not printed. Print them all, with .tolist()."
 _NEVER_CLOSED = "this list is never closed. Paste all of it."
@@ -77,12 +79,16 @@ def find_lists(text: str) -> list[IdList]:
         if not each.bracketed and all(len(row) == 1 for row in each.rows):
             each.rows = [[row[0] for row in each.rows]]  # One id on each line is one row.
     found = [each for each in found if any(each.rows) or each.problem] or found
-    if text.strip() and all(_NOT_IDS.search(each.name) for each in found):
+    if text.strip() and all(map(_is_mask, found)):
         only = f", only {found[0].name}" if found else ""
         raise TokplayError(
             f"There are no ids in this text{only}. Paste a list such as [15496, 11]."
         )
     return sorted(found, key=_likelihood)
+
+
+def _is_mask(found: IdList) -> bool:
+    return bool(_NOT_IDS.search(found.name)) and all(set(row) <= {0, 1} for row in found.rows)
 
 
 def _likelihood(found: IdList) -> tuple[bool, int, bool, int]:
@@ -98,8 +104,15 @@ def plain_name(phrase: str) -> str:
 
 
 def _last_name(text: str) -> str | None:
-    phrases = _PHRASE.findall(text[-_NAME_REACH:])
-    return plain_name(" ".join(phrases[-1].split()[-_WORDS_IN_NAME:])) if phrases else None
+    text = text[-_NAME_REACH:]
+    phrases = list(_PHRASE.finditer(text))
+    if not phrases:
+        return None
+    name = plain_name(" ".join(phrases[-1][0].split()[-_WORDS_IN_NAME:]))
+    # In a table, the cell before a list is not its name.
+    is_cell = re.match(r"[^:=\n]*[,;\t]", text[phrases[-1].end() :])
+    is_known = any(pattern.search(name) for pattern in (*_IDS_BEST_FIRST, _NOT_IDS))
+    return None if is_cell and not is_known else name
 
 
 class _Reader:
@@ -121,12 +134,12 @@ class _Reader:
             if kind == "row" and not _IS_LIST.search(match[0]):
                 continue
             if kind in ("row", "open", "cut", "bare") and not opened:
-                self._name = _last_name(text[named_until:start]) or self._name
+                self._rename(_last_name(text[named_until:start]), bare=kind == "bare")
                 named_until = end
             match kind:
                 case "row":
                     self._add(start + 1, end - 1).bracketed = True
-                case "bare" if len(match[0].split()) > 1 or _ONE_ID.search(self._name):
+                case "bare" if self._is_list(start, end):
                     self._add(start, end)
                 case "bare" if not opened:
                     self._name = ""  # A setting, as in "epoch: 3".
@@ -145,6 +158,18 @@ class _Reader:
                     self._fault(end - 1, "a number stands beside a list. Put it inside one.")
         if opened:
             self._fault(opened[0], _NEVER_CLOSED)
+
+    def _rename(self, name: str | None, *, bare: bool) -> None:
+        """Without a name, a list continues the one before it, if it is written the same way."""
+        before = self.lists.get(self._name)
+        self._name = name or ("" if bare and before and before.bracketed else self._name)
+
+    def _is_list(self, start: int, end: int) -> bool:
+        """A single bare number is an id only on a line of its own, or under a name for ids."""
+        alone = self.text[start - 1 : start] in ("", "\n")
+        return (
+            alone or len(self.text[start:end].split()) > 1 or bool(_TAKES_ONE_ID.search(self._name))
+        )
 
     def _add(self, start: int, end: int) -> IdList:
         found, items = self._current(), self.text[start:end]
@@ -166,8 +191,13 @@ class _Reader:
     def _current(self) -> IdList:
         return self.lists.setdefault(self._name, IdList(self._name))
 
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
     def _fault(self, at: int, problem: str) -> None:
         found = self._current()
         if not found.problem:
-            line, column = self.text.count("\n", 0, at) + 1, at - self.text.rfind("\n", 0, at)
+            line = bisect_right(self._line_starts, at)
+            column = at - self._line_starts[line - 1] + 1
             found.problem = f"Line {line:,}, column {column:,}: {problem}"

@@ -7,11 +7,11 @@ _SCALAR = re.compile(r"\b(?:np\.u?int\d+|tensor|array)\((-?\d+)(?:, ?\w+=[^()]{1
 _NOISE = re.compile(
     r"""(?=[^\d\s,]) (?:
     # Shapes, sizes and other attributes of a tensor.
-      (?i: shape | size | dims | length | count ) ["']? (?:\(\))? [ :=]*+ \(? [(\[] [\d, ]*+ [)\]]
+      \b(?i: shape | size | dims ) ["']? (?:\(\))? [ :=]*+ \(? [(\[] [\d, ]{0,30} [)\]]
     | \b(?: length | count ): \ \d++
     | \b(?: dtype | device | type | requires_grad | grad_fn ) [:=]\ ? [\w.:'"<>]++
     | \b(?: cuda | cpu | mps ):\d++
-    | \( [\d, ]{1,40} \) (?=\ (?:[\[{]|tensor|array))
+    | \( [\d, ]{1,40} \) (?=\ (?:[\[{]|tensor|array)) | (?<=\]\ ) \( [\d, ]{1,40} \)
     | (?<=[\w ]) \( [\w ]{1,40} \) (?=\ ?[:=])
     # The tensor's own type, and calls on it.
     | (?<![\w.]) [\w.]{0,40}? (?i: tensor | array | list ) (?=[(:]|\ \{)

@@ -168,11 +168,22 @@ def test_the_rest_of_a_log_is_ignored(prefix, every_line):
         ("prompt ids: [1]\nanswer ids: [2, 3]", {"prompt ids": [[1]], "answer ids": [[2, 3]]}),
         ("ids: [1]\nlabels: [2]\nids: [3]", {"ids": [[1], [3]], "labels": [[2]]}),
         ("ids: [1] labels: [2] loss 2.29", {"ids": [[1]], "labels": [[2]]}),
+        ("ids: [1]\n4\nrequest_id=7", {"ids": [[1]], "": [[4]]}),
+        ("labels with mask: [5, 6] (1, 2)", {"labels with mask": [[5, 6]]}),
+        ("padded_to_max_length: [5, 6]", {"padded_to_max_length": [[5, 6]]}),
+        (
+            "ids: [1, 2\nlabels: [3]",
+            {
+                "ids": "Line 1, column 6: this list is never closed. Paste all of it.",
+                "labels": [[3]],
+            },
+        ),
         ("[1, 2]\n3 4", {"": [[1, 2], [3, 4]]}),
         ("12:00:03 INFO input_ids: 101 102\nstep 11 loss 2.29", {"input_ids": [[101, 102]]}),
         ('{"message": "ids: [[1, 2],\\n [3]]", "tools": []}', {"ids": [[1, 2], [3]]}),
         ("tokens: ['[CLS]', '[', 'a']\nids: [101, 1031]", {"ids": [[101, 1031]]}),
-        ('text,input_ids\nHi,"[1, 2]"', {"hi": [[1, 2]]}),
+        ('text,input_ids\nHi,"[1, 2]"\nBye!,"[3]"', {"": [[1, 2], [3]]}),
+        ("[('ids', [1]), ('mask', [0])]", {"ids": [[1]], "mask": [[0]]}),
     ],
 )
 def test_no_list_is_dropped(text, expected):
@@ -243,7 +254,7 @@ IDS = st.integers(0, 300_000) | st.just(-100)
 ROWS = st.integers(2, 9).flatmap(
     lambda width: st.lists(st.lists(IDS, min_size=width, max_size=width), min_size=1, max_size=3)
 )
-NOISE = ["cuda:0", "device='cuda:0'", "dtype=int64", "int64", "shape=(8, 8)", "attention_mask=[8]"]
+NOISE = ["cuda:0", "device='cuda:0'", "dtype=int64", "int64", "shape=(8, 8)", "attention_mask=[1]"]
 FRAGMENTS = [*NOISE, *"[](){}<>,;:=\"'\\-.\n#", " 5 ", " 77 ", "tensor(", "input_ids", "...", "٣"]
 
 
