@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from tests.support.batches import check_batches_in_browser
 from tests.support.browser import open_site
-from tests.support.families import CHAT, NAMES, TWINS, export_job, family_table, reference_answers
+from tests.support.families import NAMES, TWINS, export_job, family_table, reference_answers
 from tests.support.server import StaticServer
 from tokplay.config import Config
 from tokplay.site.build import build_site
@@ -13,6 +14,7 @@ from tokplay.site.build import build_site
 # The smallest comes first, since the page opens on it.
 SHOWN = sorted(set(NAMES) - TWINS, key=lambda name: (name != "kannada", name))
 
+RUN_CHAT = "([id, { messages, options }]) => tokplay.chat(id, messages, options)"
 RUN_CASES = """async ([id, cases]) => {
   const results = [];
   for (const { text, ids } of JSON.parse(cases)) {
@@ -42,6 +44,6 @@ def test_family_in_the_browser(family_page, name):
     found = json.loads(family_page.evaluate(RUN_CASES, [name, json.dumps(answers["cases"])]))
     for result, expected in zip(found, answers["cases"], strict=True):
         assert result == expected
-    if answers["chat"]:
-        chat = family_page.evaluate("([id, chat]) => tokplay.chat(id, chat)", [name, CHAT])
-        assert chat == answers["chat"]
+    for case in answers["chats"]:
+        assert family_page.evaluate(RUN_CHAT, [name, case]) == case["expected"]
+    check_batches_in_browser(family_page, name, answers["batches"])

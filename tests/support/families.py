@@ -2,11 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import pytest
 
+from tests.support.batches import batch_answers
+from tests.support.chats import reference_chats
 from tests.support.texts import reported_inputs
 from tests.support.vocabularies import (
     FOLDER_FAMILIES,
@@ -30,7 +31,6 @@ from tokplay_core.tokenizer import Tokenizer
 
 # No encoding has this pattern: it uses \w, a POSIX class, a lookahead and a possessive run.
 OWN_PATTERN = r"\p{Han}+|\d{1,2}+| ?[[:alpha:]]+|\w+|\s+(?!\S)|\s|[^\w\s]"
-CHAT = [{"role": "user", "content": "ನಮಸ್ಕಾರ, how are you?"}]
 
 # Read as a bare file, these differ from what AutoTokenizer makes of their folder.
 BARE_FAMILIES = ["llama2-bare", "mistral-bare", "smollm2-bare", "t5-bare", "xlm-roberta-bare"]
@@ -113,12 +113,12 @@ def reference_answers(job):
             encoding = reference.encode(text, add_special_tokens=True)
             decoded = [reference.decode(encoding.ids, skip_special_tokens=s) for s in (False, True)]
             cases.append({"text": text, **encoding._asdict(), "decoded": decoded})
-        answers = {"cases": cases, "chat": None}
-        if isinstance(reference, AutoTokenizer) and reference.tokenizer.chat_template:
-            render = partial(
-                reference.tokenizer.apply_chat_template, CHAT, add_generation_prompt=True
-            )
-            answers["chat"] = {"text": render(tokenize=False), "ids": render()["input_ids"]}
+        chats = reference_chats(reference.tokenizer) if isinstance(reference, AutoTokenizer) else []
+        answers = {"cases": cases, "chats": chats, "batches": batch_answers(reference)}
         return json.dumps(answers).encode()
 
-    return json.loads(remember("test-answers", [job.key, Path(__file__).read_bytes()], ask))
+    code = [
+        Path(__file__).with_name(f"{name}.py").read_bytes()
+        for name in ("families", "batches", "chats")
+    ]
+    return json.loads(remember("test-answers", [job.key, *code], ask))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import cache
 from itertools import groupby
 
 from tokplay_core.formats.registry import Spec, build_component, field, with_type
 from tokplay_core.limits import check_growth
-from tokplay_core.memo import Memo
 from tokplay_core.pipeline.fields import read_character, read_pattern, read_prepend_scheme
 from tokplay_core.unicode.byte_alphabet import unspell
 
@@ -37,7 +37,7 @@ def clean_up_spaces(text: str, *, contract_do_not: bool = False) -> str:
 
 def _each(rewrite: Callable[[str], str]) -> Decoder:
     """A decoder that takes each token by itself, and so each distinct token once."""
-    return lambda tokens, errors: list(map(Memo(rewrite).__getitem__, tokens))
+    return lambda tokens, errors: list(map(cache(rewrite), tokens))
 
 
 def _clean_token(token: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from tokplay_core.errors import TokplayError
@@ -59,8 +59,7 @@ class Matcher:
         for form in self._tokens:
             lengths.setdefault(form[:2], {1}).add(len(form))
         self._lengths = {start: sorted(found, reverse=True) for start, found in lengths.items()}
-        openings = sorted(lengths)
-        self._search = re.compile("|".join(map(re.escape, openings)) or "(?!)").search
+        self._search = _search_for(self._tokens)
         self._forms = "\0".join(self._tokens) + "\0"
 
     def split(self, text: str, plain: frozenset[str]) -> Iterable[_Part]:
@@ -109,6 +108,12 @@ class Matcher:
                     break
 
 
+def _search_for(forms: Iterable[str]) -> Callable[..., re.Match[str] | None]:
+    """It finds where one of them may begin."""
+    openings = sorted({form[:2] for form in forms if form})
+    return re.compile("|".join(map(re.escape, openings)) or r"\A(?!)").search
+
+
 def _touches_word(text: str, start: int, end: int) -> bool:
     neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
     return any(character in word_characters() for character in neighbours)
@@ -117,6 +122,7 @@ def _touches_word(text: str, start: int, end: int) -> bool:
 class AddedTokens:
     def __init__(self, specs: list[Spec], normalizer: Normalizer | None) -> None:
         self.tokens = [_read(spec, normalizer) for spec in specs]
+        self.may_be_in = _search_for(token.form for token in self.tokens)
         self.by_id = {token.id: token for token in self.tokens}
         self.special = frozenset(token.content for token in self.tokens if token.special)
         self.before_normalizer = Matcher([token for token in self.tokens if not token.normalized])

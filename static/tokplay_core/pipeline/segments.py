@@ -48,6 +48,9 @@ class Segment(NamedTuple):
 def split_segments(
     text: str, added: AddedTokens, normalizer: Normalizer | None, policy: Policy
 ) -> Iterator[Segment]:
+    if text and not (normalizer or added.may_be_in(text)):  # Most rows of most datasets.
+        yield Segment(text, None, Stretch(text, 0, None), 0)
+        return
     grown, find_late = 0, added.after_normalizer.split
     for start, end, token in added.before_normalizer.split(text, policy.split):
         source = text[start:end]

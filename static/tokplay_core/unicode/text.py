@@ -14,7 +14,8 @@ def accept_text(text: object) -> str:
             "Split it into parts."
         )
     try:
-        text.encode()
+        if not text.isascii():
+            text.encode("utf-16-le")  # The quickest way to find a surrogate.
     except UnicodeEncodeError:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text

@@ -31,6 +31,7 @@ export function wordView(step) {
   const element = el("div", { class: "stack word-view" });
   /** @type {Word | undefined} */
   let word;
+  let typed = "";
   /** @type {Drawing} */
   let drawing = { elements: [] };
   step.onChange((value) => drawing.showStep?.(value));
@@ -45,6 +46,7 @@ export function wordView(step) {
       const number = tokens[index]?.word;
       if (words[number] === word) return;
       word = words[number];
+      typed = word ? [...(trace?.text ?? "")].slice(word.start, word.end).join("").trim() : "";
       const first = tokens.findIndex((token) => token.word === number);
       drawing = word ? draw(word, (place) => (first + place) % TINTS, step) : { elements: [] };
       fill(element, drawing.elements);
@@ -54,7 +56,7 @@ export function wordView(step) {
     picture() {
       const diagram = element.querySelector(".card");
       if (!word || !(diagram instanceof HTMLElement)) return null;
-      const caption = `${formatPiece(word.text)} · ${CAPTIONS[word.method]}`;
+      const caption = `${formatPiece(typed || word.text)} · ${CAPTIONS[word.method]}`;
       return { element: diagram, name: word.method, caption };
     },
   };
