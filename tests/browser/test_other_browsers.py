@@ -15,6 +15,8 @@ from tokplay.assets import asset_dir, read_tree
 
 TEXT = "Hello from elsewhere, naïve ಕನ್ನಡ 🦊"
 TYPE_AND_READ = """async (text) => {
+  // WebKit's driver can return from a navigation before the page's modules have run.
+  while (!window.tokplay) await new Promise((go) => setTimeout(go, 50));
   await tokplay.ready;
   const box = document.querySelector("#text");
   const stat = (name) => Number(document.querySelector(`[data-stat=${name}]`).textContent);
@@ -28,8 +30,8 @@ READ_FIGURE = """(async () => {
   while (!root()?.querySelector("#tree .box")) await new Promise((go) => setTimeout(go, 50));
   return Array.from(root().querySelectorAll("#tokens [data-id]"), (e) => Number(e.dataset.id));
 })()"""
-# The page works the same without these.
-OPTIONAL = ("field-sizing", "forced-color-adjust", "overflow-anchor", "scrollbar-")
+# The page works the same without these. A prefixed one is checked with its plain twin.
+OPTIONAL = ("field-sizing", "forced-color-adjust", "overflow-anchor", "scrollbar-", "-webkit-")
 UNSUPPORTED = r"""(css) => {
   const lines = [...css.matchAll(/^\s+([a-z-]+):\s([^;{}]+?)(?: !important)?;/gm)];
   const works = (name, value) => CSS.supports(name, value) || (
