@@ -8,7 +8,7 @@ its chunk, which keeps the time linear in the text.
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TypedDict
@@ -53,16 +53,12 @@ class Chunker:
                 raise self._too_small(start)
             end, tokens = found
             yield {"text": self._text[start:end], "start": start, "end": end, "tokens": tokens}
-            span = 2 * (end - start)
+            span = 1 + 3 * (end - start) // 2
 
     def _cut(self, start: int, done: int, span: int) -> tuple[int, int] | None:
         """The end and count of the chunk at `start`. Earlier chunks cover the text up to `done`."""
         text, limit = self._text, self._max_tokens
         tokens_to = cache(lambda end: self._tokens(start, end))
-
-        def last_that_fits(places: Sequence[int]) -> tuple[int, int] | None:
-            fitting = bisect_right(places, limit, key=tokens_to)
-            return (places[fitting - 1], tokens_to(places[fitting - 1])) if fitting else None
 
         while True:
             beyond = done + span if done + 2 * span < len(text) else len(text)
@@ -71,6 +67,12 @@ class Chunker:
             if beyond == len(text):
                 return beyond, tokens_to(beyond)
             span *= 2
+
+        guess = start + (beyond - start) * limit // tokens_to(beyond)
+
+        def last_that_fits(places: Sequence[int]) -> tuple[int, int] | None:
+            fitting = _count_passing(places, lambda end: tokens_to(end) <= limit, guess)
+            return (places[fitting - 1], tokens_to(places[fitting - 1])) if fitting else None
 
         # Leading white space is no chunk of its own.
         first = match.start() if (match := _NOT_SPACE.search(text, done, beyond)) else beyond
@@ -89,9 +91,10 @@ class Chunker:
     def _overlap_start(self, start: int, end: int) -> int:
         """Where the longest tail of a chunk begins that is within the overlap."""
         allowed = self._overlap + self._special
+        guess = end - (end - start) * self._overlap // self._max_tokens
         for kind in (breaks.WORD_START, breaks.CHARACTER):
             places = find_breaks(kind, self._text, start, end)
-            index = bisect_left(places, True, key=lambda at: self._tokens(at, end) <= allowed)
+            index = _count_passing(places, lambda at: self._tokens(at, end) > allowed, guess)
             if index < len(places):
                 return places[index]
         return end
@@ -126,3 +129,19 @@ class Chunker:
             f"max_tokens is {self._max_tokens}, but the character {character!r} at offset {at:,} "
             f"takes {self._count(character)} tokens as a chunk of its own. Raise max_tokens."
         )
+
+
+def _count_passing(places: Sequence[int], passes: Callable[[int], bool], guess: int) -> int:
+    """How many of the first places pass. Each test encodes a chunk, so it starts near `guess`.
+
+    The places on both sides of the answer were tested, even where counts do not grow steadily.
+    """
+    low, high, step = 0, len(places), 1
+    probe = min(bisect_left(places, guess), high - 1)
+    while low <= probe < high:
+        if passes(places[probe]):
+            low, probe = probe + 1, probe + step
+        else:
+            high, probe = probe, probe - step
+        step *= 2
+    return bisect_left(places, True, low, high, key=lambda place: not passes(place))
