@@ -24,6 +24,8 @@ from tests.support.vocabularies import tokenizer_json
 SCALE = float(os.environ.get("TOKPLAY_BENCH_SCALE", 1))
 TOKPLAY = Path(sys.executable).with_name("tokplay")
 FAMILIES = ("gpt2", "llama3")
+# The time that picking a file takes, in which a page finishes starting up. Both sides get it.
+PICKING_MS = 3000
 
 SCRIPT = """
 import json, sys
@@ -43,7 +45,7 @@ peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(peak * (1 if sys.platform == "darwin" else 1024))
 """
 # The peer does in a worker what the tab does: read the file, parse each line, and count.
-PEER = """async ([module, file]) => {
+PEER = """async ([module, file, pause]) => {
   const source = `
     const { countTokens } = await import("${module}");
     self.onmessage = async ({ data }) => {
@@ -58,6 +60,7 @@ PEER = """async ([module, file]) => {
   const worker = new Worker(url, { type: "module" });
   const answer = () => new Promise((resolve) => { worker.onmessage = ({ data }) => resolve(data) });
   const [blob] = await Promise.all([fetch(file).then((found) => found.blob()), answer()]);
+  await new Promise((resolve) => setTimeout(resolve, pause));
   const began = performance.now();
   worker.postMessage(blob);
   return [await answer(), performance.now() - began];
@@ -130,6 +133,7 @@ def tab(stage):
         with stage.page("") as page:
             open_site(page, f"{stage.families_site}#tool=dataset&tokenizer=o200k")
             page.wait_for_selector("#panel-dataset[aria-busy=false]")
+            page.wait_for_timeout(PICKING_MS)
             page.evaluate(WATCH_THE_TAB)
             page.locator("#panel-dataset [type=file]").first.set_input_files(file)
             return checked(*page.evaluate("counted"))
@@ -137,7 +141,7 @@ def tab(stage):
     def peer():
         module = f"{stage.url}node_modules/gpt-tokenizer/esm/encoding/o200k_base.js"
         with stage.page() as page:
-            return checked(*page.evaluate(PEER, [module, f"{stage.url}{file.name}"]))
+            return checked(*page.evaluate(PEER, [module, f"{stage.url}{file.name}", PICKING_MS]))
 
     def checked(total, milliseconds):
         if total != expected:
