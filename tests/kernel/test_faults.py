@@ -17,7 +17,6 @@ from tests.support.samples import small_bpe, small_json
 from tests.support.vocabularies import udhr
 from tokplay_core import kernel
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import dump_export, load_export
 from tokplay_core.formats.ranks import ranks_export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 from tokplay_core.pipeline.compiled import KernelEncoder
@@ -102,7 +101,7 @@ def test_damaged_exports_give_tokens_or_our_own_error():
     refused = 0
     for seed in range(120):
         random = Random(seed)
-        export = load_export(dump_export(read_tokenizer_json(random_tokenizer(seed).to_str(), "")))
+        export = read_tokenizer_json(random_tokenizer(seed).to_str(), "")
         if not isinstance(Core(export).pipeline.encoder, KernelEncoder):
             continue
         model = export["model"]

@@ -22,7 +22,7 @@ class Vocabulary:
         self.continuation_prefix = model.prefix
         self.base_size = model.size
         self.added_size = sum(
-            model.tokens[n : n + 1] != [token.content] and token.content not in model.aliases
+            model.tokens[n] != token.content and token.content not in model.aliases
             for n, token in self._added.items()
         )
         self.id_limit = max(len(model.tokens), max(self._added, default=-1) + 1)
@@ -36,7 +36,7 @@ class Vocabulary:
     def token(self, token_id: int) -> str | None:
         if token_id in self._added:
             return self._added[token_id].form
-        return self._model.tokens[token_id] if 0 <= token_id < len(self._model.tokens) else None
+        return self._model.tokens[token_id]
 
     def id_of(self, token: str) -> int | None:
         return (self._added_ids if token in self._added_ids else self._model.ids).get(token)

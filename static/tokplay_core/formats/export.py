@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import json
 import re
+import sys
+import zlib
+from array import array
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.registry import Spec
+from tokplay_core.formats.entries import Entries
+from tokplay_core.formats.registry import MALFORMED, Spec
 
 FORMAT = "tokplay"
-VERSION = 1
+VERSION = 2
 
 
 class Settings(TypedDict, total=False):
@@ -69,7 +75,14 @@ def new_export(model: Spec, added_tokens: list[Spec], stages: Spec) -> Export:
 
 
 def dump_export(export: Export) -> bytes:
-    text = json.dumps(export, ensure_ascii=False, separators=(",", ":"))
+    model = dict(export["model"])
+    entries = Entries.of(model["tokens"])
+    model["tokens"] = [entries.text, _packed("i", entries.lengths), entries.blank, entries.size]
+    if "merges" in model:
+        model["merges"] = {side: _packed("i", ids) for side, ids in model["merges"].items()}
+    if "scores" in model:
+        model["scores"] = _packed("d", model["scores"])
+    text = json.dumps({**export, "model": model}, ensure_ascii=False, separators=(",", ":"))
     # A single character above U+FFFF would double the size of the whole text in memory.
     text = re.sub("[\U00010000-\U0010ffff]", lambda found: json.dumps(found[0])[1:-1], text)
     try:
@@ -84,12 +97,39 @@ def dump_export(export: Export) -> bytes:
 def load_export(data: bytes) -> Export:
     try:
         export: Export = json.loads(data)
-        known = (export["format"], export["version"]) == (FORMAT, VERSION)
-    except (KeyError, TypeError, ValueError):
-        known = False
-    if not known:
+        if (export["format"], export["version"]) != (FORMAT, VERSION):
+            raise ValueError
+        model = export["model"]
+        text, lengths, blank, size = model["tokens"]
+        model["tokens"] = Entries(text, _unpacked("i", lengths), blank, size)
+        if "merges" in model:
+            model["merges"] = {side: _unpacked("i", ids) for side, ids in model["merges"].items()}
+        if "scores" in model:
+            model["scores"] = _unpacked("d", model["scores"])
+    except (*MALFORMED, zlib.error):
         raise TokplayError(
             f"The tokenizer's file is damaged, or is not a version {VERSION} tokplay export. "
             "Build the site again."
-        )
+        ) from None
     return export
+
+
+def _planes(kind: str) -> list[slice]:
+    """All the numbers' lowest bytes, then the next ones. So ordered, they compress far better."""
+    size = array(kind).itemsize
+    planes = [slice(byte, None, size) for byte in range(size)]
+    return planes if sys.byteorder == "little" else planes[::-1]
+
+
+def _packed(kind: str, numbers: Iterable[Any]) -> str:
+    data = array(kind, numbers).tobytes()
+    compressed = zlib.compress(b"".join(data[plane] for plane in _planes(kind)))
+    return b2a_base64(compressed, newline=False).decode()
+
+
+def _unpacked(kind: str, text: str) -> array[Any]:
+    planes, data = _planes(kind), zlib.decompress(a2b_base64(text))
+    numbers, count = bytearray(len(data)), len(data) // len(planes)
+    for index, plane in enumerate(planes):
+        numbers[plane] = data[index * count : (index + 1) * count]
+    return array(kind, numbers)

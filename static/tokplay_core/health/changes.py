@@ -98,7 +98,7 @@ def _show(value: Any) -> str:
 def _merges(old: Spec, new: Spec) -> Iterator[Change]:
     if "merges" not in old or "merges" not in new:
         return
-    if old["merges"] == new["merges"] and old["tokens"] == new["tokens"][: len(old["tokens"])]:
+    if old["merges"] == new["merges"] and new["tokens"].starts_with(old["tokens"]):
         return
     before, after = _pairs(old), _pairs(new)
     added = [pair for pair in after if pair not in before]
@@ -117,7 +117,8 @@ def _merges(old: Spec, new: Spec) -> Iterator[Change]:
 
 def _pairs(model: Spec) -> dict[tuple[str, str], None]:
     """The merges in rank order, spelt out, since ids may have moved."""
-    sides = (map(model["tokens"].__getitem__, model["merges"][side]) for side in ("left", "right"))
+    tokens = list(model["tokens"])
+    sides = (map(tokens.__getitem__, model["merges"][side]) for side in ("left", "right"))
     return dict.fromkeys(zip(*sides, strict=True))
 
 

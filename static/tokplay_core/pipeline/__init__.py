@@ -149,9 +149,8 @@ class Pipeline:
         return tokens
 
     def string_of(self, token_id: int) -> str:
-        entry = self.model.tokens[token_id] if token_id < len(self.model.tokens) else None
         added = self.added.by_id.get(token_id)
-        return entry or (added.content if added else "")
+        return self.model.tokens[token_id] or (added.content if added else "")
 
 
 def _place_overruns(body: Encoding, text: str) -> None:

@@ -85,7 +85,7 @@ def test_a_broken_file_is_named(text, message):
 
 def test_another_version_of_the_export_is_refused():
     with pytest.raises(TokplayError, match="Build the site again"):
-        load_export(b'{"format": "tokplay", "version": 2}')
+        load_export(b'{"format": "tokplay", "version": 1}')
 
 
 @given(st.lists(st.text('[]{}"\\a', max_size=300), max_size=5))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from array import array
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tokplay_core.errors import UnspellableError
+from tokplay_core.formats.entries import Entries
 from tokplay_core.formats.registry import Spec, field
 from tokplay_core.pipeline.pre_tokenizers.steps import Step
 
@@ -21,6 +23,10 @@ class Token(NamedTuple):
     end: int
 
 
+def as_array(kind: str, numbers: Any) -> array[Any]:
+    return numbers if isinstance(numbers, array) else array(kind, numbers)
+
+
 class Model(ABC):
     spells_unknowns = False
     """Whether an unknown token's string is the text it stands for."""
@@ -29,14 +35,13 @@ class Model(ABC):
 
     def __init__(self, spec: Spec) -> None:
         self.spec = dict(spec)
-        """Its part of the export, with the long lists of numbers as arrays."""
+        """Its part of the export, with the long lists in their compact forms."""
         self.name: str = spec["type"]
-        self.tokens: list[str | None] = field(spec, "tokens", list)
+        self.tokens = self.spec["tokens"] = Entries.of(spec["tokens"])
         self.aliases: dict[str, int] = field(spec, "aliases", dict, {})
         self.unknown_token = unknown = spec.get("unk_token")
-        is_listed = unknown is not None and unknown in self.tokens
         self.unknown_id = (
-            self.tokens.index(unknown) if is_listed else self.aliases.get(unknown or "")
+            None if unknown is None else self.aliases.get(unknown, self.tokens.find(unknown))
         )
         self.byte_fallback = field(spec, "byte_fallback", bool, False)
         self.prefix = field(spec, "continuing_subword_prefix", str, "")
@@ -50,7 +55,7 @@ class Model(ABC):
 
     @property
     def size(self) -> int:
-        return len(self.tokens) - self.tokens.count(None) + len(self.aliases)
+        return self.tokens.size + len(self.aliases)
 
     @abstractmethod
     def tokenize(self, word: str) -> list[Token]: ...

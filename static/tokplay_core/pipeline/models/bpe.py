@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from array import array
 from functools import cached_property
 from itertools import accumulate
 
 from tokplay_core.formats.registry import Spec, field
-from tokplay_core.pipeline.models.base import BYTE_TOKENS, Token
+from tokplay_core.pipeline.models.base import BYTE_TOKENS, Token, as_array
 from tokplay_core.pipeline.models.merging import MergingModel
 from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker
 from tokplay_core.pipeline.pre_tokenizers.steps import Step
@@ -20,7 +19,7 @@ class BPE(MergingModel):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
         merges = field(spec, "merges", dict)
-        self.merges = {side: array("i", merges[side]) for side in ("left", "right", "merged")}
+        self.merges = {side: as_array("i", merges[side]) for side in ("left", "right", "merged")}
         self.spec["merges"] = self.merges
         self.fuses_unknowns = field(spec, "fuse_unk", bool, False)
         self.ignore_merges = field(spec, "ignore_merges", bool, False)
@@ -92,10 +91,10 @@ class BPE(MergingModel):
             return None
         # These end in other characters than the text they stand for.
         stand_ins = (*BYTE_TOKENS, *filter(None, [self.unknown_token]))
-        sticky = {SPACE_MARKER}
+        sticky, tokens = {SPACE_MARKER}, list(self.tokens)
         for left_id, right_id in zip(self.merges["left"], self.merges["right"], strict=True):
-            if (self.tokens[right_id] or "").startswith(SPACE_MARKER):
-                left = self.tokens[left_id]
+            if (tokens[right_id] or "").startswith(SPACE_MARKER):
+                left = tokens[left_id]
                 if not left or left.endswith(stand_ins):
                     return None
                 sticky.add(left[-1])

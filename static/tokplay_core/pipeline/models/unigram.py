@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from array import array
 from functools import cached_property
 from itertools import groupby
 
 from tokplay_core.formats.registry import Spec
-from tokplay_core.pipeline.models.base import Model, Token
+from tokplay_core.pipeline.models.base import Model, Token, as_array
 
 UNKNOWN_PENALTY = 10.0
 
@@ -17,7 +16,7 @@ class Unigram(Model):
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
-        self.scores = self.spec["scores"] = array("d", spec["scores"])
+        self.scores = self.spec["scores"] = as_array("d", spec["scores"])
         self.unknown_score = min(self.scores, default=0.0) - UNKNOWN_PENALTY
         self.unknown_id = spec.get("unk_id")
 

@@ -7,7 +7,7 @@ from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline.models import Model
 from tokplay_core.pipeline.models.bpe import BPE
 from tokplay_core.pipeline.models.merging import Merge
-from tokplay_core.pipeline.models.ranks import MISSING, Ranks
+from tokplay_core.pipeline.models.ranks import Ranks
 from tokplay_core.pipeline.models.unigram import Unigram
 from tokplay_core.pipeline.models.wordpiece import WordPiece
 
@@ -38,7 +38,7 @@ def dropped_by(model: Model, word: str) -> list[int]:
 
 
 def _entry(model: Model, token_id: int) -> dict[str, object]:
-    return {"id": token_id, "piece": "" if token_id == MISSING else model.tokens[token_id]}
+    return {"id": token_id, "piece": model.tokens[token_id] or ""}
 
 
 def _merges(model: BPE | Ranks, vocabulary: Vocabulary, word: str) -> dict[str, object]:

@@ -1,0 +1,56 @@
+"""A vocabulary's entries by id, as one text and their lengths: the form that the kernel takes.
+
+A quarter of a million separate strings would cost each visitor a tenth of a second, and 15 MB.
+"""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate
+
+
+class Entries:
+    """An id with no entry has the length 0, and gives None. `blank` lists those that are ""."""
+
+    def __init__(self, text: str, lengths: array[int], blank: list[int], size: int) -> None:
+        self.text, self.lengths, self.blank, self.size = text, lengths, blank, size
+
+    @classmethod
+    def of(cls, tokens: Entries | Iterable[str | None]) -> Entries:
+        if isinstance(tokens, Entries):
+            return tokens
+        listed = list(tokens)
+        texts = ["" if token is None else token for token in listed]
+        blank = [number for number, token in enumerate(listed) if token == ""]
+        size = len(listed) - listed.count(None)
+        return cls("".join(texts), array("i", map(len, texts)), blank, size)
+
+    @cached_property
+    def _starts(self) -> array[int]:
+        return array("i", accumulate(self.lengths, initial=0))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __getitem__(self, number: int) -> str | None:
+        if not (0 <= number < len(self.lengths) and self.lengths[number]):
+            return "" if number in self.blank else None
+        return self.text[self._starts[number] : self._starts[number + 1]]
+
+    def __iter__(self) -> Iterator[str | None]:
+        return map(self.__getitem__, range(len(self)))
+
+    def starts_with(self, other: Entries) -> bool:
+        return self.lengths[: len(other)] == other.lengths and self.text.startswith(other.text)
+
+    def find(self, token: str) -> int | None:
+        """The first id of one entry, without a dictionary of them all."""
+        at = -1
+        while token and (at := self.text.find(token, at + 1)) >= 0:
+            number = bisect_right(self._starts, at) - 1
+            if self[number] == token:
+                return number
+        return None if token else next(iter(self.blank), None)
