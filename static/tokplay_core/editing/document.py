@@ -16,7 +16,7 @@ from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.text import accept_text
 
 BLOCK_SIZE = 8000
-GROWTH = 4
+GROWTH = 8
 
 
 class Block(NamedTuple):
@@ -99,6 +99,9 @@ class Document:
             self._tail.append(done)
             self._end = start
         self._tail.reverse()
+        # A long stretch starts out in large blocks, and the first edit to one divides it.
+        least, share = self._block_size, (self._end - self._start) // GROWTH
+        self._size = min(max(share, least), least * GROWTH)
 
     def work(self) -> bool:
         """Do one block, and say whether the text is finished."""
@@ -127,10 +130,8 @@ class Document:
     def _encode_next_block(self) -> None:
         pipeline, start = self._pipeline, self._start
         end = self._end
-        # A long stretch starts out in large blocks, and the first edit to one divides it.
-        size = min(max((end - start) // GROWTH, self._block_size), self._block_size * GROWTH)
-        if end - start > size * 3 // 2:
-            end = self._cutter.next_cut(self._text, start + size, end)
+        if end - start > self._size * 3 // 2:
+            end = self._cutter.next_cut(self._text, start + self._size, end)
         before, text = self._text[max(start - 1, 0) : start], self._text[start:end]
         try:
             segments = pipeline.segments(before + text, self._options)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from functools import cache
 from unicodedata import combining
 
 from tokplay_core.decoding.vocabulary import Vocabulary
 from tokplay_core.encoding import Encoding
-from tokplay_core.memo import Memo
 from tokplay_core.unicode.graphemes import is_boundary
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^A-Za-z]*")
@@ -22,14 +22,14 @@ def cuts_inside_syllables(vocabulary: Vocabulary, text: str, encoding: Encoding)
     if text.isascii():
         return 0
     ids, starts, ends = encoding.ids, encoding.starts, encoding.ends
-    is_mark: Memo[int, bool] = Memo(lambda token_id: vocabulary.bytes_of(token_id).isspace())
+    is_mark = cache(lambda token_id: vocabulary.bytes_of(token_id).isspace())
     cuts = 0
     for stretch in _BEYOND_ASCII.finditer(text):
         first, last = (bisect_left(starts, edge) for edge in stretch.span())
         for at in range(max(first, 1), last):
             if (start := starts[at]) < ends[at - 1]:
                 # A lone word mark can borrow the span of the letter after it, and cuts nothing.
-                cuts += not is_mark[ids[at - 1]]
+                cuts += not is_mark(ids[at - 1])
             elif text[start : start + 1] > "\x7f":
                 cuts += _is_inside_syllable(text, start)
     return cuts

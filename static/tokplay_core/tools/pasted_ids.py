@@ -38,6 +38,8 @@ _IS_LIST = re.compile(
 )
 # A line that ends in a comma runs on.
 _LINE = re.compile(r"\S(?:,\s*+|.)*+")
+# Lines without a digit, such as a title and a column's name; or one name, such as "row 1".
+_HEADING = re.compile(r"(?:[^\d\n]*+\n)*+(?:[^\W\d][\w ]*+\n)?")
 _ITEM = re.compile(r"""[^\s,;"']++""")
 _BAD_ITEM = re.compile(rf"""(?<![^\s,;"'])(?!{_ID}(?![^\s,;"'])){_ITEM.pattern}""")
 _THOUSANDS = re.compile(r"(?<![\d,])\d{1,3},\d{3}(?=,?[ \t]++\d)|(?<=\d[ \t])\d{1,3},\d{3}$")
@@ -123,7 +125,7 @@ class _Reader:
 
     def read_lines(self) -> None:
         """With no lists and no names there is nothing to ignore, apart from a heading."""
-        heading = re.match(r"\s*+[^\W\d][\w ]*+\n", self.text)
+        heading = _HEADING.match(self.text)
         for line in _LINE.finditer(self.text, heading.end() if heading else 0):
             self._add(*line.span())
 
