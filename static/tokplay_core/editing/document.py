@@ -144,7 +144,7 @@ class Document:
             # Its offsets would shift those of the following blocks too.
             self._encode_whole()
             return
-        columns, _ = pipeline.encoder.encode(segments)
+        columns, _ = pipeline.encoder.encode(segments, spelt=bool(self._body.trims))
         context = self._tokens_in(before)
         columns = pipeline.trim(
             columns.slice(context, len(columns)), self._body, continued=start > 0

@@ -45,15 +45,17 @@ class KernelEncoder(PlainEncoder):
         self.count([])  # A damaged tokenizer fails now, and not on its first text.
 
     def encode(
-        self, segments: Sequence[Segment], *, with_words: bool = False
+        self, segments: Sequence[Segment], *, with_words: bool = False, spelt: bool = True
     ) -> tuple[Encoding, list[int]]:
         counts, places, ends, unknowns, *columns = self._run(segments, 3 + with_words)
         encoding = Encoding()
         for name, column in zip(Encoding.COLUMNS, columns, strict=False):
             setattr(encoding, name, kernel.as_array(column))
+        if not spelt:
+            return encoding, [0, *counts]
         text = kernel.as_text(unknowns)
-        spelt = (text[start:end] for start, end in pairwise([0, *ends]))
-        encoding.spellings = dict(zip(places, spelt, strict=True))
+        strings = (text[start:end] for start, end in pairwise([0, *ends]))
+        encoding.spellings = dict(zip(places, strings, strict=True))
         for segment, count in zip(segments, counts, strict=True):
             if segment.token:
                 encoding.spellings[count - 1] = segment.text

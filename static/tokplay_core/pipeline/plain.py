@@ -19,9 +19,9 @@ class PlainEncoder:
         self.steps, self.model = steps, model
 
     def encode(
-        self, segments: Sequence[Segment], *, with_words: bool = False
+        self, segments: Sequence[Segment], *, with_words: bool = False, spelt: bool = True
     ) -> tuple[Encoding, list[int]]:
-        """The tokens, and what `count` gives."""
+        """The tokens, and what `count` gives. Unless `spelt`, spellings may be left out."""
         encoding, totals, numbers = Encoding(), [0], count()
         for segment in segments:
             for rows, number in zip(self._words(segment), numbers, strict=False):

@@ -88,6 +88,9 @@ def test_a_file_that_another_replaced_comes_back(screen, tab, way):
         expect(panel).to_contain_text(name)
     WAYS_BACK[way](screen)
     expect(panel).to_contain_text("first.txt")
+    # A link keeps an opened file, so the next test would find it.
+    panel.locator(".example" if tab == "Dataset" else "[data-language]").first.click()
+    expect(panel).not_to_contain_text("first.txt")
 
 
 def test_a_link_holds_and_replaces_only_what_its_tab_shows(screen):

@@ -27,9 +27,9 @@ def test_a_pair_is_drawn_apart_inspected_and_exported(screen):
     pair = reference("bert")(QUESTION, PASSAGE, **DETAILS)
     ids = pair["input_ids"]
     follow_link(screen, tokenizer="bert", text=QUESTION)
-    expect(screen.get_by_label("Second text")).to_be_hidden()
+    expect(screen.get_by_label("Second text", exact=True)).to_be_hidden()
     open_options(screen)
-    screen.get_by_label("Second text").fill(PASSAGE)
+    screen.get_by_label("Second text", exact=True).fill(PASSAGE)
     expect_counts(screen, len(ids), len(QUESTION + PASSAGE))
     assert drawn_ids(screen) == ids
     assert screen.text_content("#tokens") == f"{QUESTION}\n{PASSAGE}"

@@ -9,7 +9,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tests.support.programs import program
 from tokplay.assets import asset_dir
 from tokplay.runtime import prepare
-from tokplay.runtime.archives import unpack
+from tokplay.runtime.archives import pack, unpack
 from tokplay.runtime.notices import runtime_notices
 from tokplay.runtime.prepare import prepare_runtime
 
@@ -76,7 +76,9 @@ def test_an_edit_of_the_core_recompiles_only_the_core(runtime, tmp_path, monkeyp
     (core / "edited.py").write_text("EDITED = True\n")
     compiled = []
     monkeypatch.setattr(prepare, "asset_dir", lambda _: core)
-    monkeypatch.setattr(prepare, "compile_archive", lambda _, files, **__: compiled.append(files))
+    monkeypatch.setattr(
+        prepare, "compile_archive", lambda _, files, **__: compiled.append(files) or pack({})
+    )
     monkeypatch.setattr("tokplay.cache.store", lambda *_: None)
     edited = prepare_runtime()
     assert [{path.split("/")[0] for path in files} for files in compiled] == [{"tokplay_core"}]

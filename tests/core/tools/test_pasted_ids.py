@@ -101,6 +101,11 @@ def test_several_rows(text):
     assert rows_of(text) == [[1, 2], [3]]
 
 
+@pytest.mark.parametrize("heading", ['"id"', "id;", "Tokens of the prompt\n\nid", "row 1"])
+def test_a_heading_above_a_column_is_skipped(heading):
+    assert [found.rows for found in find_lists(f"{heading}\n15496\n11\n")] == [[[15496, 11]]]
+
+
 def test_empty_rows_keep_their_places():
     assert rows_of("[[], [1]]") == [[], [1]]
     assert rows_of("[]") == [[]]

@@ -1,5 +1,7 @@
 """BERT's normalizer: cleans, spaces out Chinese, strips accents and lowers the case."""
 
+from unicodedata import combining
+
 from tokplay_core.formats.registry import Spec, field
 from tokplay_core.pipeline.normalizers.base import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
@@ -16,7 +18,8 @@ class BertNormalizer(PerCharacter):
         self._lowers = field(spec, "lowercase", bool)
         self._strips_accents = field(spec, "strip_accents", bool, self._lowers)
         self._nfd = NormalForm({"type": "NFD"})
-        self._in_stages = Chain([PerCharacter(self._clean), self._nfd, PerCharacter(self._finish)])
+        self._finishing = PerCharacter(self._finish)
+        self._in_stages = Chain([PerCharacter(self._clean), self._nfd, self._finishing])
         self._kept_marks: set[str] = set()
 
     def normalize(self, text: str) -> Normalized:
@@ -33,13 +36,9 @@ class BertNormalizer(PerCharacter):
 
     def _convert(self, character: str) -> str:
         output = self._clean(character)
-        if not self._strips_accents or output.isascii():
-            return "".join(map(self._finish, output))
-        output = "".join(
-            self._finish(part) for each in output for part in self._nfd.characters[ord(each)]
-        )
-        self._kept_marks.update(part for part in output if part in table("nonstarter"))
-        return output
+        if self._strips_accents and character in table("decomposable"):
+            output = output.translate(self._nfd.characters)
+        return output.translate(self._finishing.characters)
 
     def _clean(self, character: str) -> str:
         if self._cleans and character in table("bert_control"):
@@ -53,4 +52,6 @@ class BertNormalizer(PerCharacter):
     def _finish(self, character: str) -> str:
         if self._strips_accents and character in table("bert_accent"):
             return ""
+        if self._strips_accents and combining(character) and character in table("nonstarter"):
+            self._kept_marks.add(character)
         return lowercase(character) if self._lowers else character

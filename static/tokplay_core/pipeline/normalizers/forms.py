@@ -1,7 +1,7 @@
 """The four Unicode normal forms."""
 
 from functools import cache, cached_property, lru_cache, partial
-from unicodedata import combining, is_normalized
+from unicodedata import combining, is_normalized, normalize
 
 from tokplay_core.formats.registry import Spec
 from tokplay_core.pipeline.normalizers.base import Normalized
@@ -54,7 +54,7 @@ class NormalForm(PerCharacter):
     def _convert(self, character: str) -> str:
         if not self._as_host and character not in table("decomposable"):
             return character
-        return normal_form(self.form, character, as_host=self._as_host)[0]
+        return normalize(self.form, character)
 
     def _changed_cluster(self, cluster: str) -> tuple[str, tuple[int, ...]] | None:
         change = normal_form(self.form, cluster, as_host=self._as_host)

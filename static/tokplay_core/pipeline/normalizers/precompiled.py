@@ -30,6 +30,7 @@ class Precompiled(PerCharacter):
     def __init__(self, spec: Spec) -> None:
         super().__init__(self._convert)
         self._rules = Rules(field(spec, "precompiled_charsmap", str))
+        self._may_start_key = lru_cache(4096)(self._rules.may_start_key)
         self._dropped: set[str] = set()
         self._lookup = lru_cache(4096)(self._rules.lookup)
 
@@ -55,7 +56,7 @@ class Precompiled(PerCharacter):
             or left in _joining()
             or not always_starts_cluster(right)
             # A key might then be `right` with the marks that follow it.
-            or (self._lookup(right) is None and self._rules.may_start_key(right))
+            or (self._lookup(right) is None and self._may_start_key(right))
         ):
             return None
         return super().across(left, right)
@@ -74,10 +75,10 @@ class Precompiled(PerCharacter):
     def _cluster_edits(self, text: str) -> Iterator[Edit]:
         if text.isascii() and "\r" not in text:
             return
-        hints = _short_cluster_hints().spans(text)
-        for start in dict.fromkeys(start for at, _ in hints for start in (max(at - 1, 0), at)):
+        hints = [at for at, _ in _short_cluster_hints().spans(text)]
+        for start in sorted({*hints, *(at - 1 for at in hints if at)}):
             # Finding the cluster's end is slow, and needless if no key starts here.
-            if self._lookup(_head(text, start)) is None:
+            if not self._may_start_key(text[start : start + 2]):
                 continue
             cluster = _short_cluster(text, start)
             if cluster and (replacement := self._lookup(cluster)) is not None:
