@@ -163,6 +163,9 @@ def test_surrogates_are_read_as_tiktoken_reads_them():
     [
         (lambda core: core.encode(5), "must be a string"),
         (lambda core: core.encode("a" * 10_000_001), "limit is 10,000,000"),
+        (lambda core: core.encode(["a" * 6_000_000] * 2, is_split_into_words=True), "limit is 10,"),
+        (lambda core: core.encode(["a", "b"]), "set is_split_into_words"),
+        (lambda core: core.encode(["a"], text_pair="b", is_split_into_words=True), "list of words"),
         (lambda core: core.encode("a", special_tokens="maybe"), "maybe"),
         (lambda core: core.encode("a", special_tokens={"<x>": "split"}), "<x>"),
         (lambda core: core.decode(["1"]), "whole numbers"),

@@ -62,10 +62,10 @@ class Pipeline:
 
     def encode_words(self, words: Sequence[str], options: Options) -> Encoding:
         """Each word is a text of its own, in which its offsets count."""
+        accept_text("".join(map(accept_text, words)))  # The limit is on all of them together.
         body = Encoding()
-        for number, word in enumerate(words):
-            part = self.encode_body(word, options)
-            part.words = repeated(number, len(part.words))
+        for number, part in enumerate(self.encode_bodies(words, options)):
+            part.words = repeated(number, len(part) * options.details)
             body.extend(part)
         return body
 

@@ -1,4 +1,4 @@
-"""Segments to tokens in the kernel: the same answers as `plain`, some hundred times sooner."""
+"""Segments to tokens in the kernel: the same answers as `plain`, far sooner."""
 
 from __future__ import annotations
 

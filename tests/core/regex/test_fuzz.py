@@ -1,9 +1,11 @@
 import random
+from functools import partial
 
 import pytest
 
 from tests.core.regex.random_patterns import garbage, random_pattern, random_text
-from tests.core.regex.references import DIALECTS, Rejected, assert_agrees, reference
+from tests.core.regex.references import DIALECTS, REAL_PATTERNS, Rejected, assert_agrees, reference
+from tests.support.pipelines import outcome
 from tokplay_core.errors import TokplayError, UnsupportedError
 from tokplay_core.regex import compile_pattern
 
@@ -42,4 +44,19 @@ def test_the_right_result_or_our_own_error(dialect, make, count, engine):
         source = make(rng)
         texts = [random_text(rng), random_text(rng), random_text(rng) + source[:10]]
         compared += is_compared(dialect, source, texts)
+    assert compared > count / 4
+
+
+@pytest.mark.parametrize("count", [300, pytest.param(10_000, marks=pytest.mark.exhaustive)])
+def test_a_search_that_remembers_its_failures_finds_the_same(count):
+    """The snowmen use up the kernel's fuel, so it remembers for the rest of the text."""
+    rng = random.Random(count)
+    compared = 0
+    for _ in range(count):
+        is_real = rng.random() < 0.2
+        rest = rng.choice([*REAL_PATTERNS.values()]) if is_real else random_pattern(rng)
+        source = f"(?:☃+☃?)+☂|{rest}"
+        texts = ["☃" * 13 + random_text(rng) + random_text(rng) for _ in range(2)]
+        # Oniguruma itself gives up on a few of these.
+        compared += bool(outcome(partial(is_compared, "oniguruma", source, texts)))
     assert compared > count / 4
