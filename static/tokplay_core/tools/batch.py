@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tokplay_core.batching.checks import check_count
@@ -17,6 +18,17 @@ MAX_CELLS_ON_SCREEN = 4_000_000
 _END_PADS = "This tokenizer has no pad token, so its end token {} pads the rows."
 _NO_PAD = "This tokenizer has neither a pad token nor an end token, so the rows are not padded."
 _NO_LENGTH = "There is no maximum length, so the rows are padded to the longest one."
+_NO_ROOM = "Nothing is truncated: the {} special tokens alone exceed the maximum length."
+# The API's names as errors write them, and the labels of js/tools/batch/settings.js.
+_LABELS = {
+    "max_length of": "a maximum length of",
+    "max_length": "the maximum length",
+    '"longest_first"': '"The longer text"',
+    '"only_first"': '"Only the first"',
+    '"only_second"': '"Only the second"',
+    ": stride": ": the stride",
+    "Lower stride": "Lower the stride",
+}
 
 
 def grid(
@@ -46,18 +58,21 @@ def grid(
         cut = Truncation(strategy, max_length, side, stride if windows else 0, windows)
     typed = _uses_type_ids(tokenizer)
     rows = []
-    for row in encode_rows(
-        tokenizer,
-        samples,
-        cut,
-        add_special_tokens=add_special_tokens,
-        details=pairs or typed,
-        max_cells=MAX_CELLS_ON_SCREEN,
-    ):
-        rows.append(row)
-        yield row.sample / len(samples)
+    with _errors_by_label():
+        for row in encode_rows(
+            tokenizer,
+            samples,
+            cut,
+            add_special_tokens=add_special_tokens,
+            details=pairs or typed,
+            max_cells=MAX_CELLS_ON_SCREEN,
+        ):
+            rows.append(row)
+            yield row.sample / len(samples)
 
     notes = []
+    if cut and add_special_tokens and (added := tokenizer.added_count(pair=pairs)) > cut.max_length:
+        notes.append(_NO_ROOM.format(added))
     if padding == "max_length" and max_length is None:
         padding = "longest"
         notes.append(_NO_LENGTH)
@@ -83,6 +98,16 @@ def grid(
         "notes": notes,
         "modelMaxLength": tokenizer.settings.get("model_max_length"),
     }
+
+
+@contextmanager
+def _errors_by_label() -> Iterator[None]:
+    try:
+        yield
+    except TokplayError as error:
+        if type(error) is not TokplayError:  # The subclasses quote the visitor's text.
+            raise
+        raise TokplayError(re.sub("|".join(_LABELS), lambda m: _LABELS[m[0]], str(error))) from None
 
 
 def _lines(text: str) -> list[str]:

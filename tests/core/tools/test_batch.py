@@ -89,3 +89,23 @@ def test_no_maximum_length_means_no_limit(bert):
 def test_type_ids_come_only_for_a_model_that_takes_them():
     found = grid(tokplay.load("gpt2"), "a", second="b")
     assert found["batch"] == dict(reference("gpt2")(["a"], ["b"]))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"stride": 9, "windows": True}, "the stride is 9, but a maximum length of 8 leaves"),
+        ({"strategy": "only_first"}, '"Only the first" keeps .* or use "The longer text"'),
+        ({"windows": True, "stride": 1, "text": "a " * 9000}, 'truncate "Only the first" or'),
+    ],
+)
+def test_errors_name_the_tabs_labels(bert, options, message):
+    with pytest.raises(TokplayError, match=message) as raised:
+        grid(bert, **{"text": "a b c d", "second": "b " * 900, "max_length": 8, **options})
+    assert "_" not in str(raised.value)
+
+
+def test_a_length_below_the_special_tokens_is_explained(bert):
+    assert "the 3 special tokens" in grid(bert, "a", second="b", max_length=2)["notes"][0]
+    assert grid(bert, "a", second="b", max_length=3)["notes"] == []
+    assert grid(bert, "a", second="b", max_length=2, add_special_tokens=False)["notes"] == []
