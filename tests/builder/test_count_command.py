@@ -228,3 +228,21 @@ def test_refusals(arguments, status, message):
     result = count("small.json", *arguments, status=status)
     assert result.stdout == ""
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("table", "warns"),
+    [
+        ("Great,1\nBad thing,0\n", True),
+        ("Hello\nGood morning\n", True),
+        ("text\nHello\n", False),
+        ("id,review\n1,Hello\n", False),
+        ("text,2024\nHello,1\n", False),
+    ],
+)
+def test_a_table_with_no_header_says_that_its_first_row_is_left_out(tmp_path, table, warns):
+    (tmp_path / "table.csv").write_text(table)
+    small_bpe().save(str(tmp_path / "bpe.json"))
+    done = invoke("count", tmp_path / "bpe.json", tmp_path / "table.csv")
+    assert done.exit_code == 0
+    assert ("line 1 is read as the header" in done.stderr) == warns

@@ -57,7 +57,11 @@ class Reader:
         except BinaryFile:
             return None
         except FieldNeeded as error:
-            choose = "Choose one with --field NAME, or count" if error.fields else "Count"
+            choose = (
+                "Choose one with --field NAME (repeat it to join several), or count"
+                if error.fields
+                else "Count"
+            )
             raise TokplayError(f"{error} {choose} whole files with --as-text.") from None
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from tokplay_core.datasets.layout import (
     choose_layout,
     field_names,
     fold,
+    is_number,
     usual_layouts,
 )
 from tokplay_core.datasets.records import MAX_ROW_CHARACTERS, Record, read_lines, too_long
@@ -139,9 +140,23 @@ def _table_file(name: str, opened: Opened, fields: Sequence[str], usual: str) ->
         return DataFile(name, Form("CSV", Layout()), iter(()))
     records = until_damaged(csv_records.table_records(lines, header))
     file = from_records(name, "TSV" if header.separator == "\t" else "CSV", records, fields)
+    if _may_be_data(header.names, file.form.layout, known):
+        note = (
+            f"{name}: line {header.line} is read as the header, and is not counted. If it is a row "
+            'of data, add a header above it, with "text" over the column to count.'
+        )
+        return file._replace(note=note)
     above = "".join(opened.head.splitlines()[: header.line - 1]).strip(' ,;\t|"')
     note = f"{name}: line {header.line} is the header, and the lines above it are not counted."
     return file._replace(note=note if above else "")
+
+
+def _may_be_data(names: Sequence[str], layout: Layout, known: Collection[str]) -> bool:
+    """A file with no header must not lose its first row without a word."""
+    if not USUAL_FIELDS.isdisjoint(map(fold, names)):
+        return False
+    guessed = [name for name in layout.fields if fold(name) not in known]
+    return any(map(is_number, names)) or any(len(names) == 1 or " " in name for name in guessed)
 
 
 def _json_file(name: str, opened: Opened, fields: Sequence[str]) -> DataFile:
