@@ -55,3 +55,12 @@ def test_what_is_refused(decode, arguments, status, message):
     done = decode(*arguments)
     assert (done.exit_code, done.stdout) == (status, "")
     assert message in done.stderr
+
+
+def test_a_file_name_given_as_the_ids_points_to_the_option(decode, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("train.log", str(HI[0])):
+        (tmp_path / name).write_text("[1]")
+    assert "use --file" in decode("train.log").stderr
+    assert decode(*HI).stdout == "hi\n"
+    assert decode(str(HI * 2000)).stdout == "hi" * 2000 + "\n"

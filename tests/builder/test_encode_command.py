@@ -46,3 +46,9 @@ def test_a_second_file_points_to_count():
     result = invoke("encode", "small.json", "--file", "a", "--file", "b")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "tokplay count" in result.stderr
+
+
+def test_a_file_name_given_as_the_text_points_to_the_option():
+    assert "use --file small.json" in invoke("encode", "small.json", "small.json").stderr
+    done = invoke("encode", "small.json", "hi " * 2000)
+    assert (done.exit_code, "--file" in done.stderr) == (0, False)

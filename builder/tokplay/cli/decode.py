@@ -1,6 +1,7 @@
 """`tokplay decode`"""
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -73,6 +74,9 @@ def _read(ids: tuple[str, ...], file: Path | None) -> str:
     if ids and file is not None:
         raise click.UsageError("Give IDS or --file, not both.")
     if ids:
+        # Unlike Path.is_file, isfile does not raise on a long list.
+        if not ids[0].isdigit() and os.path.isfile(ids[0]):  # noqa: PTH113
+            raise click.UsageError(f"{ids[0]} is a file. To decode the ids in it, use --file.")
         return " ".join(ids)
     if file is not None and str(file) != "-":
         return read_text(file, _MAX_BYTES)

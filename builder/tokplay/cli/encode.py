@@ -58,6 +58,7 @@ def encode(
 
 
 def _given_text(text: str | None, files: Sequence[Path]) -> str:
+    from tokplay.console import warn
     from tokplay.inputs import read_standard_input, read_text
 
     if len(files) > 1:
@@ -72,6 +73,9 @@ def _given_text(text: str | None, files: Sequence[Path]) -> str:
         return read_text(files[0], _MAX_BYTES)
     if text is None:
         return read_standard_input(_MAX_BYTES)
+    # Unlike Path.is_file, isfile does not raise on a long text.
+    if os.path.isfile(text):  # noqa: PTH113
+        warn(f"Encoding the name itself. For the file's text, use --file {text}")
     if re.search("[\udc80-\udcff]", text):  # Bytes that the locale's encoding could not read.
         return decode_text(os.fsencode(text), "TEXT")
     return text
