@@ -92,8 +92,14 @@ def unreachable_entries(tokenizer: Tokenizer, missed: Iterable[int]) -> Iterator
     if not by_model and not by_stages:
         return
     causes, fixes = [], []
+
+    def some(ids: set[int]) -> str:
+        if by_model and by_stages:
+            return f"{len(ids):,} of them"
+        return "it" if len(ids) == 1 else "them"
+
     if by_model:
-        causes.append(f"no chain of merges leads to {len(by_model):,}")
+        causes.append(f"no chain of merges leads to {some(by_model)}")
         fixes.append("Add the merges that build them, or make them added tokens.")
     if by_stages:
         culprits = "the normalizer, the pre-tokenizer or an added token"
@@ -101,7 +107,7 @@ def unreachable_entries(tokenizer: Tokenizer, missed: Iterable[int]) -> Iterator
         if tokenizer.export["model"]["type"] == "Unigram":
             culprits = f"a split with a better score, {culprits}"
             fixes.append("Raise the scores of entries that you added.")
-        causes.append(f"{culprits} breaks up {len(by_stages):,}")
+        causes.append(f"{culprits} breaks {some(by_stages)} up")
 
     def smallest(ids: set[int]) -> list[int]:
         """Those that are whole characters first: only they can be typed."""
@@ -115,7 +121,7 @@ def unreachable_entries(tokenizer: Tokenizer, missed: Iterable[int]) -> Iterator
         "unreachable-entries",
         "warning",
         f"No text produces {total}: {', and '.join(causes)}.",
-        "Their embeddings are never trained, and a model that emits one may behave erratically.",
+        "Such an entry is never trained, and a model that emits one may behave erratically.",
         " ".join(fixes),
         [_example(tokenizer, it) for it in smallest(by_model) + smallest(by_stages)],
     )

@@ -30,12 +30,9 @@ def test_an_own_tokenizers_findings_open_in_explain_and_chat(page, site, tmp_pat
     expect(dialog.locator(".finding > p > code")).to_have_text(
         ["eos-not-in-template", "lossy-round-trip", "unreachable-entries"]
     )
-    page.screenshot(path="/tmp/health/4.png")
     page.set_viewport_size({"width": 360, "height": 640})
     assert not overflows_sideways(page)
     assert not axe_violations(page)
-    page.emulate_media(color_scheme="dark")
-    page.screenshot(path="/tmp/health/5.png")
 
     dialog.locator(".cases li", has_text="zzqa").get_by_role("button", name="Explain").click()
     expect(page.locator("#panel-explain")).to_be_visible()

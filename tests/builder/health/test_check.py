@@ -65,7 +65,7 @@ def test_warnings_fail_only_with_strict(tmp_path):
 def test_entries_without_merges(model, only):
     model.add_entries("zzqb", "Ġzzqa", "à²ķà²")  # The last is a character and a part of one.
     finding, reference = only("unreachable-entries", "warning")
-    assert "3 entries" in finding["message"]
+    assert "3 entries: no chain of merges leads to them." in finding["message"]
     assert [example.get("text") for example in finding["examples"]] == ["zzqb", " zzqa", None]
     assert model.vocab["zzqb"] not in reference.encode("zzqb")
 
