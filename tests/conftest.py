@@ -40,3 +40,9 @@ sys.addaudithook(refuse_other_hosts)
 @pytest.fixture(scope="session", autouse=True)
 def tiktoken_cache():
     seed_tiktoken_cache()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("exhaustive"):
+            item.add_marker(pytest.mark.timeout(1800))

@@ -19,7 +19,7 @@ from tokplay_core.errors import TokplayError
 from tokplay_core.formats.ranks import ranks_export
 from tokplay_core.tokenizer import Tokenizer
 
-pytestmark = [pytest.mark.exhaustive, pytest.mark.timeout(1800)]
+pytestmark = pytest.mark.exhaustive
 ROUNDS = 60
 
 
