@@ -109,20 +109,23 @@ __attribute__((always_inline)) static inline u32 run(Search *search, u32 index, 
   const Instruction *code = search->pattern->code;
   const Array text = search->text;
   u32 top = bottom;
-  for (i64 fuel = search->fuel; (search->fuel = --fuel) > 0;) {
+  i64 fuel = search->fuel;
+  while (--fuel > 0) {
     const Instruction *now = code + index;
     Frame way_back = {index++, NONE, at};
     switch (now->operation) {
-      case MATCH: return at;
+      case MATCH: return search->fuel = fuel, at;
       case ONE: at = accepts(now, text, at) ? at + 1 : NONE; break;
       case RUN:
       case POSSESSIVE_RUN: {
         // An endless run that has failed at some place has failed at all the later ones too.
         bool stops_early = remembers && now->second == NONE;
-        u32 taken = 0;
-        while (taken < now->second && accepts(now, text, at) &&
-               !(stops_early && taken >= now->first && has_failed(search, index - 1, at, false)))
-          at++, taken++;
+        u32 start = at;
+        Array reach = {text.at, at + MIN(now->second, text.length - at)};
+        while (accepts(now, reach, at) && !(stops_early && at - start >= now->first &&
+                                            has_failed(search, index - 1, at, false)))
+          at++;
+        u32 taken = at - start;
         fuel -= taken;
         way_back.floor += now->first;
         if (taken >= now->first && (stops_early || (taken > now->first && now->operation == RUN)))
@@ -141,6 +144,7 @@ __attribute__((always_inline)) static inline u32 run(Search *search, u32 index, 
       case JUMP: index = now->first; break;
       case BACK: at = at < now->first ? NONE : at - now->first; break;
       default: {
+        search->fuel = fuel;
         u32 end = match(search, index, at, top, depth + 1);
         at = now->operation == ATOMIC                     ? end
              : (end == NONE) == (now->operation == AHEAD) ? NONE
@@ -150,7 +154,7 @@ __attribute__((always_inline)) static inline u32 run(Search *search, u32 index, 
     }
     if (way_back.at != NONE) ((Frame *)room_for(&stack, 3 * top + 3))[top] = way_back, top++;
     while (at == NONE) {
-      if (top == bottom) return NONE;
+      if (top == bottom) return search->fuel = fuel, NONE;
       Frame *frame = (Frame *)stack.at + top - 1;
       const Instruction *from = code + frame->index;
       if (remembers) has_failed(search, frame->index, frame->at, true);
@@ -162,7 +166,7 @@ __attribute__((always_inline)) static inline u32 run(Search *search, u32 index, 
         index = frame->index + 1, at = frame->at;
     }
   }
-  return NONE;
+  return search->fuel = 0, NONE;
 }
 
 static u32 match(Search *search, u32 index, u32 at, u32 bottom, u32 depth) {

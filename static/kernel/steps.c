@@ -59,8 +59,9 @@ static inline void add_row(const Piece *piece, u32 id, u32 start, u32 end) {
 
 APART static void run_model(const Piece *word) {
   Array tokens = tokenize_word(word->text);
+  if (!column_count) token_count += tokens.length / 3, tokens.length = 0;
   for (const u32 *token = tokens.at; token < tokens.at + tokens.length; token += 3) {
-    if (token[0] == model.unknown && model.kind == UNIGRAM && column_count) {
+    if (token[0] == model.unknown && model.kind == UNIGRAM) {
       Array unknown = slice(word->text, token[1], token[2]);
       copy(extend(&unknown_text, unknown.length), unknown);
       push(&unknown_ends, unknown_text.length);

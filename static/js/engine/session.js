@@ -10,7 +10,7 @@ import { Unfinished } from "./connection.js";
  * The export bytes that may be loaded at once. In memory a tokenizer takes about ten times its
  * export, and WebAssembly never gives memory back, so room is made before loading.
  */
-const BUDGET_BYTES = 17_000_000;
+const BUDGET_BYTES = 10_000_000;
 
 /** Generous bounds on honest work: some twenty times what it takes on a laptop. */
 const BASE_SECONDS = 8;

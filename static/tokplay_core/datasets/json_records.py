@@ -34,7 +34,8 @@ ARRAY_START = re.compile(
 def parse_row(row: str) -> Any:
     check_bytes(row)
     # Few rows have that many brackets, and only those need their depth measured.
-    if row.count("[") + row.count("{") > MAX_JSON_DEPTH:
+    is_flat = "[" not in row and row.find("{", 1) < 0  # Far quicker than counting.
+    if not is_flat and row.count("[") + row.count("{") > MAX_JSON_DEPTH:
         return parse_json(row, "The row")
     try:
         value, end = _decode(row)

@@ -35,6 +35,9 @@ def compile_program(root: Node) -> Program | None:
         writer.add(_MATCH)
     except OverflowError:
         return None
+    for each in writer.code:
+        if each.operation == _JUMP and writer.code[each.first].operation == _MATCH:
+            each.operation = _MATCH
     return Program([word for each in writer.code for word in vars(each).values()], [*writer.sets])
 
 
