@@ -61,7 +61,7 @@ def members(dialect: Dialect, atom: str, text: str) -> CharSet:
         end = bisect_right(range(len(found)), shift, index, key=lambda at: ord(found[at]) - at)
         ranges.append((index + shift, end + shift))
         index = end
-    return CharSet.from_ranges(ranges)
+    return CharSet.union(map(CharSet, ranges))
 
 
 def probe_sets(dialect: Dialect) -> dict[str, CharSet]:

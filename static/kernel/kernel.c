@@ -21,7 +21,7 @@ static void find_spans(void) {
 
 Array answer(u32 operation) {
   static bool has_tokenizer;
-  spare_fuel = SPARE_FUEL;
+  fuel = SPARE_FUEL;
   switch (operation) {
     case LOAD_PATTERN: load_pattern(); break;
     case FIND_SPANS: find_spans(); break;

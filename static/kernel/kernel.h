@@ -90,18 +90,25 @@ static inline u32 *extend(Buffer *buffer, u32 words) {
 }
 static inline void push(Buffer *buffer, u32 word) { *extend(buffer, 1) = word; }
 
+// cache.c
+typedef struct {
+  u32 *slots, *slot, epoch;
+  Buffer store;
+} Cache;
+u32 look_up(Cache *cache, Array key);
+u32 remember(Cache *cache, Array key, Array value);
+Array key_at(const Cache *cache, u32 place);
+Array value_at(const Cache *cache, u32 place);
+
 // pattern.c
 #define MOST_HANDLES 256
 typedef struct {
-  const struct Pattern *pattern;
   Array text;
-  u32 handle;
+  u32 handle, epoch;
   u32 from, start, end;  // Where to look next, and the last match.
-  i64 fuel;
-  bool remembers;
-  Buffer failures;
+  Buffer marks, ends;
 } Search;
-extern i64 spare_fuel;
+extern i64 fuel;
 void load_pattern(void);
 void begin_search(Search *search, u32 pattern, Array text);
 bool next_match(Search *search);
@@ -124,16 +131,37 @@ bool has_bytes(Array text);
 u32 byte_id(u32 point, u32 index);
 void add_token(u32 id, u32 start, u32 end);
 
-// One model each, then words.c, steps.c and characters.c.
+// steps.c
+typedef struct {
+  u32 kind;
+  Array arguments;
+  Buffer text, origins;  // What it makes of the piece at hand.
+  Search search;
+} Step;
+
+// Without `origins`, the characters come from `first` and the places after it.
+typedef struct {
+  Array text;
+  const u32 *origins;
+  u32 first;
+} Piece;
+
+// -1 stands for the library's empty span at the start.
+static inline i32 origin(const Piece *piece, u32 at) {
+  return piece->origins ? piece->origins[at] : piece->first + at;
+}
+Piece spelt_in_bytes(Step *step, Piece piece);
+void load_steps(void);
+void encode_segments(void);
+
+// One model each, then words.c and characters.c.
 void load_merges(void);
 void merge_word(Array word);
 void load_scores(void);
 void search_word(Array word);
 void match_word(Array word);
 void load_model(void);
-Array tokenize_word(Array word);
-void load_steps(void);
-void encode_segments(void);
+Array tokenize_word(Array word, Step *spelling);
 void map_characters(void);
 
 // kernel.c

@@ -1,203 +1,182 @@
-// A backtracking matcher for the programs of tokplay_core/regex/program.py.
+// Loads the programs of tokplay_core/regex/program.py, and finds their matches.
 //
-// Real patterns take a few steps for each character. When one takes many more, the search starts to
-// remember where it has failed, which makes nearly any pattern linear. The rest run out of fuel.
+// A scan follows all the ways through a program at once, in order of preference. That list of ways
+// is a state. Where a character leads from a state is worked out once, and then looked up.
 #include "kernel.h"
 
-#define PLANE 0x10000
-#define MOST_TABLES 64
+#define END_OF_TEXT 0x110000
+#define DEAD 0     // The state with no ways left.
+#define OPENING 1  // Not a state: its moves lead from a program's entry to the first state.
+#define MOVE_SLOTS (1 << 15)
 #define DEEPEST 128
 #define FUEL_PER_CHARACTER 64
-#define MOST_FAILURE_BITS (1ull << 31)
+#define FUEL_PER_INSTRUCTION 4
+#define STRIDE 32
+#define MARKS_PER_STRIDE 8
 
-enum { MATCH, ONE, RUN, POSSESSIVE_RUN, FORK, JUMP, BACK, AHEAD, NOT_AHEAD, ATOMIC };
+enum { MATCH, ONE, FORK, PEEK, LOOK, ATOMIC };
 
+// `subject` is a set for ONE and PEEK, and for the last two a body, run from `back` places behind.
+// Each goes on at `first`. PEEK and LOOK go to `second` on failure, and a FORK tries that next.
 typedef struct {
-  Array bounds;     // The starts and ends of its ranges, in turn.
-  const u8 *table;  // For the characters below `table_end`.
-  u32 table_end;
-} Set;
-
-// A run takes `first` to `second` characters of its set. A fork tries `first`, if its set lets it,
-// and then `second`. The last three run the body that follows them, and go on at `first`.
-typedef struct {
-  u32 operation, first, second;
-  u32 reach;  // A fork needs one of the next so many characters in its set; with 0, nothing.
-  Set set;
+  u32 operation, first, second, subject, back;
+  Array bounds;  // The starts and ends of the set's ranges, in turn.
+  u64 visit;
 } Instruction;
 
-typedef struct Pattern {
-  const Instruction *code;  // The first only says, as a fork would, where a match can start.
-  u32 length;
-} Pattern;
-
-// A way back: to a fork's second branch, or into a run, as far as `floor`.
+// `to` is twice the next state, plus 1 if a match ends before `point`.
 typedef struct {
-  u32 index, at, floor;
-} Frame;
+  u32 from, point, to;
+} Move;
 
-static Pattern patterns[MOST_HANDLES];
-static Buffer stack;
-i64 spare_fuel;
+static Buffer program, pending, onward;
+static u32 entries[MOST_HANDLES];
+static Cache states;
+static Move moves[2 * MOVE_SLOTS];
+i64 fuel;
 
-static Set load_set(bool with_table) {
-  Set set = {.bounds = kept(take())};
-  require(set.bounds.length % 2 == 0);
-  if (!with_table || !set.bounds.length) return set;
-  set.table_end = set.bounds.at[set.bounds.length - 1] < 0x200 ? 0x200 : PLANE;
-  u8 *table = allocate(set.table_end, 1);
-  for (u32 i = 0; i < set.bounds.length; i += 2) {
-    u32 start = set.bounds.at[i], end = MIN(set.bounds.at[i + 1], set.table_end);
-    if (start < end) __builtin_memset(table + start, 1, end - start);
-  }
-  set.table = table;
-  return set;
-}
+#define SIZE (sizeof(Instruction) / sizeof(u32))
+static inline Instruction *instruction(u32 index) { return (Instruction *)program.at + index; }
 
 void load_pattern(void) {
-  Array head = take_exactly(2), code = take();
-  u32 handle = head.at[0], set_count = head.at[1], length = code.length / 5;
-  require(handle < MOST_HANDLES && length > 1 && code.at[5 * length - 5] == MATCH);
-  Set *sets = allocate(set_count, sizeof(Set));
-  for (u32 i = 0; i < set_count; i++) sets[i] = load_set(i < MOST_TABLES);
-  Instruction *program = allocate(length, sizeof(Instruction));
-  for (u32 i = 0; i < length; i++) {
-    const u32 *word = code.at + 5 * i;
-    require(word[0] <= ATOMIC && word[4] < set_count);
-    require(word[0] < FORK || word[0] == BACK || (word[1] < length && word[2] < length));
-    program[i] = (Instruction){word[0], word[1], word[2], word[3], sets[word[4]]};
+  Array head = take_exactly(3), code = take();
+  u32 handle = head.at[0], entry = head.at[1], set_count = head.at[2];
+  u32 length = code.length / 5, base = program.length / SIZE;
+  require(handle < MOST_HANDLES && entry && entry < length);
+  Array *sets = allocate(set_count, sizeof(Array));
+  for (u32 i = 0; i < set_count; i++) sets[i] = kept(take());
+  for (const u32 *word = code.at; word < code.at + 5 * length; word += 5) {
+    bool has_set = word[0] < LOOK;
+    require(word[1] < length && word[2] < length && word[3] < (has_set ? set_count : length));
+    *(Instruction *)extend(&program, SIZE) = (Instruction){
+        word[0], base + word[1], base + word[2], base + word[3], word[4], sets[word[3] * has_set],
+        0};
   }
-  patterns[handle] = (Pattern){program, length};
+  entries[handle] = base + entry;
 }
 
-APART static bool in_ranges(const Array *bounds, u32 point) {
-  u32 low = 0, high = bounds->length;
+static bool accepts(Array bounds, u32 point) {
+  u32 low = 0, high = bounds.length;
   while (low < high) {
     u32 middle = (low + high) / 2;
-    if (bounds->at[middle] <= point)
+    if (bounds.at[middle] <= point)
       low = middle + 1;
     else
       high = middle;
   }
-  return low % 2;
+  return low % 2 && point != END_OF_TEXT;
 }
 
-static inline bool accepts(const Instruction *instruction, Array text, u32 at) {
-  const Set *set = &instruction->set;
-  if (at >= text.length) return false;
-  return text.at[at] < set->table_end ? set->table[text.at[at]]
-                                      : in_ranges(&set->bounds, text.at[at]);
+// A way is an instruction, and how many characters an atomic group has yet to pass before it.
+static void add_way(Buffer *ways, u32 index, u32 wait) { push(ways, index), push(ways, wait); }
+
+// A state's moves stand side by side, and those on ASCII have half of the table to themselves.
+static inline Move *move_for(u32 from, u32 point) {
+  return moves + (from * 32 + point) % MOVE_SLOTS + (point < 0x80 ? 0 : MOVE_SLOTS);
 }
 
-static inline bool lets_in(const Instruction *fork, Array text, u32 at) {
-  return !fork->reach || accepts(fork, text, at) ||
-         (fork->reach > 1 && accepts(fork, text, at + 1));
-}
+static u32 scan(Search *search, u32 entry, u32 at, u32 depth);
 
-// Whether a fork's first branch, or what follows a run, has failed at this place before.
-static inline bool has_failed(Search *search, u32 index, u32 at, bool fails_now) {
-  u64 bit = index * (search->text.length + 1ull) + at;
-  return (search->failures.at[bit / 32] |= (u32)fails_now << bit % 32) >> bit % 32 & 1;
-}
-
-static u32 match(Search *search, u32 index, u32 at, u32 bottom, u32 depth);
-
-// Where the match from `at` ends, or NONE. Frames below `bottom` belong to the callers.
-// It is compiled twice, so that a search which does not remember pays nothing for those that do.
-__attribute__((always_inline)) static inline u32 run(Search *search, u32 index, u32 at, u32 bottom,
-                                                     u32 depth, bool remembers) {
-  const Instruction *code = search->pattern->code;
-  const Array text = search->text;
-  u32 top = bottom;
-  i64 fuel = search->fuel;
-  while (--fuel > 0) {
-    const Instruction *now = code + index;
-    Frame way_back = {index++, NONE, at};
-    switch (now->operation) {
-      case MATCH: return search->fuel = fuel, at;
-      case ONE: at = accepts(now, text, at) ? at + 1 : NONE; break;
-      case RUN:
-      case POSSESSIVE_RUN: {
-        // An endless run that has failed at some place has failed at all the later ones too.
-        bool stops_early = remembers && now->second == NONE;
-        u32 start = at;
-        Array reach = {text.at, at + MIN(now->second, text.length - at)};
-        while (accepts(now, reach, at) && !(stops_early && at - start >= now->first &&
-                                            has_failed(search, index - 1, at, false)))
-          at++;
-        u32 taken = at - start;
-        fuel -= taken;
-        way_back.floor += now->first;
-        if (taken >= now->first && (stops_early || (taken > now->first && now->operation == RUN)))
-          way_back.at = at;
-        if (taken < now->first || (remembers && has_failed(search, index - 1, at, false)))
-          at = NONE;
-        break;
-      }
-      case FORK: {
-        bool enters =
-            lets_in(now, text, at) && !(remembers && has_failed(search, index - 1, at, false));
-        if (enters) way_back.at = at;
-        index = enters ? now->first : now->second;
-        break;
-      }
-      case JUMP: index = now->first; break;
-      case BACK: at = at < now->first ? NONE : at - now->first; break;
-      default: {
-        search->fuel = fuel;
-        u32 end = match(search, index, at, top, depth + 1);
-        at = now->operation == ATOMIC                     ? end
-             : (end == NONE) == (now->operation == AHEAD) ? NONE
-                                                          : at;
-        index = now->first, fuel = search->fuel;
-      }
+// Follows each way until it takes the character. A match ends all the less preferred ones.
+APART static u32 work_out(Search *search, u32 from, u32 point, u32 at, u32 depth) {
+  static u64 visits;
+  u64 visit = ++visits;
+  u32 bottom = pending.length, first = onward.length, epoch = states.epoch;
+  bool matches = false, holds_anywhere = true;
+  if (from == OPENING) add_way(&onward, point, 0);
+  Array ways = from == OPENING ? (Array){} : key_at(&states, from);
+  for (u32 i = ways.length; i; i -= 2) add_way(&pending, ways.at[i - 2], ways.at[i - 1]);
+  while (pending.length > bottom && !matches) {
+    if ((fuel -= FUEL_PER_INSTRUCTION) < 0) fail(TOO_SLOW, (Array){&search->handle, 1});
+    u32 wait = pending.at[--pending.length], index = pending.at[--pending.length];
+    Instruction *now = instruction(index);
+    if (wait && point != END_OF_TEXT) add_way(&onward, index, wait - 1);
+    if (wait || now->visit == visit) continue;
+    now->visit = visit;
+    u32 end = now->operation < LOOK && accepts(now->bounds, point) ? at : NONE;
+    if (now->operation >= LOOK) {
+      if (at >= now->back) end = scan(search, now->subject, at - now->back, depth + 1);
+      holds_anywhere = false;
     }
-    if (way_back.at != NONE) ((Frame *)room_for(&stack, 3 * top + 3))[top] = way_back, top++;
-    while (at == NONE) {
-      if (top == bottom) return search->fuel = fuel, NONE;
-      Frame *frame = (Frame *)stack.at + top - 1;
-      const Instruction *from = code + frame->index;
-      if (remembers) has_failed(search, frame->index, frame->at, true);
-      if (from->operation == FORK) index = from->second, at = frame->at;
-      if (frame->at-- == frame->floor)
-        top--;
-      else if (from->operation == RUN &&
-               !(remembers && has_failed(search, frame->index, frame->at, false)))
-        index = frame->index + 1, at = frame->at;
+    switch (now->operation) {
+      case MATCH: matches = true; break;
+      case ONE:
+        if (end != NONE) add_way(&onward, now->first, 0);
+        break;
+      case ATOMIC:
+        if (end != NONE) add_way(&pending, now->first, end - at);
+        break;
+      case FORK: add_way(&pending, now->second, 0), add_way(&pending, now->first, 0); break;
+      default: add_way(&pending, end == NONE ? now->second : now->first, 0);
     }
   }
-  return search->fuel = 0, NONE;
+  ways = (Array){onward.at + first, onward.length - first};
+  pending.length = bottom, onward.length = first;
+  u32 state = ways.length ? look_up(&states, ways) : DEAD;
+  if (ways.length && !state) state = remember(&states, ways, (Array){});
+  if (states.epoch != epoch)
+    __builtin_memset(moves, 0, sizeof moves);
+  else if (holds_anywhere)
+    *move_for(from, point) = (Move){from, point, 2 * state + matches};
+  return 2 * state + matches;
 }
 
-static u32 match(Search *search, u32 index, u32 at, u32 bottom, u32 depth) {
+static inline u32 follow(Search *search, u32 from, u32 point, u32 at, u32 depth) {
+  const Move *move = move_for(from, point);
+  return move->from == from && move->point == point ? move->to
+                                                    : work_out(search, from, point, at, depth);
+}
+
+// A long scan leaves marks: its state, and the place in `ends` of its result. A later scan that
+// comes by in the same state can take that result, which makes nearly any pattern linear.
+APART static u32 *mark_for(Search *search, u32 state, u32 at) {
+  if (search->epoch != states.epoch) {
+    u64 words = 2ull * MARKS_PER_STRIDE * (search->text.length / STRIDE + 1);
+    __builtin_memset(room_for(&search->marks, words), 0, words * sizeof(u32));
+    search->epoch = states.epoch, fuel -= words;
+  }
+  if (fuel < 0) fail(TOO_SLOW, (Array){&search->handle, 1});
+  u32 choice = (u64)hash_step(hash_step(HASH_SEED, at), state) * MARKS_PER_STRIDE >> 32;
+  return search->marks.at + 2 * (at / STRIDE * MARKS_PER_STRIDE + choice);
+}
+
+// Where the match from `at` ends, or NONE.
+APART static u32 scan(Search *search, u32 entry, u32 at, u32 depth) {
   require(depth < DEEPEST);
-  if (search->remembers) return run(search, index, at, bottom, depth, true);
-  return run(search, index, at, bottom, depth, false);
+  const Array text = search->text;
+  u32 state = follow(search, OPENING, entry, at, depth) / 2, start = at, end = NONE, result = NONE;
+  for (u32 stop = (at / STRIDE + 2) * STRIDE;; stop += STRIDE) {
+    for (; state != DEAD && at < stop; at++) {
+      u32 to = follow(search, state, at < text.length ? text.at[at] : END_OF_TEXT, at, depth);
+      state = to / 2, end = to % 2 ? at : end;
+    }
+    if (state == DEAD) break;
+    u32 *mark = mark_for(search, state, at);
+    if (mark[0] == state) {
+      u32 earlier = search->ends.at[mark[1]];
+      end = earlier != NONE && earlier >= at ? earlier : end;
+      break;
+    }
+    if (result == NONE) result = search->ends.length, push(&search->ends, NONE);
+    mark[0] = state, mark[1] = result;
+  }
+  if (result != NONE) search->ends.at[result] = end;
+  fuel -= at - start;
+  return end;
 }
 
 void begin_search(Search *search, u32 handle, Array text) {
-  require(handle < MOST_HANDLES && patterns[handle].code);
-  i64 fuel = 1000 + (i64)text.length * FUEL_PER_CHARACTER;
-  *search = (Search){patterns + handle, text, handle, 0, NONE, NONE, fuel, false, search->failures};
-}
-
-APART static void start_remembering(Search *search) {
-  u64 bits = search->pattern->length * (search->text.length + 1ull), words = bits / 32 + 1;
-  if (search->remembers || bits > MOST_FAILURE_BITS) fail(TOO_SLOW, (Array){&search->handle, 1});
-  __builtin_memset(room_for(&search->failures, words), 0, words * sizeof(u32));
-  search->remembers = true;
-  search->fuel = (spare_fuel -= words) + (i64)search->text.length * FUEL_PER_CHARACTER;
+  require(handle < MOST_HANDLES && entries[handle]);
+  fuel += (text.length + 1ll) * FUEL_PER_CHARACTER;
+  search->handle = handle, search->text = text, search->from = search->ends.length = 0;
+  search->end = search->epoch = NONE;
 }
 
 // As in the reference engines, the search steps on after an empty match, and passes over one that
 // touches the match before it.
 bool next_match(Search *search) {
-  const Instruction *opening = search->pattern->code;
-  const Array text = search->text;
-  for (u32 start = search->from, end; start <= text.length; start++) {
-    if (!lets_in(opening, text, start)) continue;
-    while (end = match(search, 1, start, 0, 0), search->fuel <= 0) start_remembering(search);
-    if (search->remembers) spare_fuel = MIN(spare_fuel, search->fuel);
+  for (u32 start = search->from; start <= search->text.length; start++) {
+    u32 end = scan(search, entries[search->handle], start, 0);
     if (end == NONE || end == search->end) continue;
     require(end >= start);
     search->start = start, search->end = end, search->from = end + (end == start);

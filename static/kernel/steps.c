@@ -4,23 +4,9 @@
 
 #define MOST_STEPS 64
 
-enum { SPLIT, PREFIX, MARK_SPACES, SPELL_BYTES, COUNT_WORD, RUN_MODEL };
+enum { SPLIT, PREFIX, MARK_SPACES, SPELL_BYTES, COUNT_WORD, SPELL_FOR_MODEL, RUN_MODEL };
 enum { ISOLATED, REMOVED, MERGED_WITH_PREVIOUS, MERGED_WITH_NEXT, CONTIGUOUS };
 enum { IDS, STARTS, ENDS, WORDS, COLUMN_COUNT };
-
-typedef struct {
-  u32 kind;
-  Array arguments;
-  Buffer text, origins;  // What it makes of the piece at hand.
-  Search search;
-} Step;
-
-// Without `origins`, the characters come from `first` and the places after it.
-typedef struct {
-  Array text;
-  const u32 *origins;
-  u32 first;
-} Piece;
 
 // An added token, or a normalized text. All its origins count from `base`.
 typedef struct {
@@ -32,7 +18,7 @@ static Buffer rows, unknown_places, unknown_ends, unknown_text;
 static u32 token_count, word_count, column_count, base;
 
 void load_steps(void) {
-  static const u32 argument_counts[] = {3, 2, 1, 256, 0};
+  static const u32 argument_counts[] = {3, 2, 1, 256, 0, 256};
   Array kinds = take();
   require(kinds.length < MOST_STEPS);
   for (u32 i = 0; i < kinds.length; i++) {
@@ -40,11 +26,6 @@ void load_steps(void) {
     steps[i] = (Step){.kind = kinds.at[i], .arguments = take_exactly(argument_counts[kinds.at[i]])};
   }
   steps[kinds.length].kind = RUN_MODEL;
-}
-
-// -1 stands for the library's empty span at the start.
-static inline i32 origin(const Piece *piece, u32 at) {
-  return piece->origins ? piece->origins[at] : piece->first + at;
 }
 
 static inline void add_row(const Piece *piece, u32 id, u32 start, u32 end) {
@@ -57,8 +38,8 @@ static inline void add_row(const Piece *piece, u32 id, u32 start, u32 end) {
   if (column_count > WORDS) row[WORDS] = word_count - 1;
 }
 
-APART static void run_model(const Piece *word) {
-  Array tokens = tokenize_word(word->text);
+static void run_model(const Piece *word, Step *spelling) {
+  Array tokens = tokenize_word(word->text, spelling);
   if (!column_count) token_count += tokens.length / 3, tokens.length = 0;
   for (const u32 *token = tokens.at; token < tokens.at + tokens.length; token += 3) {
     if (token[0] == model.unknown && model.kind == UNIGRAM) {
@@ -123,7 +104,7 @@ static Piece with_spaces_marked(Step *step, Piece piece) {
   return piece;
 }
 
-static Piece spelt_in_bytes(Step *step, Piece piece) {
+Piece spelt_in_bytes(Step *step, Piece piece) {
   const u32 *alphabet = step->arguments.at;
   u32 *text = room_for(&step->text, 4ull * piece.text.length), length = 0;
   for (; length < piece.text.length && piece.text.at[length] < 0x80; length++)
@@ -141,14 +122,14 @@ static Piece spelt_in_bytes(Step *step, Piece piece) {
   return (Piece){{text, length}, origins, 0};
 }
 
-static void run_steps(Step *step, Piece piece) {
+APART static void run_steps(Step *step, Piece piece) {
   for (;; step++) switch (step->kind) {
       case SPLIT: return split(step, &piece);
       case PREFIX: piece = prefixed(step, piece); break;
       case MARK_SPACES: piece = with_spaces_marked(step, piece); break;
       case SPELL_BYTES: piece = spelt_in_bytes(step, piece); break;
       case COUNT_WORD: word_count++; break;
-      default: return run_model(&piece);
+      default: return run_model(&piece, step->kind == SPELL_FOR_MODEL ? step : 0);
     }
 }
 

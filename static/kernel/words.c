@@ -1,28 +1,19 @@
 // One word's tokens: from the cache of recent words, or else from the model.
 #include "kernel.h"
 
-#define SLOT_BITS 16
-#define STORE_WORDS (1 << 20)
 #define LONGEST_CACHED 64
 
-typedef struct {
-  u32 hash, place;
-} Slot;
-
-// At each place in the store: the word's length, the tokens' length, the word, and its tokens.
-// Place 0 holds an empty word, which nothing equals. A full store starts over.
-static Slot *slots;
-static u32 *store, stored = 2;
+static Cache words;
 
 void load_model(void) {
   load_vocabulary();
   if (model.kind == BPE || model.kind == RANKS) load_merges();
   if (model.kind == UNIGRAM) load_scores();
-  slots = allocate(1 << SLOT_BITS, sizeof(Slot));
-  store = allocate(STORE_WORDS, sizeof(u32));
 }
 
-APART static Array run_model(Array word) {
+APART static Array run_model(Array word, Step *spelling) {
+  Piece spelt = {word, 0, 0};
+  if (spelling) spelt = spelt_in_bytes(spelling, spelt), word = spelt.text;
   word_tokens.length = 0;
   switch (model.kind) {
     case UNIGRAM: search_word(word); break;
@@ -32,32 +23,14 @@ APART static Array run_model(Array word) {
       break;
     default: merge_word(word);
   }
+  for (u32 *token = word_tokens.at; token < word_tokens.at + word_tokens.length; token += 3)
+    token[1] = origin(&spelt, token[1]), token[2] = origin(&spelt, token[2] - 1) + 1;
   return (Array){word_tokens.at, word_tokens.length};
 }
 
-static u32 put_in_store(Array word, Array tokens) {
-  u32 size = 2 + word.length + tokens.length;
-  if (stored + size > STORE_WORDS) {
-    __builtin_memset(slots, 0, sizeof(Slot) << SLOT_BITS);
-    stored = 2;
-  }
-  u32 *record = store + stored;
-  record[0] = word.length, record[1] = tokens.length;
-  copy(record + 2, word);
-  copy(record + 2 + word.length, tokens);
-  stored += size;
-  return stored - size;
-}
-
-Array tokenize_word(Array word) {
-  if (word.length > LONGEST_CACHED) return run_model(word);
-  u32 hash = hash_array(HASH_SEED, word);
-  Slot *slot = slots + (hash >> (32 - SLOT_BITS));
-  const u32 *record = store + slot->place;
-  if (slot->hash == hash && record[0] == word.length && starts_with(record + 2, word))
-    return (Array){record + 2 + word.length, record[1]};
-  Array tokens = run_model(word);
-  u32 place = put_in_store(word, tokens);
-  *slot = (Slot){hash, place};
-  return tokens;
+// A last step that spells bytes is left to this, so that a known word need not be spelt.
+Array tokenize_word(Array word, Step *spelling) {
+  if (word.length > LONGEST_CACHED) return run_model(word, spelling);
+  u32 place = look_up(&words, word);
+  return value_at(&words, place ? place : remember(&words, word, run_model(word, spelling)));
 }

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import pickle
+import re
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -40,6 +41,8 @@ def with_pattern(pattern, ranks=RANKS):
         ("a?" * 30 + "a{30}b|a", "a" * 100),
         (r"(?:.*?,){8}x|(?s:.)", "a," * 300),
         (r"\s+$|\S+|\s", " " * 5000 + "x"),
+        (r"a(?=a*b)|.", "a" * 1000 + "b" + "a" * 1000),
+        (r"(?:aaa)+b|(?>a{2,70}|b)a?", "a" * 1000 + "ba" + "a" * 500),
     ],
     ids=lambda value: value[:20],
 )
@@ -48,11 +51,24 @@ def test_nested_repeats_finish_with_tiktokens_answer(pattern, text):
     assert core.encode(text)["ids"] == reference.encode(text)
 
 
+@pytest.mark.parametrize("pattern", [NESTED, r"a(?=a*b)|.", r"a(?!a*b)|.", r"(?:aaa)+b|."])
+def test_a_pattern_that_looks_far_ahead_at_every_place_is_not_refused(pattern):
+    _, core = with_pattern(pattern, {bytes([byte]): byte for byte in range(256)})
+    text = "a " * 200_000 if pattern == NESTED else "a" * 400_000
+    assert core.count(text) == len(text)
+
+
+def test_a_pattern_with_more_states_than_the_kernel_holds():
+    reference, core = with_pattern(r"[ab]{0,30}a[ab]{20}b|.")
+    text = "".join(Random(0).choices("ab", k=100_000))
+    assert core.encode(text)["ids"] == reference.encode(text)
+
+
 def test_a_pattern_that_cannot_finish_is_refused_by_name_and_the_next_call_works():
-    pattern = r"a(?=a*b)|."
+    pattern = r"(?:a{997})+b|."
     reference, core = with_pattern(pattern)
-    with pytest.raises(TokplayError, match=r"pattern 'a\(\?=a\*b\)\|\.' backtracks too much"):
-        core.encode("a" * 100_000 + "b")
+    with pytest.raises(TokplayError, match=re.escape(f"pattern '{pattern}' backtracks too much")):
+        core.encode("a" * 100_000)
     assert core.encode("aab")["ids"] == reference.encode("aab")
 
 

@@ -21,7 +21,7 @@ from tokplay_core.pipeline.pre_tokenizers.steps import MarkSpaces, Prefix, Spell
 from tokplay_core.pipeline.segments import Segment
 from tokplay_core.unicode.byte_alphabet import ALPHABET
 
-_SPLIT, _PREFIX, _MARK_SPACES, _SPELL_BYTES, _COUNT_WORD = range(5)
+_SPLIT, _PREFIX, _MARK_SPACES, _SPELL_BYTES, _COUNT_WORD, _SPELL_FOR_MODEL = range(6)
 _MODELS = ("BPE", "Ranks", "Unigram", "WordLevel", "WordPiece")
 _MOST_STEPS = 60
 _NONE = -1
@@ -83,6 +83,9 @@ class KernelEncoder(PlainEncoder):
     def _load(self, _handle: int) -> None:
         steps = [*map(self._describe, self.steps), (_COUNT_WORD, ())]
         steps += map(self._describe, self.model.safe_cuts())
+        is_unigram = isinstance(self.model, Unigram)  # Its unknowns are read from the spelt word.
+        if [kind for kind, _ in steps[-2:]] == [_SPELL_BYTES, _COUNT_WORD] and not is_unigram:
+            steps[-2:] = steps[-1], (_SPELL_FOR_MODEL, ALPHABET)
         kinds, arguments = zip(*steps, strict=True)
         self._kernel.ask(kernel.LOAD_TOKENIZER, kinds, *arguments, *_describe_model(self.model))
 

@@ -89,18 +89,18 @@ class ClassParser(Scanner):
         return ~chars if negated else chars
 
     def _members(self, *, opening: bool) -> CharSet:
-        ranges: list[tuple[int, int]] = []
+        members = []
         start = self.position
         if opening and self.sees("]-") and not self.sees("]-]"):
             raise self.unsupported("a range that starts at an unescaped ]")
         if opening and self.take("]"):
-            ranges.append((ord("]"), ord("]") + 1))
+            members.append(CharSet.of("]"))
         while not self.sees("]", *self.class_operators):
-            ranges += self._range().ranges()
+            members.append(self._range())
             self.count_ranges(1)
         if self.position == start:
             raise self.unsupported("a class operator with nothing on one side")
-        return self.fold_member(CharSet.from_ranges(ranges))
+        return self.fold_member(CharSet.union(members))
 
     def _range(self) -> CharSet:
         if self.sees("--"):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress, repeat
+from operator import lt
 
 CODE_POINT_COUNT = 0x110000
 
@@ -18,24 +19,22 @@ class CharSet:
         self.bounds = tuple(bounds)
 
     @classmethod
-    def from_ranges(cls, ranges: Iterable[tuple[int, int]]) -> CharSet:
-        """Take half-open ranges in any order; they may overlap."""
-        bounds: list[int] = []
-        for start, end in sorted(ranges):
-            if bounds and start <= bounds[-1]:
-                bounds[-1] = max(bounds[-1], end)
-            elif start < end:
-                bounds += (start, end)
-        return cls(bounds)
+    def union(cls, sets: Iterable[CharSet]) -> CharSet:
+        bounds = list(chain.from_iterable(chars.bounds for chars in sets))
+        starts, ends = sorted(bounds[::2]), sorted(bounds[1::2])
+        # Ranges may overlap. There is a gap only where as many have ended as have started.
+        gaps = compress(zip(ends, starts[1:], strict=False), map(lt, ends, starts[1:]))
+        return cls(chain(starts[:1], *gaps, ends[-1:]))
 
     @classmethod
     def of(cls, characters: Iterable[str]) -> CharSet:
-        return cls.from_ranges((point, point + 1) for point in map(ord, characters))
+        points = set(map(ord, characters))
+        return cls(sorted(points ^ {point + 1 for point in points}))
 
     @classmethod
     def unpack(cls, packed: str) -> CharSet:
         """Read the form in which generated tables are stored: steps between bounds, in hex."""
-        return cls(accumulate(int(step, 16) for step in packed.split()))
+        return cls(accumulate(map(int, packed.split(), repeat(16))))
 
     def pack(self) -> str:
         steps = zip(self.bounds, (0, *self.bounds), strict=False)
@@ -60,7 +59,7 @@ class CharSet:
         return CharSet(sorted({0, CODE_POINT_COUNT}.symmetric_difference(self.bounds)))
 
     def __or__(self, other: CharSet) -> CharSet:
-        return CharSet.from_ranges(chain(self.ranges(), other.ranges()))
+        return CharSet.union((self, other))
 
     def __and__(self, other: CharSet) -> CharSet:
         return ~(~self | ~other)

@@ -18,7 +18,7 @@ from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.pipeline.normalizers.edits import Edit, splice
 from tokplay_core.pipeline.normalizers.sentencepiece_rules import Rules
 from tokplay_core.regex import Pattern
-from tokplay_core.regex.tree import ANY, Choice, Look, Sequence
+from tokplay_core.regex.tree import Choice, Look, Sequence
 from tokplay_core.unicode.charset import CharSet
 from tokplay_core.unicode.graphemes import always_starts_cluster, is_boundary
 from tokplay_core.unicode.tables import members, table
@@ -90,7 +90,7 @@ def _short_cluster_hints() -> Pattern:
     """The first or second character of each cluster of several that may be under six bytes."""
     small, joiner = CharSet((0, 0x800)), table("grapheme_joiner")
     alone = (joiner & small) | table("grapheme_prefix") | CharSet.of("\r")
-    return Pattern(Choice(alone, Sequence(joiner, Look(Sequence(small, ANY), behind=True))))
+    return Pattern(Choice(alone, Sequence(small, Look(joiner))))
 
 
 @cache

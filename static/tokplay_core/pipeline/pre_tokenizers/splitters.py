@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tokplay_core.pipeline.pre_tokenizers.steps import Seam, Splitter
 from tokplay_core.regex import Pattern
-from tokplay_core.regex.tree import Look, Sequence
+from tokplay_core.regex.tree import ANY, UNBOUNDED, Choice, Look, Repeat, Sequence
 from tokplay_core.unicode.charset import CharSet
 
 BEHAVIORS = ("Isolated", "Removed", "MergedWithPrevious", "MergedWithNext", "Contiguous")
@@ -62,9 +62,9 @@ class BeforeMarker(ByPattern):
 
     def __init__(self, marker: str, sticky: str = "") -> None:
         self._marker, self._sticky = marker, sticky
-        after_sticky = Look(CharSet.of(sticky), behind=True, negated=True)
-        tree = Sequence(after_sticky, CharSet.of(marker)) if sticky else CharSet.of(marker)
-        super().__init__(Pattern(tree), "MergedWithNext")
+        # Said without a look-behind, which the kernel would have to work out at every marker.
+        goes_on = Sequence(CharSet.of(sticky), Look(ANY)), Sequence(ANY, Look(~CharSet.of(marker)))
+        super().__init__(Pattern(Sequence(Repeat(Choice(*goes_on), 0, UNBOUNDED), ANY)), "Isolated")
 
     def across(self, seam: Seam) -> Seam:
         return seam._replace(separated=seam.right == self._marker and seam.left not in self._sticky)

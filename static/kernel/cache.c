@@ -1,0 +1,38 @@
+// Recent keys and their values, both arrays. A full cache starts over, in a new epoch.
+#include "kernel.h"
+
+#define SLOT_BITS 16
+#define MOST_WORDS (1 << 20)
+#define FIRST_PLACE 2
+
+// At each place in the store: the key's length, the value's length, the key, and the value.
+Array key_at(const Cache *cache, u32 place) {
+  return (Array){cache->store.at + place + 2, cache->store.at[place]};
+}
+
+Array value_at(const Cache *cache, u32 place) {
+  const u32 *record = cache->store.at + place;
+  return (Array){record + 2 + record[0], record[1]};
+}
+
+// The key's place, or 0.
+u32 look_up(Cache *cache, Array key) {
+  if (!cache->slots) cache->slots = allocate(1 << SLOT_BITS, sizeof(u32));
+  u32 place = *(cache->slot = cache->slots + (hash_array(HASH_SEED, key) >> (32 - SLOT_BITS)));
+  if (!place) return 0;
+  Array held = key_at(cache, place);
+  return held.length == key.length && starts_with(held.at, key) ? place : 0;
+}
+
+// For the key that was last looked up.
+APART u32 remember(Cache *cache, Array key, Array value) {
+  if (!cache->store.length || cache->store.length > MOST_WORDS) {
+    __builtin_memset(cache->slots, 0, sizeof(u32) << SLOT_BITS);
+    cache->store.length = FIRST_PLACE, cache->epoch++;
+  }
+  u32 place = cache->store.length, *record = extend(&cache->store, 2 + key.length + value.length);
+  record[0] = key.length, record[1] = value.length;
+  copy(record + 2, key);
+  copy(record + 2 + key.length, value);
+  return *cache->slot = place;
+}
