@@ -82,6 +82,8 @@ class Bridge:
         self._documents: dict[int, tuple[str, dict[str, Any], Document]] = {}
         self._jobs: dict[int, Job] = {}
         self._job_numbers = count()
+        gc.freeze()  # All that the start made lasts, so no collection need go through it.
+        gc.enable()
 
     def answer(self, operation: str, arguments: Any, text: Any, files: Any) -> object:
         """Run one operation, and give its bytes or its array, or else JSON as a bytearray.

@@ -19,7 +19,8 @@ def pyc(path, source):
     code = compile(source, path, "exec", dont_inherit=True, optimize=2)
     return MAGIC_NUMBER + UNCHECKED_HASH + source_hash(source) + marshal.dumps(code)
 
-json.dumps({f"{path}c": pyc(path, text.encode()).hex() for path, text in json.loads(sources).items()})
+def compile_all(sources):
+    return json.dumps({f"{path}c": pyc(path, text.encode()).hex() for path, text in json.loads(sources).items()})
 `;
 
 try {
@@ -29,8 +30,9 @@ try {
     stdLibURL: join(folder, "library.zip"),
     env: { PYTHONHASHSEED, PYTHONNODEBUGRANGES },
   });
-  pyodide.globals.set("sources", readFileSync(join(folder, "sources.json"), "utf8"));
-  console.log(pyodide.runPython(COMPILE));
+  pyodide.FS.writeFile("compiling.py", COMPILE);
+  const sources = readFileSync(join(folder, "sources.json"), "utf8");
+  console.log(pyodide.pyimport("compiling").compile_all(sources));
 } catch (error) {
   console.error(error.message);
   process.exit(1);

@@ -14,7 +14,9 @@ Files = Mapping[str, bytes]
 _IMPORTED_OTHERWISE = (
     # By Pyodide's C and JavaScript, as it starts.
     *("_pyodide._future_helper", "_pyodide.docstring", "_pyodide.jsbind", "asyncio"),
-    *("pyodide._package_loader", "pyodide.code", "pyodide.ffi", "traceback"),
+    *("pyodide._package_loader", "pyodide.code", "pyodide.ffi", "sitecustomize"),
+    # By `typing`, for the first class with fields.
+    "annotationlib",
     # By name, when text is encoded or decoded.
     *(f"encodings.{name}" for name in ("ascii", "cp437", "latin_1", "unicode_escape")),
     *(f"encodings.utf_{name}" for name in ("8", "8_sig", "16", "16_be", "16_le")),

@@ -1,14 +1,26 @@
 """Replacements for the parts of Pyodide that it loads at every start, and the core never uses.
 
-The core is synchronous and installs no packages. Without an event loop and a package installer,
-far fewer modules are downloaded and imported. These fit the pinned version of Pyodide.
+The core is synchronous, installs no packages, runs no typed-in code and shows no tracebacks. The
+originals import a third of the standard library for those. These fit the pinned version of Pyodide.
 """
 
 STAND_INS = {
+    # zipimport would unpack each module twice: to learn its name, and to run it. A start makes no
+    # garbage worth collecting; the bridge turns the collector on again.
+    "sitecustomize.py": b"""
+import gc, zipimport
+
+def unpack_once(importer, name, unpack=zipimport._get_module_code, held={}):
+    return held.pop(name, None) or held.setdefault(name, unpack(importer, name))
+
+zipimport._get_module_code = unpack_once
+gc.disable()
+""",
     # Pyodide's C code imports it at once, but looks inside only when something is awaited.
     "asyncio/__init__.py": b"",
     # The original starts the event loop.
     "pyodide/__init__.py": b"",
+    "pyodide/code.py": b"",
     # Pyodide's JavaScript uses these as it starts.
     "pyodide/_package_loader.py": b"""
 class Folder:
@@ -19,5 +31,48 @@ SITE_PACKAGES = DSO_DIR = Folder()
 
 def init_loaded_packages():
     pass
+""",
+    # The C code imports these two as well. They are blank until the last step of the start.
+    "_pyodide/__init__.py": b"""
+import sys
+from . import _base, _importhook
+
+blank = sys.modules["inspect"] = sys.modules["traceback"] = type(sys)("blank")
+blank.iscoroutinefunction = lambda function: False
+
+def set_excepthook():
+    del sys.modules["inspect"], sys.modules["traceback"]
+""",
+    "_pyodide/_base.py": b"""
+def eval_code(source, names=None):
+    names = {} if names is None else names
+    statements, _, last = source.rpartition("; ")
+    exec(statements, names)
+    return eval(last, names)
+
+def pyimport_impl(name):
+    return __import__(name, fromlist=["*"])
+""",
+    "_pyodide/_importhook.py": b"""
+import sys
+
+register_js_module = sys.modules.__setitem__
+
+def ignore(*arguments):
+    pass
+
+unregister_js_module = register_js_finder = register_windows_finder = ignore
+register_module_not_found_hook = add_note_to_module_not_found_error = ignore
+""",
+    "_pyodide/docstring.py": b"""
+def get_cmeth_docstring(function):
+    return ""
+""",
+    # How a JavaScript function is called: with any arguments, converted in the usual way.
+    "_pyodide/jsbind.py": b"""
+from _pyodide_core import JsFuncSignature, js2py_default_call_result as result, py2js_default as any
+
+no_default = object()
+default_signature = JsFuncSignature(print, False, 0, (), (), any, (), (), (), any, result)
 """,
 }

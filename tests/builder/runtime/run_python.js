@@ -16,7 +16,7 @@ const pyodide = await loadPyodide({
   },
 });
 try {
-  pyodide.runPython(code);
+  pyodide.pyimport("builtins").exec(code, pyodide.globals);
 } catch (error) {
   console.error(error.message);
   process.exit(1);
