@@ -13,9 +13,10 @@ typedef struct {
   u32 left, right, rank;
 } Pair;
 
-static Array lefts, rights, merged;
-static u32 *slots, slot_bits;  // The ranks, counted from 1, by the hash of their pair.
-static Pair *recent;           // Small enough to stay in the processor's cache.
+static Array merged;
+static Pair *slots;   // Here ranks count from 1, so that 0 is a free slot.
+static Pair *recent;  // Small enough to stay in the processor's cache.
+static u32 slot_count;
 static Buffer symbol_buffer, tree_buffer;
 static Symbol *symbols;
 static u32 count, common_ids[COMMON];
@@ -28,21 +29,21 @@ static inline u32 hash_pair(u32 left, u32 right) {
   return hash_step(hash_step(HASH_SEED, left), right);
 }
 
-APART static u32 *slot_for(u32 left, u32 right) {
-  u32 at = hash_pair(left, right) >> (32 - slot_bits);
-  while (slots[at] && (lefts.at[slots[at] - 1] != left || rights.at[slots[at] - 1] != right))
-    at = (at + 1) & ((1u << slot_bits) - 1);
-  return slots + at;
+APART static Pair *slot_for(u32 left, u32 right) {
+  Pair *slot = slots + scaled(hash_pair(left, right), slot_count);
+  while (slot->rank && (slot->left != left || slot->right != right))
+    if (++slot == slots + slot_count) slot = slots;
+  return slot;
 }
 
 void load_merges(void) {
-  lefts = take(), rights = take_exactly(lefts.length), merged = take_exactly(lefts.length);
+  Array lefts = take(), rights = take_exactly(lefts.length);
+  merged = take_exactly(lefts.length);
   require(!(model.falls_back_to_bytes && (prefix.length || suffix.length)));
-  for (slot_bits = 4; 1u << slot_bits < lefts.length * 3 / 2;) slot_bits++;
-  slots = allocate(1u << slot_bits, sizeof(u32));
-  for (u32 rank = 0; rank < lefts.length; rank++) {
+  slots = allocate(slot_count = merged.length * 3 / 2 + 16, sizeof(Pair));
+  for (u32 rank = 0; rank < merged.length; rank++) {
     require(merged.at[rank] < model.id_count);
-    *slot_for(lefts.at[rank], rights.at[rank]) = rank + 1;
+    *slot_for(lefts.at[rank], rights.at[rank]) = (Pair){lefts.at[rank], rights.at[rank], rank + 1};
   }
   for (u32 point = 0; point < COMMON; point++) common_ids[point] = find((Array){&point, 1});
   recent = allocate(1u << RECENT_BITS, sizeof(Pair));
@@ -57,7 +58,8 @@ static inline u64 pair_at(Array word, u32 at) {
   // Ranks may lack a byte, whose id then says nothing about its text.
   if (pair->left != left || pair->right != right || left == NONE || right == NONE) {
     bool by_text = model.kind == RANKS;
-    u32 rank = by_text ? find(slice(word, at, symbols[next].next)) : *slot_for(left, right) - 1;
+    u32 rank =
+        by_text ? find(slice(word, at, symbols[next].next)) : slot_for(left, right)->rank - 1;
     *pair = (Pair){left, right, rank};
   }
   return pair->rank == NONE ? NO_PAIR : (u64)pair->rank << 32 | at;

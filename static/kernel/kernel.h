@@ -46,6 +46,8 @@ static inline u32 hash_array(u32 hash, Array array) {
   return hash;
 }
 
+static inline u32 scaled(u32 hash, u32 count) { return (u64)hash * count >> 32; }
+
 static inline u32 utf8_size(u32 point) {
   return 1 + (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
 }

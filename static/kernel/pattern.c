@@ -136,7 +136,7 @@ APART static u32 *mark_for(Search *search, u32 state, u32 at) {
     search->epoch = states.epoch, fuel -= words;
   }
   if (fuel < 0) fail(TOO_SLOW, (Array){&search->handle, 1});
-  u32 choice = (u64)hash_step(hash_step(HASH_SEED, at), state) * MARKS_PER_STRIDE >> 32;
+  u32 choice = scaled(hash_step(hash_step(HASH_SEED, at), state), MARKS_PER_STRIDE);
   return search->marks.at + 2 * (at / STRIDE * MARKS_PER_STRIDE + choice);
 }
 

@@ -5,70 +5,59 @@ Options model;
 Array prefix, suffix;
 Buffer word_tokens;
 
+// Waiting for memory is most of a look-up's time, so a slot holds all but the text itself.
 typedef struct {
-  u32 hash, entry;  // Entries count from 1, so that 0 is a free slot.
+  u32 hash, id, start, end;
 } Slot;
 
 static Slot *slots;
-static u32 slot_bits;
+static u32 slot_count, byte_ids[256];
 static u8 *beginnings;  // A bit for the hash of each entry's every beginning.
-static Array spellings, alias_ids;
-static u32 *ends;
-static u32 byte_ids[256];
-
-static inline u32 beginning_bit(u32 hash) { return hash >> (32 - slot_bits - 4); }
+static Array spellings;
 
 // No means that no entry starts so, which ends a search for longer ones.
-bool may_start_entry(u32 hash) {
-  return beginnings[beginning_bit(hash) / 8] >> beginning_bit(hash) % 8 & 1;
-}
+bool may_start_entry(u32 hash) { return beginnings[scaled(hash, 2 * slot_count)] >> hash % 8 & 1; }
 
 static inline Slot *slot_for(u32 hash, Array head, Array rest) {
-  for (u32 at = hash >> (32 - slot_bits);; at = (at + 1) & ((1u << slot_bits) - 1)) {
-    Slot *slot = slots + at;
-    if (!slot->entry) return slot;
-    if (slot->hash != hash) continue;
-    Array entry = slice(spellings, ends[slot->entry - 1], ends[slot->entry]);
-    if (entry.length == head.length + rest.length && starts_with(entry.at, head) &&
-        starts_with(entry.at + head.length, rest))
+  for (Slot *slot = slots + scaled(hash, slot_count);; slot++) {
+    if (slot == slots + slot_count) slot = slots;
+    if (!slot->end) return slot;
+    const u32 *entry = spellings.at + slot->start;
+    if (slot->hash == hash && slot->end - slot->start == head.length + rest.length &&
+        starts_with(entry, head) && starts_with(entry + head.length, rest))
       return slot;
   }
 }
 
 // The id of the entry that is `head` and then `rest`, or NONE.
 u32 find_hashed(u32 hash, Array head, Array rest) {
-  u32 entry = may_start_entry(hash) ? slot_for(hash, head, rest)->entry : 0;
-  return entry > model.id_count ? alias_ids.at[entry - 1 - model.id_count] : entry - 1;
+  const Slot *slot = slot_for(hash, head, rest);
+  return slot->end ? slot->id : NONE;
 }
 
 u32 find(Array text) { return find_hashed(hash_array(HASH_SEED, text), (Array){}, text); }
 
-APART static void add_entry(u32 entry) {
-  Array text = slice(spellings, ends[entry - 1], ends[entry]);
+APART static void add_entry(u32 id, u32 start, u32 end) {
   u32 hash = HASH_SEED;
-  for (u32 i = 0; i < text.length; i++) {
-    hash = hash_step(hash, text.at[i]);
-    beginnings[beginning_bit(hash) / 8] |= 1 << beginning_bit(hash) % 8;
+  for (u32 at = start; at < end; at++) {
+    hash = hash_step(hash, spellings.at[at]);
+    if (beginnings) beginnings[scaled(hash, 2 * slot_count)] |= 1 << hash % 8;
   }
-  if (text.length) *slot_for(hash, (Array){}, text) = (Slot){hash, entry};
+  *slot_for(hash, (Array){}, slice(spellings, start, end)) = (Slot){hash, id, start, end};
 }
 
 void load_vocabulary(void) {
   model = *(const Options *)take_exactly(sizeof(Options) / sizeof(u32)).at;
-  prefix = take(), suffix = take(), alias_ids = take(), spellings = take();
-  Array lengths = take();
+  prefix = take(), suffix = take(), spellings = take();
+  Array alias_ids = take(), lengths = take();
   require(lengths.length == (u64)model.id_count + alias_ids.length && lengths.length < 1 << 26);
   require(model.kind <= WORDPIECE && (model.unknown == NONE || model.unknown < model.id_count));
-  for (u32 i = 0; i < alias_ids.length; i++) require(alias_ids.at[i] < model.id_count);
-
-  for (slot_bits = 4; 1u << slot_bits < lengths.length * 3 / 2;) slot_bits++;
-  slots = allocate(1u << slot_bits, sizeof(Slot));
-  beginnings = allocate(1u << slot_bits, 2);
-  ends = allocate(lengths.length + 1, sizeof(u32));
-  for (u32 i = 0; i < lengths.length; i++) {
-    require(lengths.at[i] <= spellings.length - ends[i]);
-    ends[i + 1] = ends[i] + lengths.at[i];
-    add_entry(i + 1);
+  slots = allocate(slot_count = lengths.length * 3 / 2 + 16, sizeof(Slot));
+  if (model.kind == UNIGRAM || model.kind == WORDPIECE) beginnings = allocate(slot_count, 2);
+  for (u32 i = 0, start = 0; i < lengths.length; start += lengths.at[i++]) {
+    u32 id = i < model.id_count ? i : alias_ids.at[i - model.id_count];
+    require(id < model.id_count && lengths.at[i] <= spellings.length - start);
+    if (lengths.at[i]) add_entry(id, start, start + lengths.at[i]);
   }
   for (u32 byte = 0; byte < 256; byte++) {
     const char *digits = "0123456789ABCDEF";

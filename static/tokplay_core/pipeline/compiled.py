@@ -112,9 +112,8 @@ def _describe_model(model: Model) -> list[Any]:
         isinstance(model, MergingModel) and model.ignore_merges,
         model.byte_fallback,
     )
-    parts = [options, model.prefix, model.suffix, model.aliases.values()]
-    parts += [model.tokens.text + "".join(model.aliases)]
-    parts += [model.tokens.lengths + array("i", map(len, model.aliases))]
+    parts = [options, model.prefix, model.suffix, model.tokens.text + "".join(model.aliases)]
+    parts += [model.aliases.values(), model.tokens.lengths + array("i", map(len, model.aliases))]
     if isinstance(model, Unigram):
         return [*parts, model.scores + array("d", [model.unknown_score])]
     return [*parts, *(model.merges.values() if isinstance(model, BPE) else [()] * 3)]
