@@ -3,6 +3,7 @@
 
 #define EXPORT(name) __attribute__((export_name(#name)))
 #define PAGE 65536
+#define SPARE_PAGES 16  // Growing is slow in a browser.
 #define SHOWN_CHARACTERS 40
 
 extern u8 __heap_base;
@@ -24,7 +25,7 @@ void *enlarge(void *block, u64 old_size, u64 size) {
   u64 start = is_last ? (uintptr_t)block : (heap_end + 15) & ~15ull;
   u64 pages = (start + size) / PAGE + 1, had = __builtin_wasm_memory_size(0);
   if (pages > INT32_MAX / PAGE ||
-      (pages > had && __builtin_wasm_memory_grow(0, pages - had) == NONE))
+      (pages > had && __builtin_wasm_memory_grow(0, pages - had + SPARE_PAGES) == NONE))
     fail(NO_MEMORY, (Array){});
   heap_end = start + size;
   void *moved = (void *)(uintptr_t)start;

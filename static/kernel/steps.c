@@ -10,7 +10,7 @@ enum { IDS, STARTS, ENDS, WORDS, COLUMN_COUNT };
 
 // An added token, or a normalized text. All its origins count from `base`.
 typedef struct {
-  u32 token, length, base, first, has_origins;
+  u32 token, length, base, has_origins;
 } Segment;
 
 static Step steps[MOST_STEPS];
@@ -144,7 +144,7 @@ void encode_segments(void) {
   for (u32 i = 0; i < segment_count; i++) {
     Segment segment = ((const Segment *)table.at)[i];
     require(segment.length && segment.length <= text.length);
-    Piece piece = {slice(text, 0, segment.length), 0, segment.first};
+    Piece piece = {slice(text, 0, segment.length), 0, 0};
     text = slice(text, segment.length, text.length);
     if (segment.has_origins) {
       require(segment.length <= origins.length);

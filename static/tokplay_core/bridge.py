@@ -86,14 +86,14 @@ class Bridge:
         gc.enable()
 
     def answer(self, operation: str, arguments: Any, text: Any, files: Any) -> object:
-        """Run one operation, and give its bytes or its array, or else JSON as a bytearray.
+        """Run one operation, and give its bytes, or else JSON as a bytearray.
 
         `arguments` (JSON) and `text` are buffers of UTF-8; `files` are pairs of name and content.
         Failures are answered too: a traceback is of no use to a visitor.
         """
         try:
             value = self._run(operation, json.loads(arguments.to_bytes()), text, files)
-            if isinstance(value, bytes | array):
+            if isinstance(value, bytes):
                 return value
             if isinstance(value, _Unfinished):
                 return _reply(unfinished=value._asdict())
@@ -199,7 +199,7 @@ class Bridge:
             for n in keywords["ids"]
         ]
 
-    def edit(self, key: int, name: str, options: dict[str, Any], text: str) -> "array[int] | None":
+    def edit(self, key: int, name: str, options: dict[str, Any], text: str) -> bytes | None:
         """Give a text box its new text, and start on it."""
         held = self._documents.get(key)
         if held is None or held[:2] != (name, options):
@@ -208,21 +208,19 @@ class Bridge:
         held[2].set_text(text)
         return self.work(key)
 
-    def work(self, key: int) -> "array[int] | None":
+    def work(self, key: int) -> bytes | None:
         """One slice of work; after the last, the changes as worker/columns.js reads them."""
         document = self._documents[key][2]
         if not document.work():
             return None
         head, tail, blocks = document.changes()
-        packed = array("i", (head, tail))
+        numbers = [head, tail]
         for template_ids in (document.prefix_ids, document.suffix_ids):
-            packed.append(len(template_ids))
-            packed.extend(template_ids)
-        for block in blocks:
-            packed.extend((block.length, len(block.ids)))
-            for column in (block.ids, block.starts, block.ends):
-                packed.extend(column)
-        return packed
+            numbers += (len(template_ids), *template_ids)
+        parts = [array("i", numbers)]
+        for length, *columns in blocks:
+            parts += (array("i", (length, len(columns[0]))), *columns)
+        return b"".join(parts)
 
     def close(self, key: int) -> None:
         self._documents.pop(key, None)

@@ -14,10 +14,9 @@ export class Columns {
   update(packed) {
     let at = 0;
     const next = () => packed[at++];
-    // Copies, since a view would keep the whole of an old answer alive.
     const take = (/** @type {number} */ count) => {
       at += count;
-      return packed.slice(at - count, at);
+      return packed.subarray(at - count, at);
     };
     const [head, tail] = [next(), next()];
     const [prefix, suffix] = [take(next()), take(next())];
@@ -49,12 +48,20 @@ function join(prefix, blocks, suffix) {
   let characters = 0;
   for (const block of blocks) {
     ids.set(block.ids, at);
-    for (let i = 0; i < block.ids.length; i++, at++) {
-      starts[at] = block.starts[i] + characters;
-      ends[at] = block.ends[i] + characters;
-    }
+    starts.set(block.starts, at);
+    ends.set(block.ends, at);
+    shift(starts, ends, at, block.ids.length, characters);
+    at += block.ids.length;
     characters += block.length;
   }
   ids.set(suffix, at);
   return { characters, ids, starts, ends };
 }
+
+/** @type {(starts: Int32Array, ends: Int32Array, from: number, count: number, by: number) => void} */
+const shift = (starts, ends, from, count, by) => {
+  for (let at = from; at < from + count; at++) {
+    starts[at] += by;
+    ends[at] += by;
+  }
+};

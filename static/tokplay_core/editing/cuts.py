@@ -21,13 +21,19 @@ _LEAP = 4000
 class Cutter:
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
+        self._steps = [*pipeline.steps, *pipeline.model.safe_cuts()]
         self._safe = lru_cache(4096)(self._prove)
+        self._last_safe = ""
 
-    def next_cut(self, text: str, start: int, end: int) -> int:
-        """A safe cut at or after `start`, or else `end`."""
+    def next_cut(self, text: str, start: int, end: int, slack: int = 0) -> int:
+        """A safe cut at or after `start`, or else `end`. Some `slack` can spare it a proof."""
+        known = text.find(self._last_safe, start - 1, min(start + slack, end))
+        if self._last_safe and known >= 0:
+            return known + 1
         tries = 0
         while found := _CANDIDATES.search(text, start - 1, end):
             if self._safe(found[0]):
+                self._last_safe = found[0]
                 return found.start() + 1
             tries += 1
             start = found.end() + (0 if tries % _TRIES else _LEAP)
@@ -44,7 +50,7 @@ class Cutter:
         if normalized is None or not pipeline.added.after_normalizer.separable(*normalized):
             return False
         seam: Seam | None = Seam(*normalized)
-        for step in [*pipeline.steps, *pipeline.model.safe_cuts()]:
+        for step in self._steps:
             seam = seam and step.across(seam)
             if seam and seam.separated:
                 return True

@@ -131,15 +131,16 @@ class Document:
         pipeline, start = self._pipeline, self._start
         end = self._end
         if end - start > self._size * 3 // 2:
-            end = self._cutter.next_cut(self._text, start + self._size, end)
+            end = self._cutter.next_cut(self._text, start + self._size, end, self._size // 8)
         before, text = self._text[max(start - 1, 0) : start], self._text[start:end]
+        whole = before + text
         try:
-            segments = pipeline.segments(before + text, self._options)
+            segments = pipeline.segments(whole, self._options)
         except RefusedTokenError as error:
             raise RefusedTokenError(error.content, error.position + start - len(before)) from None
         normalizer = pipeline.normalizer
         if self._body is None or (
-            normalizer and segments and normalizer.drifts(segments[-1].stretch.source)
+            normalizer and segments and normalizer.drifts(whole[segments[-1].base :])
         ):
             # Its offsets would shift those of the following blocks too.
             self._encode_whole()

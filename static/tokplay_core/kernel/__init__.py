@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from _thread import RLock  # `threading` would cost every visitor its import.
 from array import array
+from codecs import utf_32_le_decode, utf_32_le_encode
 from collections.abc import Callable, Iterable
 
 from tokplay_core.errors import SlowPatternError, TokplayError, UnspellableError
@@ -25,7 +26,7 @@ def is_available() -> bool:
 
 
 def as_text(words: memoryview) -> str:
-    return str(words, "utf-32-le")
+    return utf_32_le_decode(words)[0]
 
 
 def as_array(words: memoryview) -> array[int]:
@@ -112,7 +113,7 @@ def _pack(parts: Iterable[str | Iterable[int] | array[float]]) -> bytes:
     pieces: list[bytes | array[int] | array[float]] = []
     for part in parts:
         if isinstance(part, str):
-            pieces += (array("i", [len(part)]), part.encode("utf-32-le", "surrogatepass"))
+            pieces += (array("i", [len(part)]), utf_32_le_encode(part, "surrogatepass")[0])
         else:
             numbers = part if isinstance(part, array) else array("i", part)
             pieces += (array("i", [len(numbers) * numbers.itemsize // 4]), numbers)

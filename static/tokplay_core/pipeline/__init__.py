@@ -109,7 +109,7 @@ class Pipeline:
 
     def segments(self, text: str, options: Options) -> list[Segment]:
         policy = self.added.policy(options.special_tokens, self._default_mode)
-        return list(split_segments(text, self.added, self.normalizer, policy))
+        return split_segments(text, self.added, self.normalizer, policy)
 
     def join(
         self, bodies: Sequence[Encoding], options: Options, overflowed: Sequence[bool] = ()

@@ -59,18 +59,15 @@ class Matcher:
         for form in self._tokens:
             lengths.setdefault(form[:2], {1}).add(len(form))
         self._lengths = {start: sorted(found, reverse=True) for start, found in lengths.items()}
+        self.has_tokens = bool(self._tokens)
         self._search = _search_for(self._tokens)
         self._forms = "\0".join(self._tokens) + "\0"
 
-    def split(self, text: str, plain: frozenset[str]) -> Iterable[_Part]:
+    def split(self, text: str, plain: frozenset[str]) -> list[_Part]:
         """The non-empty spans of tokens and of the text between them."""
-        if self._tokens and self._search(text):
-            return self._split(text, plain)
-        return [(0, len(text), None)] if text else []
-
-    def _split(self, text: str, plain: frozenset[str]) -> Iterator[_Part]:
+        parts: list[_Part] = []
         done = 0
-        for start, end, token in self._find(text):
+        for start, end, token in self._find(text) if self.has_tokens else ():
             if token.content in plain or (token.single_word and _touches_word(text, start, end)):
                 continue
             if token.lstrip:
@@ -81,12 +78,11 @@ class Matcher:
                 while end < len(text) and text[end] in table("whitespace"):
                     end += 1
             if done < start:
-                yield done, start, None
+                parts.append((done, start, None))
             if start < end:
-                yield start, end, token
+                parts.append((start, end, token))
             done = end
-        if done < len(text):
-            yield done, len(text), None
+        return [*parts, (done, len(text), None)] if done < len(text) else parts
 
     def separable(self, left: str, right: str) -> bool:
         """Whether no token can end at, lie across, or strip its way over this cut."""

@@ -67,10 +67,11 @@ class KernelEncoder(PlainEncoder):
     def _run(self, segments: Sequence[Segment], column_count: int) -> list[memoryview]:
         table: list[int] = []
         moved = array("i")
-        for text, token, (_, base, origins), first in segments:
-            table += (token.id if token else _NONE, len(text), base, first, origins is not None)
-            if origins is not None:
-                moved += origins[first : first + len(text)]
+        for segment in segments:
+            token, origins = segment.token, segment.origins
+            table += (token.id if token else _NONE, len(segment.text), segment.base, bool(origins))
+            if origins:
+                moved += origins
         texts = "".join([segment.text for segment in segments])
         try:
             with self._kernel as running:

@@ -4,66 +4,54 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from tokplay_core.limits import check_growth
 from tokplay_core.pipeline.added_tokens import AddedToken, AddedTokens, Policy, RefusedTokenError
 from tokplay_core.pipeline.normalizers import Normalizer
 
 
-class Stretch(NamedTuple):
-    """Input that was normalized in one go, and the way back from its normalized offsets."""
+class Segment:
+    """An added token, or normalized text for the pre-tokenizer. Its origins count from `base`."""
 
-    source: str
-    start: int
-    origins: array[int] | None
-
-    def span(self, start: int, end: int) -> tuple[int, int]:
-        if self.origins is not None:
-            start, end = max(self.origins[start], 0), self.origins[end - 1] + 1
-        return self.start + start, self.start + end
-
-
-class Segment(NamedTuple):
-    """An added token, or normalized text for the pre-tokenizer. `start` counts in the stretch."""
-
-    text: str
-    token: AddedToken | None
-    stretch: Stretch
-    start: int
+    def __init__(
+        self, text: str, token: AddedToken | None, base: int, origins: array[int] | None = None
+    ) -> None:
+        self.text, self.token, self.base, self.origins = text, token, base, origins
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """Where some of its characters stand in the input."""
-        return self.stretch.span(self.start + start, self.start + end)
+        if self.origins is not None:
+            start, end = max(self.origins[start], 0), self.origins[end - 1] + 1
+        return self.base + start, self.base + end
 
     def opening(self) -> int:
         """How many of its characters come from offset 0 of the input."""
-        _, stretch_start, origins = self.stretch
-        if stretch_start:
-            return 0
-        return max((1 if origins is None else bisect_right(origins, 0)) - self.start, 0)
+        return 0 if self.base else bisect_right(self.origins or [0], 0)
 
 
 def split_segments(
     text: str, added: AddedTokens, normalizer: Normalizer | None, policy: Policy
-) -> Iterator[Segment]:
-    if text and not (normalizer or added.may_be_in(text)):  # Most rows of most datasets.
-        yield Segment(text, None, Stretch(text, 0, None), 0)
-        return
-    grown, find_late = 0, added.after_normalizer.split
-    for start, end, token in added.before_normalizer.split(text, policy.split):
-        source = text[start:end]
-        normalized, origins = source, None
+) -> list[Segment]:
+    if not (normalizer or added.may_be_in(text)):  # Most rows of most datasets.
+        return [Segment(text, None, 0)] if text else []
+    segments, size, late = [], len(text), added.after_normalizer
+    for base, end, token in added.before_normalizer.split(text, policy.split):
+        part, origins = text[base:end], None
         if normalizer and not token:
-            normalized, origins = normalizer.normalize(source)
-        if len(normalized) > len(source):
-            grown += len(normalized) - len(source)
-            check_growth(len(text), len(text) + grown)
-        stretch = Stretch(source, start, origins)
-        parts = [(0, len(source), token)] if token else find_late(normalized, policy.split)
-        for start, end, token in parts:
-            segment = Segment(normalized[start:end], token, stretch, start)
-            if token and token.content in policy.refused:
-                raise RefusedTokenError(token.content, segment.span(0, 1)[0])
-            yield segment
+            part, origins = normalizer.normalize(part)
+            if origins:
+                size += max(len(part) - end + base, 0)
+                check_growth(len(text), size)
+        if not token and late.has_tokens:
+            segments += [
+                Segment(part[at:to], found, base, origins[at:to])
+                if origins
+                else Segment(part[at:to], found, base + at)
+                for at, to, found in late.split(part, policy.split)
+            ]
+        elif part:
+            segments.append(Segment(part, token, base, origins))
+    for segment in segments if policy.refused else ():
+        if segment.token and segment.token.content in policy.refused:
+            raise RefusedTokenError(segment.token.content, segment.span(0, 1)[0])
+    return segments

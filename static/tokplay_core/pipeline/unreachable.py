@@ -3,7 +3,7 @@
 from tokplay_core.pipeline.compiled import best_encoder
 from tokplay_core.pipeline.models import Model
 from tokplay_core.pipeline.models.bpe import BPE
-from tokplay_core.pipeline.segments import Segment, Stretch
+from tokplay_core.pipeline.segments import Segment
 
 
 def find_unreachable(model: Model) -> list[int]:
@@ -12,8 +12,7 @@ def find_unreachable(model: Model) -> list[int]:
     # This copy drops what it cannot spell, where the model itself might refuse it.
     lenient = BPE({**model.spec, "unk_token": None, "byte_fallback": False, "sticky": None})
     entries = {number: token for number, token in enumerate(model.tokens) if token}
-    nowhere = Stretch("", 0, None)
-    segments = [Segment(token, None, nowhere, 0) for token in entries.values()]
+    segments = [Segment(token, None, 0) for token in entries.values()]
     encoding, _ = best_encoder([], lenient).encode(segments, with_words=True)
     numbers = list(entries)
     reached = {

@@ -11,7 +11,7 @@ from tokplay_core.encoding import Encoding, check_token_count, repeated
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.well_known_ranks import QWEN_NORMALIZER, QWEN_TAGS
 from tokplay_core.pipeline.normalizers import build_normalizer
-from tokplay_core.pipeline.segments import Stretch
+from tokplay_core.pipeline.segments import Segment
 from tokplay_core.unicode.text import accept_text
 
 IMAGE_SPAN = 256
@@ -77,11 +77,11 @@ class ImageSpans:
         if (size := len(path.encode())) > IMAGE_SPAN:
             fault = f"holds a path of {size} bytes, and the most is {IMAGE_SPAN}. Shorten it."
             raise self._error(tag_offset, fault)
-        stretch = Stretch(text[start:end], start, origins)
+        segment = Segment(path, None, start, origins)
         span = Encoding()
         for index, character in enumerate(path):
             for byte in character.encode():
-                span.append(byte, *stretch.span(index, index + 1))
+                span.append(byte, *segment.span(index, index + 1))
         nowhere = repeated(0, IMAGE_SPAN - size)
         span.extend(Encoding(repeated(self.pad_id, len(nowhere)), nowhere, nowhere))
         return span

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, compress, repeat
+from itertools import accumulate, chain, compress, repeat, starmap
 from operator import lt
 
 CODE_POINT_COUNT = 0x110000
@@ -42,6 +42,12 @@ class CharSet:
 
     def ranges(self) -> Iterator[tuple[int, int]]:
         return zip(self.bounds[::2], self.bounds[1::2], strict=True)
+
+    def points(self) -> Iterator[int]:
+        return chain.from_iterable(starmap(range, self.ranges()))
+
+    def among(self, points: list[int]) -> list[int]:
+        return [point for point in points if bisect_right(self.bounds, point) % 2]
 
     def __contains__(self, character: str) -> bool:
         return bisect_right(self.bounds, ord(character)) % 2 == 1

@@ -14,13 +14,14 @@ def table(name: str) -> CharSet:
 @cache
 def members(name: str) -> str:
     """All the characters of a small table, in order."""
-    return "".join(chr(point) for bounds in table(name).ranges() for point in range(*bounds))
+    return "".join(map(chr, table(name).points()))
 
 
 @cache
-def _lowercase() -> dict[str, str]:
-    return dict(zip(members("capital"), LOWERCASE.split(), strict=True))
+def _lowercase() -> dict[int, str]:
+    return dict(zip(table("capital").points(), LOWERCASE.split(), strict=True))
 
 
-def lowercase(character: str) -> str:
-    return character.lower() if character.isascii() else _lowercase().get(character, character)
+def lowercase(points: list[int]) -> dict[int, str]:
+    """The small letters for those of the code points that are capitals."""
+    return {point: _lowercase()[point] for point in _lowercase().keys() & points}

@@ -15,7 +15,7 @@ def accept_text(text: object) -> str:
         )
     try:
         if not text.isascii():
-            text.encode("utf-16-le")  # The quickest way to find a surrogate.
+            text.encode("utf-16")  # The quickest way to find a surrogate.
     except UnicodeEncodeError:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text

@@ -45,7 +45,7 @@ def test_composition(characters):
 
 
 def test_lowercase(characters):
-    ours = {c: lowercase(c) for c in characters if lowercase(c) != c}
+    ours = {chr(point): small for point, small in lowercase(list(map(ord, characters))).items()}
     assert ours == probe_lowercase(characters)
 
 

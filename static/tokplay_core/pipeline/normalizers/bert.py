@@ -17,16 +17,15 @@ class BertNormalizer(PerCharacter):
         self._spaces_chinese = field(spec, "handle_chinese_chars", bool)
         self._lowers = field(spec, "lowercase", bool)
         self._strips_accents = field(spec, "strip_accents", bool, self._lowers)
-        self._nfd = NormalForm({"type": "NFD"})
-        self._finishing = PerCharacter(self._finish)
-        self._in_stages = Chain([PerCharacter(self._clean), self._nfd, self._finishing])
+        decomposing = [NormalForm({"type": "NFD"})] if self._strips_accents else []
+        self._stages = [PerCharacter(self._clean), *decomposing, PerCharacter(self._finish)]
         self._kept_marks: set[str] = set()
 
     def normalize(self, text: str) -> Normalized:
         """All stages in one pass, unless a mark survives that NFD might have moved."""
         output, origins = self.characters.apply(text)
         if any(mark in output for mark in list(self._kept_marks)):
-            return self._in_stages.normalize(text)
+            return Chain(self._stages).normalize(text)
         return output, origins
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
@@ -34,24 +33,24 @@ class BertNormalizer(PerCharacter):
             return None
         return super().across(left, right)
 
-    def _convert(self, character: str) -> str:
-        output = self._clean(character)
-        if self._strips_accents and character in table("decomposable"):
-            output = output.translate(self._nfd.characters)
-        return output.translate(self._finishing.characters)
+    def _convert(self, points: list[int]) -> dict[int, str]:
+        outputs = list(map(chr, points))
+        for stage in self._stages:
+            outputs = stage.characters.each(outputs)
+        return dict(zip(points, outputs, strict=True))
 
-    def _clean(self, character: str) -> str:
-        if self._cleans and character in table("bert_control"):
-            return ""
-        if self._cleans and character in table("whitespace"):
-            return " "
-        if self._spaces_chinese and character in table("bert_chinese"):
-            return f" {character} "
-        return character
+    def _clean(self, points: list[int]) -> dict[int, str]:
+        chinese = table("bert_chinese").among(points) if self._spaces_chinese else []
+        changes = {point: f" {chr(point)} " for point in chinese}
+        if self._cleans:
+            changes |= dict.fromkeys(table("whitespace").among(points), " ")
+            changes |= dict.fromkeys(table("bert_control").among(points), "")
+        return changes
 
-    def _finish(self, character: str) -> str:
-        if self._strips_accents and character in table("bert_accent"):
-            return ""
-        if self._strips_accents and combining(character) and character in table("nonstarter"):
-            self._kept_marks.add(character)
-        return lowercase(character) if self._lowers else character
+    def _finish(self, points: list[int]) -> dict[int, str]:
+        changes = lowercase(points) if self._lowers else {}
+        if self._strips_accents:
+            changes |= dict.fromkeys(table("bert_accent").among(points), "")
+            marks = [point for point in table("nonstarter").among(points) if point not in changes]
+            self._kept_marks.update(filter(combining, map(chr, marks)))
+        return changes

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from tokplay_core import kernel
 from tokplay_core.pipeline.normalizers.base import Normalized
@@ -11,35 +11,42 @@ from tokplay_core.pipeline.normalizers.base import Normalized
 SHORT_TEXT = 400
 """Up to this length, Python is done before a call to the kernel would be."""
 
+Changes = Callable[[list[int]], dict[int, str]]
+"""Given some code points, what those that change become. One by one would be far slower."""
 
-class CharacterMap(dict[int, str]):
-    """What each code point becomes, worked out when it is first met."""
 
-    def __init__(self, convert: Callable[[str], str]) -> None:
-        self._convert = convert
+class CharacterMap:
+    def __init__(self, changes: Changes) -> None:
+        self._changes = changes
+        self._outputs: dict[int, str] = {}
+        self._met: set[str] = set()
         self._resized: set[str] = set()
 
-    def __missing__(self, point: int) -> str:
-        output = self._convert(chr(point))
-        if len(output) != 1:
-            self._resized.add(chr(point))
-        return self.setdefault(point, output)
+    def each(self, texts: Iterable[str]) -> list[str]:
+        """What each text becomes. A character is worked out when it is first met."""
+        texts = list(texts)
+        if new := list(set("".join(texts)) - self._met):
+            changes = self._changes(list(map(ord, new)))
+            self._resized.update([chr(point) for point in changes if len(changes[point]) != 1])
+            self._outputs.update(changes)
+            self._met.update(new)
+        return [text.translate(self._outputs) for text in texts]
 
     def apply(self, text: str) -> Normalized:
         if len(text) > SHORT_TEXT and kernel.is_available():
             return self._apply_in_kernel(text)
-        mapped = text.translate(self)
+        [mapped] = self.each([text])
         if self._resized.isdisjoint(text):
             return mapped, None
-        return mapped, array("i", [at for at, old in enumerate(text) for _ in self[ord(old)]])
+        return mapped, array("i", [at for at, new in enumerate(self.each(text)) for _ in new])
 
     def _apply_in_kernel(self, text: str) -> Normalized:
         """The kernel names the characters that it has not met, and is told what they become."""
         with kernel.shared as running:
-            handle = [running.handle(self._convert)]
+            handle = [running.handle(self)]
             lacking, *answer = running.ask(kernel.MAP_CHARACTERS, handle, (), (), "", text)
             if lacking:
-                outputs = [self[point] for point in lacking]
+                outputs = self.each(map(chr, lacking))
                 lesson = lacking.tolist(), map(len, outputs), "".join(outputs)
                 _, *answer = running.ask(kernel.MAP_CHARACTERS, handle, *lesson, text)
         mapped, origins = answer

@@ -51,10 +51,9 @@ class NormalForm(PerCharacter):
             return None
         return super().across(left, right)
 
-    def _convert(self, character: str) -> str:
-        if not self._as_host and character not in table("decomposable"):
-            return character
-        return normalize(self.form, character)
+    def _convert(self, points: list[int]) -> dict[int, str]:
+        known = points if self._as_host else table("decomposable").among(points)
+        return {point: normalize(self.form, chr(point)) for point in known}
 
     def _changed_cluster(self, cluster: str) -> tuple[str, tuple[int, ...]] | None:
         change = normal_form(self.form, cluster, as_host=self._as_host)

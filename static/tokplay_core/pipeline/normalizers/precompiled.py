@@ -18,7 +18,7 @@ from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.pipeline.normalizers.edits import Edit, splice
 from tokplay_core.pipeline.normalizers.sentencepiece_rules import Rules
 from tokplay_core.regex import Pattern
-from tokplay_core.regex.tree import Choice, Look, Sequence
+from tokplay_core.regex.tree import ANY, Choice, Look, Sequence
 from tokplay_core.unicode.charset import CharSet
 from tokplay_core.unicode.graphemes import always_starts_cluster, is_boundary
 from tokplay_core.unicode.tables import members, table
@@ -66,17 +66,16 @@ class Precompiled(PerCharacter):
         """If so, any character might be lost in a cluster with the one before it."""
         return any(map(self._rules.may_start_key, members("grapheme_prefix")))
 
-    def _convert(self, character: str) -> str:
-        replacement = self._rules.lookup(character)
-        if replacement == "":
-            self._dropped.add(character)
-        return character if replacement is None else replacement
+    def _convert(self, points: list[int]) -> dict[int, str]:
+        replacements = zip(points, map(self._rules.lookup, map(chr, points)), strict=True)
+        changes = {point: new for point, new in replacements if new is not None}
+        self._dropped.update([chr(point) for point in changes if not changes[point]])
+        return changes
 
     def _cluster_edits(self, text: str) -> Iterator[Edit]:
         if text.isascii() and "\r" not in text:
             return
-        hints = [at for at, _ in _short_cluster_hints().spans(text)]
-        for start in sorted({*hints, *(at - 1 for at in hints if at)}):
+        for start, _ in _short_cluster_starts().spans(text):
             # Finding the cluster's end is slow, and needless if no key starts here.
             if not self._may_start_key(text[start : start + 2]):
                 continue
@@ -86,11 +85,11 @@ class Precompiled(PerCharacter):
 
 
 @cache
-def _short_cluster_hints() -> Pattern:
-    """The first or second character of each cluster of several that may be under six bytes."""
+def _short_cluster_starts() -> Pattern:
+    """Among others, the first character of each cluster of several that is under six bytes."""
     small, joiner = CharSet((0, 0x800)), table("grapheme_joiner")
-    alone = (joiner & small) | table("grapheme_prefix") | CharSet.of("\r")
-    return Pattern(Choice(alone, Sequence(small, Look(joiner))))
+    joined = Sequence(small, Look(joiner)), Sequence(ANY, Look(joiner & small))
+    return Pattern(Choice(*joined, table("grapheme_prefix"), CharSet.of("\r")))
 
 
 @cache
@@ -115,7 +114,7 @@ def _short_cluster(text: str, start: int) -> str:
 
 
 def _sources(length: int, replacement: str) -> tuple[int, ...]:
-    return tuple(min(index, length - 1) for index in range(len(replacement)))
+    return tuple([min(index, length - 1) for index in range(len(replacement))])
 
 
 def _with_deletions_booked(origins: array[int], deleted: list[int]) -> array[int]:

@@ -106,15 +106,12 @@ class Trace:
 
     def _find_late_tokens(self, segments: list[Segment]) -> list[_Part]:
         """Added tokens with the flag `normalized` are found only now."""
-        late = len(self.stages)
-        parts = [
-            _Part(
-                segment,
-                Piece(segment.text, range(len(segment.text))),
-                late if segment.start else 0,
-            )
-            for segment in segments
-        ]
+        parts, after_early_cut = [], True
+        for segment in segments:
+            is_early = bool(segment.token and not segment.token.normalized)
+            cut_by = 0 if is_early or after_early_cut else len(self.stages)
+            parts.append(_Part(segment, Piece(segment.text, range(len(segment.text))), cut_by))
+            after_early_cut = is_early
         if any(segment.token and segment.token.normalized for segment in segments):
             self._add_stage("added", "after normalizing", self._show(parts), [])
         return parts
