@@ -31,7 +31,7 @@ static void learn(u32 **table) {
 }
 
 // The reply: the characters that the table lacks; if none, the new text and any moved origins.
-void map_characters(void) {
+APART void map_characters(void) {
   static Buffer lacking, origins;
   u32 handle = take_exactly(1).at[0];
   require(handle < MOST_HANDLES);

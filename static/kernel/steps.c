@@ -134,7 +134,7 @@ APART static void run_steps(Step *step, Piece piece) {
 }
 
 // The reply: the count of tokens after each segment, Unigram's unknowns, and the columns asked for.
-void encode_segments(void) {
+APART void encode_segments(void) {
   column_count = take_exactly(1).at[0];
   require(column_count == 0 || column_count == WORDS || column_count == COLUMN_COUNT);
   Array table = take(), text = take(), origins = take();
