@@ -2,7 +2,7 @@
 #include "kernel.h"
 
 #define RECENT_BITS 15
-#define COMMON 0x200  // The characters below this include the alphabet that spells bytes.
+#define PLANE 0x10000
 #define NO_PAIR UINT64_MAX
 
 typedef struct {
@@ -19,7 +19,7 @@ static Pair *recent;  // Small enough to stay in the processor's cache.
 static u32 slot_count;
 static Buffer symbol_buffer, tree_buffer;
 static Symbol *symbols;
-static u32 count, common_ids[COMMON];
+static u32 count, known_ids[PLANE];  // By character, and counted from 1.
 
 // A tournament: leaf `count + n` holds the rank and place of the pair at n, and each node above
 // holds the lesser of its two children. So node 1 is the next merge, for a word of any length.
@@ -42,10 +42,11 @@ void load_merges(void) {
   require(!(model.falls_back_to_bytes && (prefix.length || suffix.length)));
   slots = allocate(slot_count = merged.length * 3 / 2 + 16, sizeof(Pair));
   for (u32 rank = 0; rank < merged.length; rank++) {
+    for (u32 next = rank; rank % BATCH == 0 && next < MIN(rank + BATCH, merged.length); next++)
+      touch(slots + scaled(hash_pair(lefts.at[next], rights.at[next]), slot_count));
     require(merged.at[rank] < model.id_count);
     *slot_for(lefts.at[rank], rights.at[rank]) = (Pair){lefts.at[rank], rights.at[rank], rank + 1};
   }
-  for (u32 point = 0; point < COMMON; point++) common_ids[point] = find((Array){&point, 1});
   recent = allocate(1u << RECENT_BITS, sizeof(Pair));
   __builtin_memset(recent, 0xFF, sizeof(Pair) << RECENT_BITS);
 }
@@ -77,10 +78,13 @@ static void add_symbol(u32 id, u32 size) {
 
 static u32 symbol_id(Array word, u32 at) {
   static Buffer spelling;
+  u32 point = word.at[at];
+  if (point < PLANE && !prefix.length && !suffix.length)
+    return (known_ids[point] = known_ids[point] ?: find(slice(word, at, at + 1)) + 1) - 1;
   Array head = at ? prefix : (Array){}, rest = slice(word, at, at + 1);
   if (suffix.length && at + 1 == word.length) {
     u32 *last = room_for(&spelling, 1ull + suffix.length);
-    last[0] = word.at[at];
+    last[0] = point;
     copy(last + 1, suffix);
     rest = (Array){last, 1 + suffix.length};
   }
@@ -88,12 +92,10 @@ static u32 symbol_id(Array word, u32 at) {
 }
 
 static void start_symbols(Array word) {
-  bool has_common = !prefix.length && !suffix.length;
   u32 unknown_size = 0;  // Of the unknown that waits to be written.
   symbol_buffer.length = count = 0;
   for (u32 at = 0; at < word.length; at++) {
-    u32 id = has_common && word.at[at] < COMMON ? common_ids[word.at[at]] : symbol_id(word, at);
-    u32 size = utf8_size(word.at[at]);
+    u32 id = symbol_id(word, at), size = utf8_size(word.at[at]);
     bool is_known = id != NONE || model.kind == RANKS;
     if (!is_known && has_bytes(slice(word, at, at + 1))) {
       for (u32 i = 0; i < size; i++) add_symbol(byte_id(word.at[at], i), 1);

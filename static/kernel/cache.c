@@ -3,17 +3,6 @@
 
 #define SLOT_BITS 16
 #define MOST_WORDS (1 << 20)
-#define FIRST_PLACE 2
-
-// At each place in the store: the key's length, the value's length, the key, and the value.
-Array key_at(const Cache *cache, u32 place) {
-  return (Array){cache->store.at + place + 2, cache->store.at[place]};
-}
-
-Array value_at(const Cache *cache, u32 place) {
-  const u32 *record = cache->store.at + place;
-  return (Array){record + 2 + record[0], record[1]};
-}
 
 // The key's place, or 0.
 u32 look_up(Cache *cache, Array key) {
@@ -26,13 +15,13 @@ u32 look_up(Cache *cache, Array key) {
 
 // For the key that was last looked up.
 APART u32 remember(Cache *cache, Array key, Array value) {
-  if (!cache->store.length || cache->store.length > MOST_WORDS) {
+  if (cache->store.length > MOST_WORDS) {
     __builtin_memset(cache->slots, 0, sizeof(u32) << SLOT_BITS);
-    cache->store.length = FIRST_PLACE, cache->epoch++;
+    cache->store.length = 0, cache->epoch++;
   }
   u32 place = cache->store.length, *record = extend(&cache->store, 2 + key.length + value.length);
   record[0] = key.length, record[1] = value.length;
-  copy(record + 2, key);
-  copy(record + 2 + key.length, value);
-  return *cache->slot = place;
+  copy(record + 2, value);
+  copy(record + 2 + value.length, key);
+  return *cache->slot = place + 2;
 }

@@ -46,6 +46,9 @@ static inline u32 hash_array(u32 hash, Array array) {
   return hash;
 }
 
+// Starts to fetch a slot that is needed soon.
+#define BATCH 32
+static inline void touch(const void *slot) { *(const volatile u32 *)slot; }
 static inline u32 scaled(u32 hash, u32 count) { return (u64)hash * count >> 32; }
 
 static inline u32 utf8_size(u32 point) {
@@ -64,7 +67,10 @@ void *enlarge(void *block, u64 old_size, u64 size);  // What is added is zero.
 static inline void require(bool sound) {
   if (!sound) fail(DAMAGED, (Array){});
 }
-static inline void *allocate(u64 count, u64 size) { return enlarge(0, 0, count * size); }
+// It is zero already, but a new page that is read before it is written costs twice as much.
+static inline void *allocate(u64 count, u64 size) {
+  return __builtin_memset(enlarge(0, 0, count * size), 0, count * size);
+}
 
 // messages.c
 typedef struct {
@@ -99,8 +105,14 @@ typedef struct {
 } Cache;
 u32 look_up(Cache *cache, Array key);
 u32 remember(Cache *cache, Array key, Array value);
-Array key_at(const Cache *cache, u32 place);
-Array value_at(const Cache *cache, u32 place);
+
+// A place in the store is where a value starts. Its key follows it, and both lengths precede it.
+static inline Array value_at(const Cache *cache, u32 place) {
+  return (Array){cache->store.at + place, cache->store.at[place - 1]};
+}
+static inline Array key_at(const Cache *cache, u32 place) {
+  return (Array){cache->store.at + place + cache->store.at[place - 1], cache->store.at[place - 2]};
+}
 
 // pattern.c
 #define MOST_HANDLES 256

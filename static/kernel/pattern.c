@@ -5,8 +5,8 @@
 #include "kernel.h"
 
 #define END_OF_TEXT 0x110000
-#define DEAD 0     // The state with no ways left.
-#define OPENING 1  // Not a state: its moves lead from a program's entry to the first state.
+#define ASCII 0x80
+#define DEAD 1  // The state with no ways left. The others are places in `states`.
 #define MOVE_SLOTS (1 << 15)
 #define DEEPEST 128
 #define FUEL_PER_CHARACTER 64
@@ -22,9 +22,11 @@ typedef struct {
   u32 operation, first, second, subject, back;
   Array bounds;  // The starts and ends of the set's ranges, in turn.
   u64 visit;
+  u32 state, epoch;  // For a scan that starts here.
 } Instruction;
 
-// `to` is twice the next state, plus 1 if a match ends before `point`.
+// `to` is twice the next state, plus 1 if a match ends before `point`. For ASCII, a state has a row
+// of these itself, in which 0 is not yet known.
 typedef struct {
   u32 from, point, to;
 } Move;
@@ -32,7 +34,7 @@ typedef struct {
 static Buffer program, pending, onward;
 static u32 entries[MOST_HANDLES];
 static Cache states;
-static Move moves[2 * MOVE_SLOTS];
+static Move moves[MOVE_SLOTS];
 i64 fuel;
 
 #define SIZE (sizeof(Instruction) / sizeof(u32))
@@ -48,9 +50,9 @@ void load_pattern(void) {
   for (const u32 *word = code.at; word < code.at + 5 * length; word += 5) {
     bool has_set = word[0] < LOOK;
     require(word[1] < length && word[2] < length && word[3] < (has_set ? set_count : length));
-    *(Instruction *)extend(&program, SIZE) = (Instruction){
-        word[0], base + word[1], base + word[2], base + word[3], word[4], sets[word[3] * has_set],
-        0};
+    Instruction *next = (Instruction *)extend(&program, SIZE);
+    next->operation = word[0], next->first = base + word[1], next->second = base + word[2];
+    next->subject = base + word[3], next->back = word[4], next->bounds = sets[word[3] * has_set];
   }
   entries[handle] = base + entry;
 }
@@ -70,10 +72,27 @@ static bool accepts(Array bounds, u32 point) {
 // A way is an instruction, and how many characters an atomic group has yet to pass before it.
 static void add_way(Buffer *ways, u32 index, u32 wait) { push(ways, index), push(ways, wait); }
 
-// A state's moves stand side by side, and those on ASCII have half of the table to themselves.
-static inline Move *move_for(u32 from, u32 point) {
-  return moves + (from * 32 + point) % MOVE_SLOTS + (point < 0x80 ? 0 : MOVE_SLOTS);
+// The state of the ways in `onward` from `first`, which it takes off.
+APART static u32 state_of(u32 first) {
+  static const u32 blank_row[ASCII];
+  Array ways = {onward.at + first, onward.length - first};
+  onward.length = first;
+  u32 epoch = states.epoch, state = ways.length ? look_up(&states, ways) : DEAD;
+  if (!state) state = remember(&states, ways, (Array){blank_row, ASCII});
+  if (states.epoch != epoch) __builtin_memset(moves, 0, sizeof moves);
+  return state;
 }
+
+static inline u32 first_state(u32 index) {
+  Instruction *entry = instruction(index);
+  if (!entry->state || entry->epoch != states.epoch) {
+    add_way(&onward, index, 0);
+    entry->state = state_of(onward.length - 2), entry->epoch = states.epoch;
+  }
+  return entry->state;
+}
+
+static inline Move *move_for(u32 from, u32 point) { return moves + (from + point) % MOVE_SLOTS; }
 
 static u32 scan(Search *search, u32 entry, u32 at, u32 depth);
 
@@ -83,8 +102,7 @@ APART static u32 work_out(Search *search, u32 from, u32 point, u32 at, u32 depth
   u64 visit = ++visits;
   u32 bottom = pending.length, first = onward.length, epoch = states.epoch;
   bool matches = false, holds_anywhere = true;
-  if (from == OPENING) add_way(&onward, point, 0);
-  Array ways = from == OPENING ? (Array){} : key_at(&states, from);
+  Array ways = key_at(&states, from);
   for (u32 i = ways.length; i; i -= 2) add_way(&pending, ways.at[i - 2], ways.at[i - 1]);
   while (pending.length > bottom && !matches) {
     if ((fuel -= FUEL_PER_INSTRUCTION) < 0) fail(TOO_SLOW, (Array){&search->handle, 1});
@@ -110,21 +128,17 @@ APART static u32 work_out(Search *search, u32 from, u32 point, u32 at, u32 depth
       default: add_way(&pending, end == NONE ? now->second : now->first, 0);
     }
   }
-  ways = (Array){onward.at + first, onward.length - first};
-  pending.length = bottom, onward.length = first;
-  u32 state = ways.length ? look_up(&states, ways) : DEAD;
-  if (ways.length && !state) state = remember(&states, ways, (Array){});
-  if (states.epoch != epoch)
-    __builtin_memset(moves, 0, sizeof moves);
-  else if (holds_anywhere)
-    *move_for(from, point) = (Move){from, point, 2 * state + matches};
-  return 2 * state + matches;
+  pending.length = bottom;
+  u32 to = 2 * state_of(first) + matches;
+  if (!holds_anywhere || states.epoch != epoch) return to;
+  if (point < ASCII) return states.store.at[from + point] = to;
+  return (*move_for(from, point) = (Move){from, point, to}).to;
 }
 
-static inline u32 follow(Search *search, u32 from, u32 point, u32 at, u32 depth) {
+static inline u32 known_move(u32 from, u32 point) {
+  if (point < ASCII) return states.store.at[from + point];
   const Move *move = move_for(from, point);
-  return move->from == from && move->point == point ? move->to
-                                                    : work_out(search, from, point, at, depth);
+  return move->from == from && move->point == point ? move->to : 0;
 }
 
 // A long scan leaves marks: its state, and the place in `ends` of its result. A later scan that
@@ -144,10 +158,11 @@ APART static u32 *mark_for(Search *search, u32 state, u32 at) {
 APART static u32 scan(Search *search, u32 entry, u32 at, u32 depth) {
   require(depth < DEEPEST);
   const Array text = search->text;
-  u32 state = follow(search, OPENING, entry, at, depth) / 2, start = at, end = NONE, result = NONE;
+  u32 state = first_state(entry), start = at, end = NONE, result = NONE;
   for (u32 stop = (at / STRIDE + 2) * STRIDE;; stop += STRIDE) {
     for (; state != DEAD && at < stop; at++) {
-      u32 to = follow(search, state, at < text.length ? text.at[at] : END_OF_TEXT, at, depth);
+      u32 point = at < text.length ? text.at[at] : END_OF_TEXT, to = known_move(state, point);
+      if (!to) to = work_out(search, state, point, at, depth);
       state = to / 2, end = to % 2 ? at : end;
     }
     if (state == DEAD) break;
@@ -175,8 +190,12 @@ void begin_search(Search *search, u32 handle, Array text) {
 // As in the reference engines, the search steps on after an empty match, and passes over one that
 // touches the match before it.
 bool next_match(Search *search) {
-  for (u32 start = search->from; start <= search->text.length; start++) {
-    u32 end = scan(search, entries[search->handle], start, 0);
+  const Array text = search->text;
+  u32 entry = entries[search->handle];
+  for (u32 start = search->from; start <= text.length; start++) {
+    u32 first = first_state(entry);
+    while (start < text.length && known_move(first, text.at[start]) == 2 * DEAD) start++;
+    u32 end = scan(search, entry, start, 0);
     if (end == NONE || end == search->end) continue;
     require(end >= start);
     search->start = start, search->end = end, search->from = end + (end == start);
