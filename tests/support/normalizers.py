@@ -8,7 +8,7 @@ from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
 from scripts.probe_unicode_graphemes import build_charsmap
 from tests.support.vocabularies import tokenizer_json
-from tokplay_core.pipeline.normalizers import build_normalizer
+from tokplay_core.pipeline.normalizers.registry import build_normalizer
 
 
 def sequence(*steps):

@@ -5,15 +5,24 @@ originals import a third of the standard library for those. These fit the pinned
 """
 
 STAND_INS = {
-    # zipimport would unpack each module twice: to learn its name, and to run it. A start makes no
-    # garbage worth collecting; the bridge turns the collector on again.
+    # zipimport opens its archive for each module, and unpacks it twice: to learn its name, and to
+    # run it. A start makes no garbage worth collecting; the bridge turns the collector on again.
     "sitecustomize.py": b"""
-import gc, zipimport
+import _io, gc, zipimport, zlib
+
+def read(archive, entry, archives={}):
+    if archive not in archives:
+        with _io.open_code(archive) as file:
+            archives[archive] = file.read()
+    data, size, header = archives[archive], entry[2], entry[4]
+    start = header + 30 + sum(memoryview(data[header + 26 : header + 30]).cast("H"))
+    stored = data[start : start + size]
+    return zlib.decompress(stored, -15) if entry[1] else stored
 
 def unpack_once(importer, name, unpack=zipimport._get_module_code, held={}):
     return held.pop(name, None) or held.setdefault(name, unpack(importer, name))
 
-zipimport._get_module_code = unpack_once
+zipimport._get_data, zipimport._get_module_code = read, unpack_once
 gc.disable()
 """,
     # Pyodide's C code imports it at once, but looks inside only when something is awaited.

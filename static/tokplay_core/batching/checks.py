@@ -6,6 +6,7 @@ import json
 from collections.abc import Sequence
 
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats.export import Settings
 
 
 def check_count(name: str, value: object, least: int) -> None:
@@ -17,6 +18,13 @@ def check_choice(name: str, value: object, choices: Sequence[bool | str]) -> Non
     if value not in choices:
         *others, last = map(json.dumps, choices)
         raise TokplayError(f"{name} can be {', '.join(others)} or {last}, not {value!r}.")
+
+
+def choose_side(settings: Settings, setting: str, chosen: str | None) -> str:
+    """The chosen `padding_side` or `truncation_side`, or else the tokenizer's own."""
+    side = chosen or settings.get(setting, "right")
+    check_choice(setting, side, ("left", "right"))
+    return str(side)
 
 
 def pair_up(texts: Sequence[str], text_pairs: Sequence[str] | None) -> list[tuple[str, ...]]:

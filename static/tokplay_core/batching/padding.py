@@ -9,6 +9,7 @@ from tokplay_core.batching.rows import Row
 from tokplay_core.encoding import with_none
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_BATCH_CELLS
+from tokplay_core.tokenizer.texts import TextMethods
 
 _Cell = TypeVar("_Cell")
 
@@ -36,9 +37,15 @@ class Padding(NamedTuple):
         return [self.fill(row.encoding.types.tolist(), self.type_id) for row in rows]
 
 
-def longest(rows: Sequence[Row]) -> int:
-    """The library measures only the first window of each text."""
-    return max((len(row.encoding) for row in rows if not row.window), default=0)
+def padding_for(
+    tokenizer: TextMethods, rows: Sequence[Row], to: bool | str, max_length: int, side: str
+) -> Padding:
+    if not to:
+        return Padding()
+    # The library measures only the first window of each text.
+    longest = max((len(row.encoding) for row in rows if not row.window), default=0)
+    width = max_length if to == "max_length" else longest
+    return Padding(width, side, tokenizer.pad_token()[0], tokenizer.settings.get("pad_type_id", 0))
 
 
 def pad_rows(

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tokplay_core.batching.truncation import Truncation, Windows, window_order
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_BATCH_CELLS
-
-if TYPE_CHECKING:
-    from tokplay_core.tokenizer.texts import TextMethods
+from tokplay_core.tokenizer.texts import TextMethods
 
 
 class Row(NamedTuple):

@@ -19,6 +19,8 @@ _TRAPPED, _NO_MEMORY, _DAMAGED, _UNSPELLABLE, _TOO_SLOW = range(5)
 # An instance never gives memory back, so past either of these it is dropped.
 _MOST_HANDLES = 128
 _MOST_ROOM = 1 << 22
+# Past this, copying the parts of a request together takes longer than writing each.
+_MOST_JOINED = 1 << 18
 
 
 def is_available() -> bool:
@@ -65,14 +67,17 @@ class Kernel:
         return self._handles[owner]
 
     def ask(self, operation: int, *parts: str | Iterable[int] | array[float]) -> list[memoryview]:
-        request = _pack(parts)
-        length = len(request) // 4
+        pieces = _pack(parts)
+        length = sum(map(len, pieces)) // 4
         try:
             instance = self._instance = self._instance or _start()
             if length > self._room:
                 self._address, self._room = instance.call("open", length), length
-            instance.write(self._address, request)
-            del request
+            address = self._address
+            for piece in pieces if length > _MOST_JOINED else [b"".join(pieces)]:
+                instance.write(address, piece)
+                address += len(piece)
+            del pieces
             place = instance.call("answer", operation, length)
         except Exception as trap:  # Each host has an exception of its own.
             raise self._failure() from trap
@@ -109,15 +114,15 @@ def _read(instance: hosts.Instance, place: int) -> memoryview:
     return memoryview(instance.read(address, 4 * length)).cast("i")
 
 
-def _pack(parts: Iterable[str | Iterable[int] | array[float]]) -> bytes:
-    pieces: list[bytes | array[int] | array[float]] = []
+def _pack(parts: Iterable[str | Iterable[int] | array[float]]) -> list[hosts.Data]:
+    pieces: list[hosts.Data] = []
     for part in parts:
         if isinstance(part, str):
-            pieces += (array("i", [len(part)]), utf_32_le_encode(part, "surrogatepass")[0])
+            data: hosts.Data = utf_32_le_encode(part, "surrogatepass")[0]
         else:
-            numbers = part if isinstance(part, array) else array("i", part)
-            pieces += (array("i", [len(numbers) * numbers.itemsize // 4]), numbers)
-    return b"".join(pieces)
+            data = memoryview(part if isinstance(part, array) else array("i", part)).cast("B")
+        pieces += ((len(data) // 4).to_bytes(4, "little"), data)
+    return pieces
 
 
 shared = Kernel()

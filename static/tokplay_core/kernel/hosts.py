@@ -7,11 +7,13 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Protocol
 
+Data = bytes | memoryview
+
 
 class Instance(Protocol):
     def call(self, export: str, *arguments: int) -> int: ...
 
-    def write(self, address: int, data: bytes) -> None: ...
+    def write(self, address: int, data: Data) -> None: ...
 
     def read(self, address: int, size: int) -> bytes: ...
 
@@ -50,7 +52,7 @@ def _in_browser() -> Callable[[], Instance]:
         def call(self, export: str, *arguments: int) -> int:
             return int(getattr(self._exports, export)(*arguments))
 
-        def write(self, address: int, data: bytes) -> None:
+        def write(self, address: int, data: Data) -> None:
             view(self._memory.buffer, address, len(data)).assign(data)
 
         def read(self, address: int, size: int) -> bytes:
@@ -86,7 +88,7 @@ def _in_wasmtime() -> Callable[[], Instance]:
         def call(self, export: str, *arguments: int) -> int:
             return int(self._exports[export](self._store, *arguments))
 
-        def write(self, address: int, data: bytes) -> None:
+        def write(self, address: int, data: Data) -> None:
             self._window(address, len(data))[:] = data
 
         def read(self, address: int, size: int) -> bytes:

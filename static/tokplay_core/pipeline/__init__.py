@@ -13,7 +13,7 @@ from tokplay_core.formats.export import Export
 from tokplay_core.pipeline.added_tokens import AddedTokens, SpecialTokens
 from tokplay_core.pipeline.compiled import best_encoder
 from tokplay_core.pipeline.models import build_model
-from tokplay_core.pipeline.normalizers import build_normalizer
+from tokplay_core.pipeline.normalizers import Normalizer
 from tokplay_core.pipeline.post_step import PostStep
 from tokplay_core.pipeline.pre_tokenizers import build_pre_tokenizers
 from tokplay_core.pipeline.pre_tokenizers.steps import SpellBytes
@@ -35,8 +35,11 @@ class Options(NamedTuple):
 
 class Pipeline:
     def __init__(self, export: Export, post_step: PostStep | None = None) -> None:
-        normalizer = export["normalizer"]
-        self.normalizer = None if normalizer is None else build_normalizer(normalizer)
+        self.normalizer: Normalizer | None = None
+        if export["normalizer"] is not None:  # Many have none, and so start sooner.
+            from tokplay_core.pipeline.normalizers.registry import build_normalizer
+
+            self.normalizer = build_normalizer(export["normalizer"])
         self.added = AddedTokens(export["added_tokens"], self.normalizer)
         self.pre_tokenizers = build_pre_tokenizers(export["pre_tokenizer"])
         self.model = build_model(export["model"])

@@ -113,7 +113,12 @@ def _describe_model(model: Model) -> list[Any]:
         isinstance(model, MergingModel) and model.ignore_merges,
         model.byte_fallback,
     )
-    parts = [options, model.prefix, model.suffix, model.tokens.text + "".join(model.aliases)]
+    parts: list[Any] = [
+        options,
+        model.prefix,
+        model.suffix,
+        model.tokens.text + "".join(model.aliases),
+    ]
     parts += [model.aliases.values(), model.tokens.lengths + array("i", map(len, model.aliases))]
     if isinstance(model, Unigram):
         return [*parts, model.scores + array("d", [model.unknown_score])]

@@ -2,12 +2,15 @@
 
 from tokplay_core.formats.export import Export
 from tokplay_core.pipeline.post_step import PostStep
-from tokplay_core.presets.infilling import RefuseInfilling
-from tokplay_core.presets.qwen_vl import ImageSpans
 
 
 def build_post_step(export: Export) -> PostStep | None:
     if token := export["settings"].get("infill_token"):
+        from tokplay_core.presets.infilling import RefuseInfilling
+
         return RefuseInfilling(token)
-    preset = export["preset"]
-    return ImageSpans(preset["tags"]) if preset and "tags" in preset else None
+    if (preset := export["preset"]) and "tags" in preset:
+        from tokplay_core.presets.qwen_vl import ImageSpans
+
+        return ImageSpans(preset["tags"])
+    return None

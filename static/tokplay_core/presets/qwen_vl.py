@@ -10,7 +10,7 @@ from typing import Any
 from tokplay_core.encoding import Encoding, check_token_count, repeated
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.well_known_ranks import QWEN_NORMALIZER, QWEN_TAGS
-from tokplay_core.pipeline.normalizers import build_normalizer
+from tokplay_core.pipeline.normalizers.registry import build_normalizer
 from tokplay_core.pipeline.segments import Segment
 from tokplay_core.unicode.text import accept_text
 

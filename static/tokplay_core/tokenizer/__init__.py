@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.presets.qwen_vl import ImageSpans
 from tokplay_core.tokenizer.batches import BatchMethods
 from tokplay_core.tokenizer.chats import ChatMethods
+
+if TYPE_CHECKING:
+    from tokplay_core.presets.qwen_vl import ImageSpans
 
 
 class Tokenizer(BatchMethods, ChatMethods):
@@ -29,6 +31,8 @@ class Tokenizer(BatchMethods, ChatMethods):
         return self.image_spans().restore_images(text, parts)
 
     def image_spans(self) -> ImageSpans:
+        from tokplay_core.presets.qwen_vl import ImageSpans
+
         if not isinstance(self.pipeline.post_step, ImageSpans):
             raise TokplayError("Image prompts need the preset qwen-vl. Choose such a tokenizer.")
         return self.pipeline.post_step

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from tokplay_core.batching.checks import check_choice, check_count, pair_up
-from tokplay_core.batching.chunks import Chunk, Chunker
-from tokplay_core.batching.padding import Batch, Padding, longest, pad_rows
-from tokplay_core.batching.rows import Row, encode_rows
-from tokplay_core.batching.truncation import STRATEGIES, Truncation
 from tokplay_core.errors import TokplayError
 from tokplay_core.tokenizer.texts import TextMethods
 
-_SIDES = ("left", "right")
+if TYPE_CHECKING:  # Most visits make no batch, so its modules are imported on first use.
+    from tokplay_core.batching.chunks import Chunk
+    from tokplay_core.batching.padding import Batch
 
 
 class BatchMethods(TextMethods):
@@ -36,13 +34,18 @@ class BatchMethods(TextMethods):
         >>> bert.batch(["Hi", "Hi there"])["attention_mask"]
         [[1, 1, 1, 0], [1, 1, 1, 1]]
         """
+        from tokplay_core.batching.checks import check_choice, check_count, choose_side, pair_up
+        from tokplay_core.batching.padding import pad_rows, padding_for
+        from tokplay_core.batching.rows import encode_rows
+        from tokplay_core.batching.truncation import STRATEGIES, Truncation
+
         samples = pair_up(texts, text_pairs)
         check_choice("padding", padding, (True, False, "longest", "max_length"))
         check_choice("truncation", truncation, (True, False, *STRATEGIES))
         check_count("max_length", max_length, 0)
         check_count("stride", stride, 0)
-        padding_side = self.side("padding_side", padding_side)
-        truncation_side = self.side("truncation_side", truncation_side)
+        padding_side = choose_side(self.settings, "padding_side", padding_side)
+        truncation_side = choose_side(self.settings, "truncation_side", truncation_side)
         if truncation == "only_second" and text_pairs is None:
             raise TokplayError(
                 'truncation is "only_second", but there are no text_pairs. Give them, or set '
@@ -59,7 +62,7 @@ class BatchMethods(TextMethods):
         rows = list(
             encode_rows(self, samples, cut, add_special_tokens=add_special_tokens, details=details)
         )
-        filling = self.padding(rows, padding, max_length, padding_side)
+        filling = padding_for(self, rows, padding, max_length, padding_side)
         batch = pad_rows(rows, filling, details=details)
         if return_overflowing_tokens:
             batch["overflow_to_sample_mapping"] = [row.sample for row in rows]
@@ -74,19 +77,9 @@ class BatchMethods(TextMethods):
         return list(self.iter_chunks(text, max_tokens, overlap=overlap))
 
     def iter_chunks(self, text: str, max_tokens: int, *, overlap: int = 0) -> Iterator[Chunk]:
+        from tokplay_core.batching.chunks import Chunker
+
         return iter(Chunker(self.count, text, max_tokens, overlap))
-
-    def side(self, setting: str, chosen: str | None) -> str:
-        """The chosen `padding_side` or `truncation_side`, or else this tokenizer's own."""
-        side = chosen or self.settings.get(setting, "right")
-        check_choice(setting, side, _SIDES)
-        return str(side)
-
-    def padding(self, rows: Sequence[Row], to: bool | str, max_length: int, side: str) -> Padding:
-        if not to:
-            return Padding()
-        width = max_length if to == "max_length" else longest(rows)
-        return Padding(width, side, self.pad_token()[0], self.settings.get("pad_type_id", 0))
 
     def _check_stride(self, stride: int, max_length: int, add_special_tokens: bool) -> None:
         """A stride that no text could be windowed by is refused even where all of them fit."""

@@ -7,8 +7,8 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from tokplay_core.batching.checks import check_count
-from tokplay_core.batching.padding import Padding, pad_rows
+from tokplay_core.batching.checks import check_count, choose_side
+from tokplay_core.batching.padding import Padding, pad_rows, padding_for
 from tokplay_core.batching.rows import encode_rows
 from tokplay_core.batching.truncation import Truncation
 from tokplay_core.errors import TokplayError
@@ -54,7 +54,7 @@ def grid(
         raise TokplayError("There is no second text to truncate. Add one, or change the strategy.")
     cut = None
     if strategy and max_length is not None:
-        side = tokenizer.side("truncation_side", truncation_side)
+        side = choose_side(tokenizer.settings, "truncation_side", truncation_side)
         cut = Truncation(strategy, max_length, side, stride if windows else 0, windows)
     typed = _uses_type_ids(tokenizer)
     rows = []
@@ -76,9 +76,9 @@ def grid(
     if padding == "max_length" and max_length is None:
         padding = "longest"
         notes.append(_NO_LENGTH)
-    side = tokenizer.side("padding_side", padding_side)
+    side = choose_side(tokenizer.settings, "padding_side", padding_side)
     try:
-        filling = tokenizer.padding(rows, padding, max_length or 0, side)
+        filling = padding_for(tokenizer, rows, padding, max_length or 0, side)
         if padding and tokenizer.pad_token()[1]:
             notes.append(_END_PADS.format(tokenizer.id_to_token(filling.token_id)))
     except TokplayError:

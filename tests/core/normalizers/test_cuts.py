@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.normalizer_cases import LAST_ONLY, SPECS, random_sequences, tricky_texts
 from tests.support.normalizers import sequence, t5, traced
-from tokplay_core.pipeline.normalizers import build_normalizer
+from tokplay_core.pipeline.normalizers.registry import build_normalizer
 
 # These can insert text at a cut, or have a key that takes in the character after it.
 NEVER_CUT = {"odd-rules", "replace-empty-matches", "replace-empty-string", "replace-line-start"}

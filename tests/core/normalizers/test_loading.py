@@ -10,7 +10,7 @@ from tokenizers import normalizers
 from tests.support.normalizer_cases import SPECS, tricky_texts
 from tests.support.normalizers import Pair, precompiled, replace, sequence, traced
 from tokplay_core.errors import TokplayError, UnsupportedError
-from tokplay_core.pipeline.normalizers import NORMALIZERS, build_normalizer
+from tokplay_core.pipeline.normalizers.registry import NORMALIZERS, build_normalizer
 
 
 def test_every_normalizer_of_the_library_is_here_and_tested():

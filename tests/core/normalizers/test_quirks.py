@@ -7,7 +7,7 @@ import pytest
 from tests.support.normalizer_cases import tricky_texts
 from tests.support.normalizers import Pair, replace, sequence, traced
 from tokplay_core.errors import UnsupportedError
-from tokplay_core.pipeline.normalizers import build_normalizer
+from tokplay_core.pipeline.normalizers.registry import build_normalizer
 
 
 @pytest.mark.parametrize(

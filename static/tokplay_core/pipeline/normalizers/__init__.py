@@ -1,52 +1,38 @@
 """The normalizer stage: rewrites text, and tells where each new character came from."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-from tokplay_core.formats.registry import Spec, build_component, field
-from tokplay_core.pipeline.normalizers.base import Normalizer
-from tokplay_core.pipeline.normalizers.bert import BertNormalizer
-from tokplay_core.pipeline.normalizers.characters import ByteLevel, Lowercase, Nmt, StripAccents
-from tokplay_core.pipeline.normalizers.edges import Prepend, Strip
-from tokplay_core.pipeline.normalizers.forms import NormalForm
-from tokplay_core.pipeline.normalizers.precompiled import Precompiled
-from tokplay_core.pipeline.normalizers.replace import Replace
-from tokplay_core.pipeline.normalizers.sequence import Chain
+from array import array
 
-__all__ = ["NORMALIZERS", "Normalizer", "build_normalizer"]
+# The new text and, for each of its characters, the index of the input character whose span it
+# takes. None stands for 0, 1, 2, ... and -1 for the library's empty span at the start.
+Normalized = tuple[str, "array[int] | None"]
 
 
-class Sequence(Chain):
-    def __init__(self, spec: Spec) -> None:
-        super().__init__(map(build_normalizer, field(spec, "normalizers", list)))
+class Normalizer:
+    # Whether the library can run it on characters to which an earlier step gave the empty span.
+    takes_empty_spans = False
 
+    @property
+    def name(self) -> str:
+        """The type in tokenizer.json."""
+        return type(self).__name__
 
-_KINDS = BertNormalizer, ByteLevel, Lowercase, Nmt, Precompiled, Prepend, Replace, Sequence, Strip
-NORMALIZERS: dict[str, Callable[[Spec], Normalizer]] = {
-    **{kind.__name__: kind for kind in (*_KINDS, StripAccents)},
-    **dict.fromkeys(("NFC", "NFD", "NFKC", "NFKD"), NormalForm),
-}
+    def normalize(self, text: str) -> Normalized:
+        raise NotImplementedError
 
-# Old files name no type. The library then takes the first of these whose fields are all there.
-_TELLING_FIELDS = {
-    "BertNormalizer": {"clean_text", "handle_chinese_chars", "lowercase"},
-    "Strip": {"strip_left", "strip_right"},
-    "Sequence": {"normalizers"},
-    "Precompiled": {"precompiled_charsmap"},
-    "Replace": {"pattern", "content"},
-    "Prepend": {"prepend"},
-}
+    def steps(self) -> list[Normalizer]:
+        """Itself, or the parts of a sequence, flattened."""
+        return [self]
 
+    def across(self, left: str, right: str) -> tuple[str, str] | None:
+        """The characters either side of a cut in the output, if a text can be cut between these.
 
-def build_normalizer(spec: Spec) -> Normalizer:
-    if isinstance(spec, dict):
-        spec = {**spec, "type": _type_of(spec)}
-    return build_component("normalizer", NORMALIZERS, spec)
+        That is so when, for every A ending in `left` and B starting with `right`, A + B normalizes
+        to what A does, followed by what `left + B` adds to `left` alone. Any doubt gives None.
+        """
+        raise NotImplementedError
 
-
-def _type_of(spec: Spec) -> object:
-    kind = spec.get("type")
-    if kind == "Bert":
-        return "BertNormalizer"
-    if isinstance(kind, str) and kind in NORMALIZERS:
-        return kind
-    return next((name for name, fields in _TELLING_FIELDS.items() if fields <= spec.keys()), kind)
+    def drifts(self, text: str) -> bool:
+        """Whether the start of this text shifts all later offsets, so that it cannot be cut."""
+        return False

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Iterable
 
 from tokplay_core import kernel
-from tokplay_core.pipeline.normalizers.base import Normalized
+from tokplay_core.pipeline.normalizers import Normalized
 
 SHORT_TEXT = 400
 """Up to this length, Python is done before a call to the kernel would be."""

@@ -1,7 +1,7 @@
 """The normalizers that look at one character at a time."""
 
 from tokplay_core.formats.registry import Spec
-from tokplay_core.pipeline.normalizers.base import Normalized, Normalizer
+from tokplay_core.pipeline.normalizers import Normalized, Normalizer
 from tokplay_core.pipeline.normalizers.character_map import Changes, CharacterMap
 from tokplay_core.unicode.byte_alphabet import spell
 from tokplay_core.unicode.tables import lowercase, table

@@ -2,7 +2,7 @@
 
 from tokplay_core.encoding import repeated
 from tokplay_core.formats.registry import Spec, field
-from tokplay_core.pipeline.normalizers.base import Normalized, Normalizer
+from tokplay_core.pipeline.normalizers import Normalized, Normalizer
 from tokplay_core.pipeline.normalizers.edits import positions
 from tokplay_core.unicode.tables import members, table
 

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 
-from tokplay_core.pipeline.normalizers.base import Normalized
+from tokplay_core.pipeline.normalizers import Normalized
 
 # Start, end, the replacement, and the origin of each of its characters, counted from the start.
 Edit = tuple[int, int, str, tuple[int, ...]]

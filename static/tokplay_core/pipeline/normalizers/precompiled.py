@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
 from tokplay_core.formats.registry import Spec, field
-from tokplay_core.pipeline.normalizers.base import Normalized
+from tokplay_core.pipeline.normalizers import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.pipeline.normalizers.edits import Edit, splice
 from tokplay_core.pipeline.normalizers.sentencepiece_rules import Rules

@@ -3,7 +3,7 @@
 from tokplay_core.formats.registry import Spec, field
 from tokplay_core.limits import check_growth
 from tokplay_core.pipeline.fields import read_pattern
-from tokplay_core.pipeline.normalizers.base import Normalized, Normalizer
+from tokplay_core.pipeline.normalizers import Normalized, Normalizer
 from tokplay_core.pipeline.normalizers.edits import splice
 
 

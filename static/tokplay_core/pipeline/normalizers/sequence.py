@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from tokplay_core.errors import UnsupportedError
 from tokplay_core.limits import check_growth
-from tokplay_core.pipeline.normalizers.base import Normalized, Normalizer
+from tokplay_core.pipeline.normalizers import Normalized, Normalizer
 
 
 class Chain(Normalizer):
