@@ -1,5 +1,7 @@
 """What the page's worker may ask of the core. Requests and answers are JSON or packed integers."""
 
+from __future__ import annotations
+
 import gc
 import io
 import json

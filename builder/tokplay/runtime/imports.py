@@ -13,8 +13,8 @@ Files = Mapping[str, bytes]
 # What no import statement at the top of a module reveals.
 _IMPORTED_OTHERWISE = (
     # By Pyodide's C and JavaScript, as it starts.
-    *("_pyodide._future_helper", "_pyodide.docstring", "_pyodide.jsbind", "asyncio"),
-    *("pyodide._package_loader", "pyodide.code", "pyodide.ffi", "sitecustomize"),
+    *("_pyodide._core_docs", "_pyodide._future_helper", "_pyodide.docstring", "_pyodide.jsbind"),
+    *("pyodide._package_loader", "pyodide.code", "pyodide.ffi", "asyncio", "sitecustomize"),
     # By `typing`, for the first class with fields.
     "annotationlib",
     # By name, when text is encoded or decoded.

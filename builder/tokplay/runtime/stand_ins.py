@@ -5,11 +5,10 @@ originals import a third of the standard library for those. These fit the pinned
 """
 
 STAND_INS = {
-    # zipimport opens its archive for each module, and unpacks it twice: to learn its name, and to
-    # run it. A start makes no garbage worth collecting; the bridge turns the collector on again.
     "sitecustomize.py": b"""
 import _io, gc, zipimport, zlib
 
+# zipimport opens its archive for each module, and unpacks it twice: to name it, and to run it.
 def read(archive, entry, archives={}):
     if archive not in archives:
         with _io.open_code(archive) as file:
@@ -23,13 +22,20 @@ def unpack_once(importer, name, unpack=zipimport._get_module_code, held={}):
     return held.pop(name, None) or held.setdefault(name, unpack(importer, name))
 
 zipimport._get_data, zipimport._get_module_code = read, unpack_once
+
+# A start makes no garbage worth collecting. The bridge turns the collector on again.
 gc.disable()
+
+# Nothing reads annotations here, and `typing` would compile each one of a class with fields.
+import typing
+typing._make_forward_ref = lambda code, **_: code
 """,
     # Pyodide's C code imports it at once, but looks inside only when something is awaited.
     "asyncio/__init__.py": b"",
     # The original starts the event loop.
     "pyodide/__init__.py": b"",
     "pyodide/code.py": b"",
+    "pyodide/ffi/__init__.py": b"",
     # Pyodide's JavaScript uses these as it starts.
     "pyodide/_package_loader.py": b"""
 class Folder:
@@ -72,6 +78,22 @@ def ignore(*arguments):
 
 unregister_js_module = register_js_finder = register_windows_finder = ignore
 register_module_not_found_hook = add_note_to_module_not_found_error = ignore
+""",
+    # Apart from these, the C code takes only documentation from it.
+    "_pyodide/_core_docs.py": b"""
+class _JsProxyMetaClass(type): pass
+class InternalError(Exception): pass
+class ConversionError(Exception): pass
+class JsBigInt(int): pass
+jsnull = object()
+
+class Blank:
+    __getattr__ = __call__ = lambda self, _: self
+
+def __getattr__(name):
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return Blank()
 """,
     "_pyodide/docstring.py": b"""
 def get_cmeth_docstring(function):
