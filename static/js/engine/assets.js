@@ -14,7 +14,7 @@ export class Assets {
   #onDownload;
   /** @type {Map<string, Promise<Bytes>>} */
   #files = new Map();
-  /** @type {Promise<Wasm> | undefined} */
+  /** @type {{compiled: Promise<Wasm>, checked: Promise<Wasm>} | undefined} */
   #wasm;
   /** Bytes so far of the downloads that overlap. @type {Map<SiteFile, number>} */
   #progress = new Map();
@@ -69,14 +69,17 @@ export class Assets {
   }
 
   /**
-   * Compiled while it arrives, and kept, which makes a restart quick.
+   * Compiled while it arrives, and kept, which makes a restart quick. Python may start on it while
+   * its sum is checked, but must not be used before.
    * @param {SiteFile} file
    */
   wasm(file) {
-    this.#wasm ??= this.#compile(file).catch((error) => {
-      this.#wasm = undefined;
-      throw error;
-    });
+    if (!this.#wasm) {
+      this.#wasm = this.#compile(file);
+      this.#wasm.checked.catch(() => {
+        this.#wasm = undefined;
+      });
+    }
     return this.#wasm;
   }
 
@@ -91,14 +94,21 @@ export class Assets {
   }
 
   /** @param {SiteFile} file */
-  async #compile(file) {
+  #compile(file) {
+    /** @type {(module: Wasm) => void} */
+    let deliver;
+    /** @type {Promise<Wasm>} */
+    const early = new Promise((resolve) => {
+      deliver = resolve;
+    });
     /** @type {Promise<WebAssembly.Module | undefined> | undefined} */
     let streamed;
-    const bytes = await this.#fetch(file, (response) => {
+    const checked = this.#fetch(file, (response) => {
       // Fails on a server that sends the wrong media type.
       streamed = WebAssembly.compileStreaming(response.clone()).catch(() => undefined);
-    });
-    return (await streamed) ?? WebAssembly.compile(bytes);
+      streamed.then((module) => module && deliver(module));
+    }).then(async (bytes) => (await streamed) ?? WebAssembly.compile(bytes));
+    return { compiled: Promise.race([early, checked]), checked };
   }
 
   /**

@@ -32,16 +32,20 @@ export async function boot(manifest, assets, onFault) {
   try {
     connection = new Connection(stubUrl, (fault) => booted && onFault(fault));
     const names = /** @type {const} */ (["lock", "stdlib", "core"]);
+    const { compiled, checked } = assets.wasm(runtime.wasm);
     const [, wasm, ...contents] = await Promise.all([
       importScripts(connection, manifest, assets),
-      assets.wasm(runtime.wasm),
+      compiled,
       ...names.map((name) => assets.bytes(runtime[name])),
     ]);
     /** @type {[string, Bytes][]} */
     const files = names.map((name, n) => [name, contents[n]]);
     const began = performance.now();
     const request = { operation: "boot", json: "{}", files, wasm };
-    const limits = await connection.request(request, () => BOOT_SECONDS);
+    const starting = connection.request(request, () => BOOT_SECONDS);
+    starting.catch(() => {}); // If the module is damaged, that is the failure to report.
+    await checked;
+    const limits = await starting;
     booted = true;
     const slowness = Math.min(Math.max((performance.now() - began) / USUAL_BOOT_MS, 1), 5);
     return { connection, limits, slowness };

@@ -41,7 +41,8 @@ export class EmbeddedAssets {
    * @param {SiteFile} file
    */
   wasm(file) {
-    return unpack(file.path);
+    const checked = unpack(file.path);
+    return { compiled: checked, checked };
   }
 
   /** @param {SiteFile} file */

@@ -3,6 +3,7 @@
 /** @import { Bytes, Reply, Wasm } from "../engine/types.js" */
 /** @typedef {typeof import("pyodide")} Loader */
 /** @typedef {{default: any}} Runtime */
+/** @typedef {{wasm?: Wasm, files: Map<string, Bytes>}} Supplies the files are "lock", "stdlib" and "core" */
 /** @typedef {Awaited<ReturnType<typeof bootPython>>} Python */
 
 // Never contacted: Pyodide wants a URL for its files, and `supply` answers for it.
@@ -10,15 +11,16 @@ const INDEX_URL = "https://runtime.invalid/";
 
 /**
  * Pyodide has no option for taking its files from memory, so stand in for the two calls it makes.
- * @param {Wasm | undefined} wasm
- * @param {Bytes | undefined} stdlib
+ * @param {Promise<Supplies>} supplies
  * @returns {Promise<never>} rejects if the module is refused, on which Pyodide itself would hang
  */
-function supply(wasm, stdlib) {
-  self.fetch = async (url) => new Response(String(url).endsWith(".zip") ? stdlib : null);
+function supply(supplies) {
+  self.fetch = async (url) =>
+    new Response(String(url).endsWith(".zip") ? (await supplies).files.get("stdlib") : null);
   return new Promise((_, reject) => {
     WebAssembly.instantiateStreaming = async (_response, imports) => {
       try {
+        const { wasm } = await supplies;
         const module =
           wasm instanceof WebAssembly.Module
             ? wasm
@@ -38,19 +40,20 @@ function supply(wasm, stdlib) {
 /**
  * @param {Loader} loader
  * @param {Runtime} runtime
- * @param {Wasm | undefined} wasm
- * @param {Map<string, Bytes>} files "lock", "stdlib" and "core"
+ * @param {Promise<Supplies>} supplies Pyodide's script gets ready while they are on their way
  */
-export async function bootPython(loader, runtime, wasm, files) {
-  const refusal = supply(wasm, files.get("stdlib"));
+export async function bootPython(loader, runtime, supplies) {
+  const refusal = supply(supplies);
+  const file = async (/** @type {string} */ name) =>
+    /** @type {Bytes} */ ((await supplies).files.get(name));
   const pyodide = await Promise.race([
     refusal,
     loader.loadPyodide({
       indexURL: INDEX_URL,
-      lockFileContents: new TextDecoder().decode(files.get("lock")),
+      lockFileContents: file("lock").then((lock) => new TextDecoder().decode(lock)),
       createPyodideModule: runtime.default,
       env: { PYTHONPATH: "/core.zip" },
-      fsInit: async (fs) => fs.writeFile("/core.zip", /** @type {Bytes} */ (files.get("core"))),
+      fsInit: async (fs) => fs.writeFile("/core.zip", await file("core")),
     }),
   ]);
   const bridge = pyodide.pyimport("tokplay_core.bridge").Bridge().answer.copy();

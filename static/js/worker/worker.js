@@ -4,7 +4,7 @@ import { Columns } from "./columns.js";
 import { bootPython } from "./python.js";
 
 /** @import { Reply, Request } from "../engine/types.js" */
-/** @import { Loader, Python, Runtime } from "./python.js" */
+/** @import { Loader, Python, Runtime, Supplies } from "./python.js" */
 
 /** How long a newer keystroke may have to wait for work on an older text. */
 const SLICE_MS = 50;
@@ -33,6 +33,16 @@ function openStream(file) {
 export function serve(loader, runtime) {
   /** @type {Python} */
   let python;
+  /** @type {(supplies: Supplies) => void} */
+  let deliver;
+  const booting = bootPython(
+    loader,
+    runtime,
+    new Promise((resolve) => {
+      deliver = resolve;
+    }),
+  );
+  booting.catch(() => {}); // The boot request reports it.
   /** @type {Map<number, Columns>} */
   const documents = new Map();
 
@@ -43,7 +53,8 @@ export function serve(loader, runtime) {
   async function answer({ operation, json, text, files, streams = [], wasm }) {
     switch (operation) {
       case "boot":
-        python = await bootPython(loader, runtime, wasm, new Map(files));
+        deliver({ wasm, files: new Map(files) });
+        python = await booting;
         return python.answer("limits", "{}");
       case "add_library":
         return python.addLibrary(...files[0]);
