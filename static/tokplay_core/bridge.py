@@ -6,13 +6,12 @@ import gc
 import io
 import json
 import sys
-from array import array
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from itertools import count
 from time import monotonic
 from typing import Any, NamedTuple
 
-from tokplay_core import limits
+from tokplay_core import kernel, limits
 from tokplay_core.editing.document import Document
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.export import dump_export, load_export
@@ -201,7 +200,7 @@ class Bridge:
             for n in keywords["ids"]
         ]
 
-    def edit(self, key: int, name: str, options: dict[str, Any], text: str) -> bytes | None:
+    def edit(self, key: int, name: str, options: dict[str, Any], text: str) -> bytes:
         """Give a text box its new text, and start on it."""
         held = self._documents.get(key)
         if held is None or held[:2] != (name, options):
@@ -210,19 +209,16 @@ class Bridge:
         held[2].set_text(text)
         return self.work(key)
 
-    def work(self, key: int) -> bytes | None:
-        """One slice of work; after the last, the changes as worker/columns.js reads them."""
+    def work(self, key: int) -> bytes:
+        """One more block, and after the last the order of all, as worker/columns.js reads them."""
         document = self._documents[key][2]
-        if not document.work():
-            return None
-        head, tail, blocks = document.changes()
-        numbers = [head, tail]
-        for template_ids in (document.prefix_ids, document.suffix_ids):
-            numbers += (len(template_ids), *template_ids)
-        parts = [array("i", numbers)]
-        for length, *columns in blocks:
-            parts += (array("i", (length, len(columns[0]))), *columns)
-        return b"".join(parts)
+        rows: list[Sequence[int]] = [()] * 4
+        if not document.is_finished:
+            block, tokens = document.encode_next_block()
+            rows = [(block.number, block.length), tokens.ids, tokens.starts, tokens.ends]
+        if document.is_finished:
+            rows += (document.prefix_ids, [b.number for b in document.blocks], document.suffix_ids)
+        return b"".join(kernel.pack(rows))
 
     def close(self, key: int) -> None:
         self._documents.pop(key, None)

@@ -17,23 +17,26 @@ class Screen:
 
     def __init__(self, core, block_size, **options):
         self.document = Document(core, Options(**options), block_size=block_size)
-        self.blocks = []
+        self.tokens = {}
         self.redone = 0
 
     def show(self, text):
         self.document.set_text(text)
-        while not self.document.work():
-            pass
-        head, tail, blocks = self.document.changes()
-        self.blocks[head : len(self.blocks) - tail] = blocks
-        self.redone = sum(block.length for block in blocks)
+        self.redone = 0
+        while not self.document.is_finished:
+            self.redone += self.work()
         tokens = [(token_id, (0, 0)) for token_id in self.document.prefix_ids]
         base = 0
-        for length, ids, starts, ends in self.blocks:
-            tokens += [(n, (base + s, base + e)) for n, s, e in zip(ids, starts, ends, strict=True)]
-            base += length
+        for block in self.document.blocks:
+            tokens += [(n, (base + s, base + e)) for n, s, e in self.tokens[block.number]]
+            base += block.length
         assert base == len(text)
         return tokens + [(token_id, (0, 0)) for token_id in self.document.suffix_ids]
+
+    def work(self):
+        block, tokens = self.document.encode_next_block()
+        self.tokens[block.number] = list(zip(tokens.ids, tokens.starts, tokens.ends, strict=True))
+        return block.length
 
 
 def full_pass(reference, text):
@@ -63,7 +66,7 @@ def test_edits_under_random_pipelines(seeds, engine):
             expected = outcome(lambda r=reference, t=text: full_pass(r, t))
             if expected is not None:
                 assert screen.show(text) == expected, (seed, text)
-        cut += len(screen.blocks) > 1
+        cut += len(screen.document.blocks) > 1
     assert cut > len(seeds) / 5
 
 
@@ -90,7 +93,8 @@ def test_work_that_is_overtaken_leaves_no_trace():
     text = udhr("eng")[:2000]
     screen.show(text)
     screen.document.set_text(udhr("fra")[:1000] + text)
-    assert not screen.document.work()
+    screen.work()
+    assert not screen.document.is_finished
     text = udhr("fra")[:500] + text
     assert screen.show(text) == full_pass(tokenizers.Tokenizer.from_str(source), text)
 

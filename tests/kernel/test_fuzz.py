@@ -48,7 +48,7 @@ def record(seed):
     def recording(self, operation, *parts):
         parts = [part if isinstance(part, str | array) else list(part) for part in parts]
         reply = ask(self, operation, *parts)
-        request = b"".join(kernel._pack(parts))
+        request = b"".join(kernel.pack(parts))
         head = array("i", [operation, len(request) // 4]).tobytes()
         recordings.setdefault(self, []).append(head + request)
         return reply

@@ -4,29 +4,25 @@
 /** @typedef {{length: number, ids: Int32Array, starts: Int32Array, ends: Int32Array}} Block */
 
 export class Columns {
-  /** @type {Block[]} */
-  #blocks = [];
+  /** By their numbers. @type {Map<number, Block>} */
+  #blocks = new Map();
 
   /**
-   * @param {Int32Array} packed what `Bridge.work` returns
-   * @returns {TokenColumns} three views of one buffer
+   * @param {Int32Array} packed what `Bridge.work` returns: rows, each with its length in front
+   * @returns {TokenColumns | undefined} three views of one buffer, once the text is finished
    */
   update(packed) {
-    let at = 0;
-    const next = () => packed[at++];
-    const take = (/** @type {number} */ count) => {
-      at += count;
-      return packed.subarray(at - count, at);
-    };
-    const [head, tail] = [next(), next()];
-    const [prefix, suffix] = [take(next()), take(next())];
-    const blocks = this.#blocks.slice(0, head);
-    while (at < packed.length) {
-      const [length, count] = [next(), next()];
-      blocks.push({ length, ids: take(count), starts: take(count), ends: take(count) });
+    const rows = [];
+    for (let at = 0; at < packed.length; at += 1 + packed[at]) {
+      rows.push(packed.subarray(at + 1, at + 1 + packed[at]));
     }
-    this.#blocks = blocks.concat(this.#blocks.slice(this.#blocks.length - tail));
-    return join(prefix, this.#blocks, suffix);
+    const [[number, length], ids, starts, ends, prefix, order, suffix] = rows;
+    this.#blocks.set(number, { length, ids, starts, ends });
+    if (!order) return undefined;
+    this.#blocks = new Map(
+      Array.from(order, (n) => [n, /** @type {Block} */ (this.#blocks.get(n))]),
+    );
+    return join(prefix, [...this.#blocks.values()], suffix);
   }
 }
 

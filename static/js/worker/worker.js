@@ -80,15 +80,17 @@ export function serve(loader, runtime) {
    */
   function encodeSlice(operation, json, text) {
     const { key } = JSON.parse(json);
+    const document = documents.get(key) ?? new Columns();
+    documents.set(key, document);
     const until = performance.now() + SLICE_MS;
     let reply = python.answer(operation, json, text);
-    while (reply.json === UNFINISHED && performance.now() < until) {
+    while (reply.bytes) {
+      const columns = document.update(new Int32Array(reply.bytes.buffer));
+      if (columns) return { columns };
+      if (performance.now() > until) return { json: UNFINISHED };
       reply = python.answer("work", JSON.stringify({ key }));
     }
-    if (!reply.bytes) return reply;
-    const columns = documents.get(key) ?? new Columns();
-    documents.set(key, columns);
-    return { columns: columns.update(new Int32Array(reply.bytes.buffer)) };
+    return reply;
   }
 
   self.onmessage = async ({ data }) => {

@@ -1,10 +1,12 @@
-"""A text under edit. It is held as blocks, and only those that an edit touches are redone."""
+"""A text under edit. It is held as blocks, and only those that an edit touches are redone.
+
+A block's tokens are handed over once, as it is made. The caller keeps them by its number.
+"""
 
 from __future__ import annotations
 
-from array import array
 from functools import cache
-from operator import is_
+from itertools import count
 from typing import NamedTuple
 
 from tokplay_core.editing.cuts import Cutter
@@ -20,29 +22,17 @@ GROWTH = 8
 
 
 class Block(NamedTuple):
-    """Offsets count from the sum of the earlier blocks' lengths."""
+    """Some text, with the characters on either side (none at an end), on which its cuts rest."""
 
-    length: int
-    ids: array[int]
-    starts: array[int]
-    ends: array[int]
-
-
-class Changes(NamedTuple):
-    """Keep `head` first and `tail` last blocks of the previous report; put `blocks` between."""
-
-    head: int
-    tail: int
-    blocks: list[Block]
-
-
-class _Done(NamedTuple):
-    """A block with the characters on either side (none at an end), on which its cuts rest."""
-
+    number: int
     before: str
     text: str
     after: str
-    block: Block
+
+    @property
+    def length(self) -> int:
+        """Its offsets count from the character before it, as the next block's do from its last."""
+        return len(self.before) + len(self.text) - len(self.after)
 
     def stands_at(self, text: str, start: int) -> bool:
         end = start + len(self.text)
@@ -71,10 +61,18 @@ class Document:
         self.prefix_ids = [item.id for item in around[:at] if isinstance(item, Fixed)]
         self.suffix_ids = [item.id for item in around[at:] if isinstance(item, Fixed)]
         self._tokens_in = cache(lambda text: len(pipeline.encode_body(text, options)))
-        self._head: list[_Done] = []
-        self._tail: list[_Done] = []
-        self._reported: list[Block] = []
+        self._head: list[Block] = []
+        self._tail: list[Block] = []
+        self._numbers = count()
         self.set_text("")
+
+    @property
+    def blocks(self) -> list[Block]:
+        return self._head + self._tail
+
+    @property
+    def is_finished(self) -> bool:
+        return self._start == self._end and not self._in_one_block
 
     def set_text(self, text: str) -> None:
         self._text = text = accept_text(text)
@@ -84,50 +82,38 @@ class Document:
             or self._pipeline.model.overruns
             or (post_step is not None and post_step.concerns(text))
         )
-        known = [] if self._in_one_block else self._head + self._tail
+        known = [] if self._in_one_block else self.blocks
         self._head, self._tail = [], []
         self._start, self._end = 0, len(text)
-        for done in known:
-            if not done.stands_at(text, self._start):
+        for block in known:
+            if not block.stands_at(text, self._start):
                 break
-            self._head.append(done)
-            self._start += len(done.text)
-        for done in reversed(known[len(self._head) :]):
-            start = self._end - len(done.text)
-            if start < self._start or not done.stands_at(text, start):
+            self._head.append(block)
+            self._start += len(block.text)
+        for block in reversed(known[len(self._head) :]):
+            start = self._end - len(block.text)
+            if start < self._start or not block.stands_at(text, start):
                 break
-            self._tail.append(done)
+            self._tail.append(block)
             self._end = start
         self._tail.reverse()
         # A long stretch starts out in large blocks, and the first edit to one divides it.
         least, share = self._block_size, (self._end - self._start) // GROWTH
         self._size = min(max(share, least), least * GROWTH)
 
-    def work(self) -> bool:
-        """Do one block, and say whether the text is finished."""
-        if self._in_one_block:
-            self._encode_whole()
-        elif self._start < self._end:
-            self._encode_next_block()
-        return self._start == self._end
-
-    def changes(self) -> Changes:
-        old, new = self._reported, [done.block for done in self._head + self._tail]
-        head = _count_same(old, new)
-        tail = _count_same(old[head:][::-1], new[head:][::-1])
-        self._reported = new
-        return Changes(head, tail, new[head : len(new) - tail])
-
-    def _encode_whole(self) -> None:
+    def _encode_whole(self) -> tuple[Block, Encoding]:
         pipeline, text = self._pipeline, self._text
         body = pipeline.encode_body(text, self._options)
         columns = (
             pipeline.trim(body, self._body) if self._body else pipeline.join([body], self._options)
         )
-        self._head, self._tail = [_done("", text, "", columns)], []
-        self._start = self._end = len(text)
+        self._head, self._tail = [Block(next(self._numbers), "", text, "")], []
+        self._start, self._end, self._in_one_block = len(text), len(text), False
+        return self._head[0], columns
 
-    def _encode_next_block(self) -> None:
+    def encode_next_block(self) -> tuple[Block, Encoding]:
+        if self._in_one_block:
+            return self._encode_whole()
         pipeline, start = self._pipeline, self._start
         end = self._end
         if end - start > self._size * 3 // 2:
@@ -142,23 +128,12 @@ class Document:
         if self._body is None or (
             normalizer and segments and normalizer.drifts(whole[segments[-1].base :])
         ):
-            # Its offsets would shift those of the following blocks too.
-            self._encode_whole()
-            return
+            return self._encode_whole()  # Its offsets would shift those of the next blocks too.
         columns, _ = pipeline.encoder.encode(segments, spelt=bool(self._body.trims))
         context = self._tokens_in(before)
         columns = pipeline.trim(
             columns.slice(context, len(columns)), self._body, continued=start > 0
         )
-        self._head.append(_done(before, text, self._text[end : end + 1], columns))
+        self._head.append(Block(next(self._numbers), before, text, self._text[end : end + 1]))
         self._start = end
-
-
-def _done(before: str, text: str, after: str, columns: Encoding) -> _Done:
-    # Its offsets count from the character before it, as the next block's do from its last.
-    length = len(before) + len(text) - len(after)
-    return _Done(before, text, after, Block(length, columns.ids, columns.starts, columns.ends))
-
-
-def _count_same(old: list[Block], new: list[Block]) -> int:
-    return [*map(is_, old, new), False].index(False)
+        return self._head[-1], columns

@@ -67,7 +67,7 @@ class Kernel:
         return self._handles[owner]
 
     def ask(self, operation: int, *parts: str | Iterable[int] | array[float]) -> list[memoryview]:
-        pieces = _pack(parts)
+        pieces = pack(parts)
         length = sum(map(len, pieces)) // 4
         try:
             instance = self._instance = self._instance or _start()
@@ -114,7 +114,8 @@ def _read(instance: hosts.Instance, place: int) -> memoryview:
     return memoryview(instance.read(address, 4 * length)).cast("i")
 
 
-def _pack(parts: Iterable[str | Iterable[int] | array[float]]) -> list[hosts.Data]:
+def pack(parts: Iterable[str | Iterable[int] | array[float]]) -> list[hosts.Data]:
+    """Each part as its length and its words."""
     pieces: list[hosts.Data] = []
     for part in parts:
         if isinstance(part, str):

@@ -1,11 +1,12 @@
 """Where the library surprises. Each case is checked against it, and shows the surprise."""
 
 import unicodedata
+from random import Random
 
 import pytest
 
 from tests.support.normalizer_cases import tricky_texts
-from tests.support.normalizers import Pair, replace, sequence, traced
+from tests.support.normalizers import Pair, bert, replace, sequence, traced
 from tokplay_core.errors import UnsupportedError
 from tokplay_core.pipeline.normalizers.registry import build_normalizer
 
@@ -38,6 +39,14 @@ from tokplay_core.pipeline.normalizers.registry import build_normalizer
 )
 def test_quirk(pair_named, name, text, output, origins):
     assert pair_named(name).check(text) == (output, origins)
+
+
+@pytest.mark.parametrize("cleans", [True, False])
+def test_bert_reorders_the_marks_that_it_keeps(cleans):
+    pair, random = Pair(bert(clean_text=cleans)), Random(0)
+    kept = "\U0001e944\U0001e94a\U0001d165\U0001d16d\u302e\u1b44\U0001d160"
+    for _ in range(1500):
+        pair.check("a" + "".join(random.choices(kept + "\u0301\u0323\u200dÉ中 a\u0f73", k=6)))
 
 
 def test_nfc_as_python_has_it(pair_named):

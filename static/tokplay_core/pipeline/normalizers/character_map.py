@@ -19,17 +19,15 @@ class CharacterMap:
     def __init__(self, changes: Changes) -> None:
         self._changes = changes
         self._outputs: dict[int, str] = {}
-        self._met: set[str] = set()
         self._resized: set[str] = set()
 
     def each(self, texts: Iterable[str]) -> list[str]:
         """What each text becomes. A character is worked out when it is first met."""
         texts = list(texts)
-        if new := list(set("".join(texts)) - self._met):
-            changes = self._changes(list(map(ord, new)))
+        if new := [point for point in map(ord, set("".join(texts))) if point not in self._outputs]:
+            changes = self._changes(new)
             self._resized.update([chr(point) for point in changes if len(changes[point]) != 1])
-            self._outputs.update(changes)
-            self._met.update(new)
+            self._outputs.update(dict(zip(new, map(chr, new), strict=True)) | changes)
         return [text.translate(self._outputs) for text in texts]
 
     def apply(self, text: str) -> Normalized:
@@ -38,7 +36,8 @@ class CharacterMap:
         [mapped] = self.each([text])
         if self._resized.isdisjoint(text):
             return mapped, None
-        return mapped, array("i", [at for at, new in enumerate(self.each(text)) for _ in new])
+        outputs = self._outputs
+        return mapped, array("i", [at for at, old in enumerate(text) for _ in outputs[ord(old)]])
 
     def _apply_in_kernel(self, text: str) -> Normalized:
         """The kernel names the characters that it has not met, and is told what they become."""

@@ -6,7 +6,6 @@ from unicodedata import combining, is_normalized, normalize
 from tokplay_core.formats.registry import Spec
 from tokplay_core.pipeline.normalizers import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
-from tokplay_core.pipeline.normalizers.edits import splice
 from tokplay_core.regex import Pattern, class_pattern
 from tokplay_core.unicode.charset import CODE_POINT_COUNT, CharSet
 from tokplay_core.unicode.forms import DECOMPOSED, Form, normal_form
@@ -31,17 +30,10 @@ class NormalForm(PerCharacter):
         return class_pattern(self._attaching(), runs=True)
 
     def normalize(self, text: str) -> Normalized:
-        """Each character alone, and then again each run of marks with the one before it."""
         # What is normal in the host's newer Unicode is normal in the library's too.
         if is_normalized(self.form, text):
             return text, None
-        clusters = ((max(start - 1, 0), end) for start, end in self._marks.spans(text))
-        edits = [
-            (start, end, *change)
-            for start, end in clusters
-            if (change := self._changes(text[start:end]))
-        ]
-        return splice(self.characters.apply(text), edits)
+        return self._apply_by_clusters(text, self._marks, self._changes)
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
         if left in self._attaching() or right in self._attaching():
