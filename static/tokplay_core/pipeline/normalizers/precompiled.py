@@ -18,7 +18,7 @@ from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.pipeline.normalizers.edits import Edit, splice
 from tokplay_core.pipeline.normalizers.sentencepiece_rules import Rules
 from tokplay_core.regex import Pattern
-from tokplay_core.regex.tree import ANY, Choice, Look, Sequence
+from tokplay_core.regex.tree import ANY, TEXT_END, UNBOUNDED, Choice, Look, Repeat, Sequence
 from tokplay_core.unicode.charset import CharSet
 from tokplay_core.unicode.graphemes import always_starts_cluster, is_boundary
 from tokplay_core.unicode.tables import members, table
@@ -75,21 +75,21 @@ class Precompiled(PerCharacter):
     def _cluster_edits(self, text: str) -> Iterator[Edit]:
         if text.isascii() and "\r" not in text:
             return
-        for start, _ in _short_cluster_starts().spans(text):
-            # Finding the cluster's end is slow, and needless if no key starts here.
-            if not self._may_start_key(text[start : start + 2]):
-                continue
+        ends = [end for _, end in _up_to_short_cluster().spans(text)]
+        # Finding the cluster's end is slow, and needless if no key starts here.
+        for start in [end - 1 for end in ends if self._may_start_key(text[end - 1 : end + 1])]:
             cluster = _short_cluster(text, start)
             if cluster and (replacement := self._lookup(cluster)) is not None:
                 yield start, start + len(cluster), replacement, _sources(len(cluster), replacement)
 
 
 @cache
-def _short_cluster_starts() -> Pattern:
-    """Among others, the first character of each cluster of several that is under six bytes."""
+def _up_to_short_cluster() -> Pattern:
+    """Each match ends with a character that may start a cluster of several, under six bytes."""
     small, joiner = CharSet((0, 0x800)), table("grapheme_joiner")
     joined = Sequence(small, Look(joiner)), Sequence(ANY, Look(joiner & small))
-    return Pattern(Choice(*joined, table("grapheme_prefix"), CharSet.of("\r")))
+    last = Choice(*joined, table("grapheme_prefix"), CharSet.of("\r"), TEXT_END)
+    return Pattern(Sequence(Repeat(ANY, 0, UNBOUNDED, lazy=True), last))
 
 
 @cache
