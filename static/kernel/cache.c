@@ -2,7 +2,6 @@
 #include "kernel.h"
 
 #define SLOT_BITS 16
-#define MOST_WORDS (1 << 20)
 
 // The key's place, or 0.
 u32 look_up(Cache *cache, Array key) {
@@ -15,7 +14,7 @@ u32 look_up(Cache *cache, Array key) {
 
 // For the key that was last looked up.
 APART u32 remember(Cache *cache, Array key, Array value) {
-  if (cache->store.length > MOST_WORDS) {
+  if (cache->store.length > CACHE_WORDS) {
     __builtin_memset(cache->slots, 0, sizeof(u32) << SLOT_BITS);
     cache->store.length = 0, cache->epoch++;
   }

@@ -99,6 +99,7 @@ static inline u32 *extend(Buffer *buffer, u32 words) {
 static inline void push(Buffer *buffer, u32 word) { *extend(buffer, 1) = word; }
 
 // cache.c
+#define CACHE_WORDS (1 << 20)
 typedef struct {
   u32 *slots, *slot, epoch;
   Buffer store;

@@ -9,6 +9,7 @@ void load_model(void) {
   load_vocabulary();
   if (model.kind == BPE || model.kind == RANKS) load_merges();
   if (model.kind == UNIGRAM) load_scores();
+  grow(&words.store, CACHE_WORDS + 1024);  // At once, since growing by steps would copy it.
 }
 
 APART static Array run_model(Array word, Step *spelling) {
