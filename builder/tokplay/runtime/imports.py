@@ -12,11 +12,12 @@ Files = Mapping[str, bytes]
 
 # What no import statement at the top of a module reveals.
 _IMPORTED_OTHERWISE = (
-    # By Pyodide's C and JavaScript, as it starts.
+    # By Pyodide's C and JavaScript as it starts, and by compile.mjs.
     *("_pyodide._core_docs", "_pyodide._future_helper", "_pyodide.docstring", "_pyodide.jsbind"),
-    *("pyodide._package_loader", "pyodide.code", "pyodide.ffi", "asyncio", "sitecustomize"),
-    # By `typing`, for the first class with fields.
-    "annotationlib",
+    *("pyodide._package_loader", "pyodide.code", "pyodide.ffi"),
+    *("asyncio", "importlib.util", "sitecustomize"),
+    # Inside functions of `typing` and `re`, among others.
+    *("annotationlib", "copyreg", "linecache", "warnings"),
     # By name, when text is encoded or decoded.
     *(f"encodings.{name}" for name in ("ascii", "cp437", "latin_1", "unicode_escape")),
     *(f"encodings.utf_{name}" for name in ("8", "8_sig", "16", "16_be", "16_le")),

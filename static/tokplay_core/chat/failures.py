@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from traceback import walk_tb
 
 from tokplay_core.chat.memory import OverBudgetError
 from tokplay_core.chat.messages import Message, role_of
@@ -24,9 +23,10 @@ def explain_failure(
     runs: Callable[[list[Message]], bool],
 ) -> TemplateFailedError:
     """`current` is the message that the template's loop was at. `runs` tries other messages."""
-    frames = walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == "<template>"]
-    line = lines[-1] if lines else None
+    line, trace = None, error.__traceback__
+    while trace:  # Importing `traceback` would add 100 kB to every visitor's download.
+        line = trace.tb_lineno if trace.tb_frame.f_code.co_filename == "<template>" else line
+        trace = trace.tb_next
     if isinstance(error, RaisedError) and str(error):
         return TemplateFailedError(str(error), line)
     failed = f"The chat template failed{f' on line {line}' if line else ''}"

@@ -48,10 +48,6 @@ class Form(NamedTuple):
     format: str
     layout: Layout
 
-    @property
-    def is_json(self) -> bool:
-        return self.format.startswith("JSON")
-
 
 class DataFile(NamedTuple):
     name: str

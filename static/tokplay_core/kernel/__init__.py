@@ -31,7 +31,7 @@ def as_text(words: memoryview) -> str:
     return utf_32_le_decode(words)[0]
 
 
-def as_array(words: memoryview) -> array[int]:
+def as_column(words: memoryview) -> array[int]:
     column = array("i")
     column.frombytes(words.cast("B"))
     return column

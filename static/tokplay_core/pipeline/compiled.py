@@ -50,7 +50,7 @@ class KernelEncoder(PlainEncoder):
         counts, places, ends, unknowns, *columns = self._run(segments, 3 + with_words)
         encoding = Encoding()
         for name, column in zip(Encoding.COLUMNS, columns, strict=False):
-            setattr(encoding, name, kernel.as_array(column))
+            setattr(encoding, name, kernel.as_column(column))
         if not spelt:
             return encoding, [0, *counts]
         text = kernel.as_text(unknowns)

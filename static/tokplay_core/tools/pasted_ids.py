@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from tokplay_core.errors import TokplayError
@@ -57,15 +56,15 @@ _WORDS_IN_NAME = 4
 _LONGEST_QUOTE = 24
 
 
-@dataclass
 class IdList:
     """All the rows that stand under one name, which is "" where there is none."""
 
-    name: str
-    rows: list[list[int]] = field(default_factory=list)
-    problem: str | None = None
-    """Why the rows cannot be trusted, with the line and column."""
-    bracketed: bool = False
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.rows: list[list[int]] = []
+        self.problem: str | None = None
+        """Why the rows cannot be trusted, with the line and column."""
+        self.bracketed = False
 
 
 def find_lists(text: str) -> list[IdList]:

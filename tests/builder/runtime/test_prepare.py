@@ -68,7 +68,8 @@ def test_only_what_is_used_ships_and_all_as_bytecode(runtime):
     assert suffixes(runtime.stdlib) == suffixes(runtime.jinja) == {".pyc"}
     assert suffixes(runtime.core) == {".pyc", ".wasm"}
     assert "pprint.pyc" in unpack(runtime.jinja)
-    assert not {"pprint.pyc", "unittest/__init__.pyc", "pydoc.pyc"} & set(unpack(runtime.stdlib))
+    unused = {"pprint.pyc", "unittest/__init__.pyc", "pydoc.pyc", "inspect.pyc", "traceback.pyc"}
+    assert not unused & set(unpack(runtime.stdlib))
 
 
 def test_an_edit_of_the_core_recompiles_only_the_core(runtime, tmp_path, monkeypatch):

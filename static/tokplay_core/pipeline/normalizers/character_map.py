@@ -49,4 +49,4 @@ class CharacterMap:
                 lesson = lacking.tolist(), map(len, outputs), "".join(outputs)
                 _, *answer = running.ask(kernel.MAP_CHARACTERS, handle, *lesson, text)
         mapped, origins = answer
-        return kernel.as_text(mapped), kernel.as_array(origins) or None
+        return kernel.as_text(mapped), kernel.as_column(origins) or None
