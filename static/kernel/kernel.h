@@ -118,6 +118,7 @@ static inline Array key_at(const Cache *cache, u32 place) {
 // pattern.c
 #define MOST_HANDLES 256
 typedef struct {
+  const struct Pattern *pattern;
   Array text;
   u32 handle, epoch;
   u32 from, start, end;  // Where to look next, and the last match.

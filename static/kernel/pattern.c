@@ -1,7 +1,8 @@
 // Loads the programs of tokplay_core/regex/program.py, and finds their matches.
 //
-// A scan follows all the ways through a program at once, in order of preference. That list of ways
-// is a state. Where a character leads from a state is worked out once, and then looked up.
+// A scan follows all the ways through a program at once, in order of preference. A state is that
+// list of ways, and a bit for each set of a look-behind that holds the character just taken. Where
+// a character leads from a state is worked out once, and then looked up.
 #include "kernel.h"
 
 #define END_OF_TEXT 0x110000
@@ -9,21 +10,27 @@
 #define DEAD 1  // The state with no ways left. The others are places in `states`.
 #define MOVE_SLOTS (1 << 15)
 #define DEEPEST 128
-#define FUEL_PER_CHARACTER 64
+#define FUEL_PER_CHARACTER 256
 #define FUEL_PER_INSTRUCTION 4
 #define STRIDE 32
 #define MARKS_PER_STRIDE 8
 
-enum { MATCH, ONE, FORK, PEEK, LOOK, ATOMIC };
+enum { MATCH, ONE, FORK, PEEK, PEEK_BACK, LOOK, ATOMIC };
 
-// `subject` is a set for ONE and PEEK, and for the last two a body, run from `back` places behind.
-// Each goes on at `first`. PEEK and LOOK go to `second` on failure, and a FORK tries that next.
+// `subject` is a set, or for the last two a body, which is run from `back` places behind. Each goes
+// on at `first`. The three tests go to `second` on failure, and a FORK tries that next.
 typedef struct {
   u32 operation, first, second, subject, back;
   Array bounds;  // The starts and ends of the set's ranges, in turn.
   u64 visit;
-  u32 state, epoch;  // For a scan that starts here.
+  u32 states[2],
+      epochs[2];  // For a scan that starts here, and for one that starts a character before.
 } Instruction;
+
+typedef struct Pattern {
+  u32 entry, behind_count;  // So many of its first sets are those of PEEK_BACK.
+  Array *sets;
+} Pattern;
 
 // `to` is twice the next state, plus 1 if a match ends before `point`. For ASCII, a state has a row
 // of these itself, in which 0 is not yet known.
@@ -32,7 +39,7 @@ typedef struct {
 } Move;
 
 static Buffer program, pending, onward;
-static u32 entries[MOST_HANDLES];
+static Pattern patterns[MOST_HANDLES];
 static Cache states;
 static Move moves[MOVE_SLOTS];
 i64 fuel;
@@ -41,10 +48,10 @@ i64 fuel;
 static inline Instruction *instruction(u32 index) { return (Instruction *)program.at + index; }
 
 void load_pattern(void) {
-  Array head = take_exactly(3), code = take();
+  Array head = take_exactly(4), code = take();
   u32 handle = head.at[0], entry = head.at[1], set_count = head.at[2];
   u32 length = code.length / 5, base = program.length / SIZE;
-  require(handle < MOST_HANDLES && entry && entry < length);
+  require(handle < MOST_HANDLES && entry < length && head.at[3] <= MIN(set_count, 32));
   Array *sets = allocate(set_count, sizeof(Array));
   for (u32 i = 0; i < set_count; i++) sets[i] = kept(take());
   for (const u32 *word = code.at; word < code.at + 5 * length; word += 5) {
@@ -52,9 +59,10 @@ void load_pattern(void) {
     require(word[1] < length && word[2] < length && word[3] < (has_set ? set_count : length));
     Instruction *next = (Instruction *)extend(&program, SIZE);
     next->operation = word[0], next->first = base + word[1], next->second = base + word[2];
-    next->subject = base + word[3], next->back = word[4], next->bounds = sets[word[3] * has_set];
+    next->subject = has_set ? word[3] : base + word[3], next->back = word[4],
+    next->bounds = sets[word[3] * has_set];
   }
-  entries[handle] = base + entry;
+  patterns[handle] = (Pattern){base + entry, head.at[3], sets};
 }
 
 static bool accepts(Array bounds, u32 point) {
@@ -73,23 +81,25 @@ static bool accepts(Array bounds, u32 point) {
 static void add_way(Buffer *ways, u32 index, u32 wait) { push(ways, index), push(ways, wait); }
 
 // The state of the ways in `onward` from `first`, which it takes off.
-APART static u32 state_of(u32 first) {
+APART static u32 state_of(u32 first, u32 behind) {
   static const u32 blank_row[ASCII];
+  if (onward.length == first) return DEAD;
+  push(&onward, behind);
   Array ways = {onward.at + first, onward.length - first};
   onward.length = first;
-  u32 epoch = states.epoch, state = ways.length ? look_up(&states, ways) : DEAD;
+  u32 epoch = states.epoch, state = look_up(&states, ways);
   if (!state) state = remember(&states, ways, (Array){blank_row, ASCII});
   if (states.epoch != epoch) __builtin_memset(moves, 0, sizeof moves);
   return state;
 }
 
-static inline u32 first_state(u32 index) {
+static inline u32 first_state(u32 index, bool waits) {
   Instruction *entry = instruction(index);
-  if (!entry->state || entry->epoch != states.epoch) {
-    add_way(&onward, index, 0);
-    entry->state = state_of(onward.length - 2), entry->epoch = states.epoch;
+  if (!entry->states[waits] || entry->epochs[waits] != states.epoch) {
+    add_way(&onward, index, waits);
+    entry->states[waits] = state_of(onward.length - 2, 0), entry->epochs[waits] = states.epoch;
   }
-  return entry->state;
+  return entry->states[waits];
 }
 
 static inline Move *move_for(u32 from, u32 point) { return moves + (from + point) % MOVE_SLOTS; }
@@ -103,6 +113,9 @@ APART static u32 work_out(Search *search, u32 from, u32 point, u32 at, u32 depth
   u32 bottom = pending.length, first = onward.length, epoch = states.epoch;
   bool matches = false, holds_anywhere = true;
   Array ways = key_at(&states, from);
+  u32 behind = ways.at[--ways.length], taken = 0;
+  for (u32 i = 0; i < search->pattern->behind_count; i++)
+    taken |= (u32)accepts(search->pattern->sets[i], point) << i;
   for (u32 i = ways.length; i; i -= 2) add_way(&pending, ways.at[i - 2], ways.at[i - 1]);
   while (pending.length > bottom && !matches) {
     if ((fuel -= FUEL_PER_INSTRUCTION) < 0) fail(TOO_SLOW, (Array){&search->handle, 1});
@@ -111,7 +124,9 @@ APART static u32 work_out(Search *search, u32 from, u32 point, u32 at, u32 depth
     if (wait && point != END_OF_TEXT) add_way(&onward, index, wait - 1);
     if (wait || now->visit == visit) continue;
     now->visit = visit;
-    u32 end = now->operation < LOOK && accepts(now->bounds, point) ? at : NONE;
+    bool holds = now->operation == PEEK_BACK ? behind >> now->subject % 32 & 1
+                                             : now->operation < LOOK && accepts(now->bounds, point);
+    u32 end = holds ? at : NONE;
     if (now->operation >= LOOK) {
       if (at >= now->back) end = scan(search, now->subject, at - now->back, depth + 1);
       holds_anywhere = false;
@@ -129,7 +144,7 @@ APART static u32 work_out(Search *search, u32 from, u32 point, u32 at, u32 depth
     }
   }
   pending.length = bottom;
-  u32 to = 2 * state_of(first) + matches;
+  u32 to = 2 * state_of(first, taken) + matches;
   if (!holds_anywhere || states.epoch != epoch) return to;
   if (point < ASCII) return states.store.at[from + point] = to;
   return (*move_for(from, point) = (Move){from, point, to}).to;
@@ -158,7 +173,8 @@ APART static u32 *mark_for(Search *search, u32 state, u32 at) {
 APART static u32 scan(Search *search, u32 entry, u32 at, u32 depth) {
   require(depth < DEEPEST);
   const Array text = search->text;
-  u32 state = first_state(entry), start = at, end = NONE, result = NONE;
+  bool steps_back = search->pattern->behind_count && at;
+  u32 state = first_state(entry, steps_back), start = at -= steps_back, end = NONE, result = NONE;
   for (u32 stop = (at / STRIDE + 2) * STRIDE;; stop += STRIDE) {
     for (; state != DEAD && at < stop; at++) {
       u32 point = at < text.length ? text.at[at] : END_OF_TEXT, to = known_move(state, point);
@@ -181,21 +197,21 @@ APART static u32 scan(Search *search, u32 entry, u32 at, u32 depth) {
 }
 
 void begin_search(Search *search, u32 handle, Array text) {
-  require(handle < MOST_HANDLES && entries[handle]);
+  require(handle < MOST_HANDLES && patterns[handle].sets);
   fuel += (text.length + 1ll) * FUEL_PER_CHARACTER;
   search->handle = handle, search->text = text, search->from = search->ends.length = 0;
-  search->end = search->epoch = NONE;
+  search->pattern = patterns + handle, search->end = search->epoch = NONE;
 }
 
 // As in the reference engines, the search steps on after an empty match, and passes over one that
 // touches the match before it.
 bool next_match(Search *search) {
   const Array text = search->text;
-  u32 entry = entries[search->handle];
+  const Pattern *pattern = search->pattern;
   for (u32 start = search->from; start <= text.length; start++) {
-    u32 first = first_state(entry);
-    while (start < text.length && known_move(first, text.at[start]) == 2 * DEAD) start++;
-    u32 end = scan(search, entry, start, 0);
+    u32 first = first_state(pattern->entry, false), last = pattern->behind_count ? 0 : text.length;
+    while (start < last && known_move(first, text.at[start]) == 2 * DEAD) start++;
+    u32 end = scan(search, pattern->entry, start, 0);
     if (end == NONE || end == search->end) continue;
     require(end >= start);
     search->start = start, search->end = end, search->from = end + (end == start);

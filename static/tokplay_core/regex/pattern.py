@@ -31,9 +31,9 @@ class Pattern:
         return running.handle(self, partial(self._load, running))
 
     def _load(self, running: kernel.Kernel, handle: int) -> None:
-        entry, code, sets = self.program or (0, [], [])
+        entry, code, sets, behind_count = self.program or (0, [], [], 0)
         bounds = (chars.bounds for chars in sets)
-        running.ask(kernel.LOAD_PATTERN, (handle, entry, len(sets)), code, *bounds)
+        running.ask(kernel.LOAD_PATTERN, (handle, entry, len(sets), behind_count), code, *bounds)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where the matches are. An empty text has none: `tokenizers` never searches one."""

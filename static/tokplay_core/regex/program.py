@@ -8,9 +8,10 @@ from tokplay_core.regex import tree
 from tokplay_core.regex.tree import Choice, Look, Node, Repeat, Sequence
 from tokplay_core.unicode.charset import CharSet
 
-_MATCH, _ONE, _FORK, _PEEK, _LOOK, _ATOMIC = range(6)
+_MATCH, _ONE, _FORK, _PEEK, _PEEK_BACK, _LOOK, _ATOMIC = range(7)
 _FAILURE, _SUCCESS = range(2)
 _MOST_INSTRUCTIONS = 200_000
+_MOST_BEHIND = 32
 _WORDS = 5
 
 
@@ -18,13 +19,16 @@ class Program(NamedTuple):
     entry: int
     code: list[int]
     sets: list[CharSet]
+    behind_count: int
 
 
 def compile_program(root: Node) -> Program | None:
     """None if counted repeats, which are written out, make it too long."""
-    writer = _Writer()
+    writer = _Writer(root)
     try:
-        return Program(writer.write(root, _SUCCESS), writer.code, [*writer.sets])
+        return Program(
+            writer.write(root, _SUCCESS), writer.code, [*writer.sets], len(writer.behind)
+        )
     except OverflowError:
         return None
 
@@ -32,9 +36,12 @@ def compile_program(root: Node) -> Program | None:
 class _Writer:
     """It writes from the end backwards, so that each instruction knows where to go on."""
 
-    def __init__(self) -> None:
+    def __init__(self, root: Node) -> None:
+        bodies = [node.body for node in tree.walk(root) if isinstance(node, Look) and node.behind]
+        self.behind = [body for body in dict.fromkeys(bodies) if isinstance(body, CharSet)]
+        del self.behind[_MOST_BEHIND:]
+        self.sets = {chars: number for number, chars in enumerate(self.behind)}
         self.code: list[int] = []
-        self.sets: dict[CharSet, int] = {}
         self._add(_ONE, _FAILURE, subject=self._number(CharSet()))
         self._add(_MATCH, _SUCCESS)
 
@@ -60,8 +67,9 @@ class _Writer:
         return self._add(_ATOMIC, then, subject=self.write(node.body, _SUCCESS))
 
     def _look(self, node: Look, found: int, missed: int) -> int:
-        if isinstance(node.body, CharSet) and not node.behind:
-            return self._add(_PEEK, found, missed, self._number(node.body))
+        if isinstance(node.body, CharSet) and (not node.behind or node.body in self.behind):
+            operation = _PEEK_BACK if node.behind else _PEEK
+            return self._add(operation, found, missed, self._number(node.body))
         back = tree.width(node.body)[0] if node.behind else 0
         return self._add(_LOOK, found, missed, self.write(node.body, _SUCCESS), back)
 

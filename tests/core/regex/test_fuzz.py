@@ -1,5 +1,6 @@
 import random
 from functools import partial
+from itertools import pairwise
 
 import pytest
 
@@ -48,15 +49,27 @@ def test_the_right_result_or_our_own_error(dialect, make, count, engine):
 
 
 @pytest.mark.parametrize("count", [300, pytest.param(10_000, marks=pytest.mark.exhaustive)])
-def test_a_search_that_remembers_its_failures_finds_the_same(count):
-    """The snowmen use up the kernel's fuel, so it remembers for the rest of the text."""
+def test_long_scans_that_share_their_results_find_the_same(count):
+    """Long runs make scans go far, and so leave marks for the later ones."""
     rng = random.Random(count)
     compared = 0
     for _ in range(count):
         is_real = rng.random() < 0.2
         rest = rng.choice([*REAL_PATTERNS.values()]) if is_real else random_pattern(rng)
-        source = f"(?:☃+☃?)+☂|{rest}"
-        texts = ["☃" * 13 + random_text(rng) + random_text(rng) for _ in range(2)]
+        far = rng.choice([r"(?:\w\w)+\s", r"[^\n]*?b\b", r"(?>\S+|a)\s?", r"(?:..)*$"])
+        source = rng.choice(["{0}|{1}", "(?:{1})(?={0})", "(?!{0})(?:{1})", "(?:{1}){0}|."])
+        texts = [
+            "".join(random_text(rng, 2) * rng.choice((1, 1, 20, 45)) for _ in range(6))
+            for _ in range(2)
+        ]
         # Oniguruma itself gives up on a few of these.
-        compared += bool(outcome(partial(is_compared, "oniguruma", source, texts)))
+        compared += bool(
+            outcome(partial(is_compared, "oniguruma", source.format(far, rest), texts))
+        )
     assert compared > count / 4
+
+
+def test_more_look_behinds_than_a_state_has_bits_for():
+    letters = [chr(0x4E00 + n) for n in range(40)]
+    source = "|".join(f"(?<={left}){right}" for left, right in pairwise(letters))
+    assert_agrees("oniguruma", source, "".join(letters + letters[::-1]))

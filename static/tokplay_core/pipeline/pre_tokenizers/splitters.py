@@ -62,7 +62,7 @@ class BeforeMarker(ByPattern):
 
     def __init__(self, marker: str, sticky: str = "") -> None:
         self._marker, self._sticky = marker, sticky
-        # Said without a look-behind, which the kernel would have to work out at every marker.
+        # Each match is a whole word, which the kernel finds sooner than the markers alone.
         goes_on = Sequence(CharSet.of(sticky), Look(ANY)), Sequence(ANY, Look(~CharSet.of(marker)))
         super().__init__(Pattern(Sequence(Repeat(Choice(*goes_on), 0, UNBOUNDED), ANY)), "Isolated")
 
