@@ -58,12 +58,6 @@ def test_a_pattern_that_looks_far_ahead_at_every_place_is_not_refused(pattern):
     assert core.count(text) == len(text)
 
 
-def test_a_pattern_with_more_states_than_the_kernel_holds():
-    reference, core = with_pattern(r"[ab]{0,30}a[ab]{20}b|.")
-    text = "".join(Random(0).choices("ab", k=100_000))
-    assert core.encode(text)["ids"] == reference.encode(text)
-
-
 def test_a_pattern_that_cannot_finish_is_refused_by_name_and_the_next_call_works():
     pattern = r"(?:a{997})+b|."
     reference, core = with_pattern(pattern)

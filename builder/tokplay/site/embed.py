@@ -41,10 +41,14 @@ def _for_figures(manifest: dict[str, Any]) -> dict[str, Any]:
     return {**manifest, "tokenizers": tokenizers, "examples": [], "data": {}, "hub": False}
 
 
+def joined_sheets(*names: str) -> str:
+    css = "".join((asset_dir("css") / name).read_text(encoding="utf-8") for name in names)
+    return _COMMENT_OR_INDENT.sub("", css)
+
+
 def figure_css(*sheets: str) -> str:
-    css = "".join((asset_dir("css") / name).read_text(encoding="utf-8") for name in sheets)
     # On the host element, the variables would give way to any rule of the page around it.
-    return _COMMENT_OR_INDENT.sub("", css.replace(":root", ".figure"))
+    return joined_sheets(*sheets).replace(":root", ".figure")
 
 
 def _accent(config: Config) -> str:

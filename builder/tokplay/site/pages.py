@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from tokplay.assets import asset_dir
 from tokplay.config import DEFAULT_HUB, Config
 from tokplay.exporting import Exported
-from tokplay.site.embed import render_embeds
+from tokplay.site.embed import joined_sheets, render_embeds
 from tokplay.site.modules import static_imports
 from tokplay.site.prerender import Prerendered
 from tokplay.site.templating import author_blocks, environment
@@ -75,7 +75,5 @@ def page_stylesheet(config: Config) -> str:
     names = ["base.css", "controls.css", "page.css", "input.css", "tokens.css", "workbench.css"]
     names += ["picker.css", "health.css", "word-view.css"]
     names += [f"tools/{tool}.css" for tool in config.tools]
-    paths = [asset_dir("css") / name for name in names]
-    sheets = [path.read_text(encoding="utf-8") for path in paths if path.is_file()]
     accent = f":root {{ --brand: {config.accent}; }}\n" if config.accent else ""
-    return "".join(sheets) + accent
+    return joined_sheets(*[name for name in names if (asset_dir("css") / name).is_file()]) + accent

@@ -73,3 +73,11 @@ def test_more_look_behinds_than_a_state_has_bits_for():
     letters = [chr(0x4E00 + n) for n in range(40)]
     source = "|".join(f"(?<={left}){right}" for left, right in pairwise(letters))
     assert_agrees("oniguruma", source, "".join(letters + letters[::-1]))
+
+
+@pytest.mark.parametrize(("a", "b"), ["ab", "äö"])
+def test_more_states_than_the_kernel_holds(a, b):
+    source = f"[{a}{b}]{{0,30}}{a}[{a}{b}]{{20}}{b}{{3}}"
+    text = "".join(random.Random(0).choices(a + b, k=100_000))
+    gaps = compile_pattern(source, "oniguruma").split(text)[::2]
+    assert gaps == reference("oniguruma", source, text)
