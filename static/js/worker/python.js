@@ -38,6 +38,15 @@ function supply(supplies) {
 }
 
 /**
+ * Pyodide converts a string one character at a time, and `encode` makes a copy more than this.
+ * @param {string} string
+ */
+function utf8(string) {
+  const bytes = new Uint8Array(3 * string.length);
+  return bytes.subarray(0, new TextEncoder().encodeInto(string, bytes).written);
+}
+
+/**
  * @param {Loader} loader
  * @param {Runtime} runtime
  * @param {Promise<Supplies>} supplies Pyodide's script gets ready while they are on their way
@@ -66,8 +75,6 @@ export async function bootPython(loader, runtime, supplies) {
    * @returns {Reply}
    */
   function answer(operation, json, text, attached) {
-    // Pyodide converts a string one character at a time, which is far slower.
-    const utf8 = (/** @type {string} */ string) => new TextEncoder().encode(string);
     const files = attached?.length ? attached : undefined;
     const value = bridge(operation, utf8(json), text === undefined ? text : utf8(text), files);
     const buffer = value.getBuffer("u8");
