@@ -1,10 +1,11 @@
 """Replacements for the parts of Pyodide that it loads at every start, and the core never uses.
 
 The core is synchronous, installs no packages, runs no typed-in code and shows no tracebacks. The
-originals import a third of the standard library for those. These fit the pinned version of Pyodide.
+originals import large parts of the standard library for those. These fit the pinned Pyodide.
 """
 
 STAND_INS = {
+    # Python runs it as it starts.
     "sitecustomize.py": b"""
 import _io, gc, zipimport, zlib
 
@@ -34,9 +35,9 @@ typing._make_forward_ref = lambda code, **_: code
     "asyncio/__init__.py": b"",
     # The original starts the event loop.
     "pyodide/__init__.py": b"",
+    # Pyodide's JavaScript imports these three as it starts.
     "pyodide/code.py": b"",
     "pyodide/ffi/__init__.py": b"",
-    # Pyodide's JavaScript uses these as it starts.
     "pyodide/_package_loader.py": b"""
 class Folder:
     def __str__(self):
@@ -47,7 +48,7 @@ SITE_PACKAGES = DSO_DIR = Folder()
 def init_loaded_packages():
     pass
 """,
-    # The C code imports these two as well. They are blank until the last step of the start.
+    # The C code imports `inspect` and `traceback`. They are blank until the last step of the start.
     "_pyodide/__init__.py": b"""
 import sys
 from . import _base, _importhook
@@ -58,6 +59,7 @@ blank.iscoroutinefunction = lambda function: False
 def set_excepthook():
     del sys.modules["inspect"], sys.modules["traceback"]
 """,
+    # Enough for the few lines that the start runs, and for `pyimport`.
     "_pyodide/_base.py": b"""
 def eval_code(source, names=None):
     names = {} if names is None else names

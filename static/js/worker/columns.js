@@ -17,7 +17,7 @@ export class Columns {
       rows.push(packed.subarray(at + 1, at + 1 + packed[at]));
     }
     const [[number, length], ids, starts, ends, prefix, order, suffix] = rows;
-    this.#blocks.set(number, { length, ids, starts, ends });
+    if (number !== undefined) this.#blocks.set(number, { length, ids, starts, ends });
     if (!order) return undefined;
     this.#blocks = new Map(
       Array.from(order, (n) => [n, /** @type {Block} */ (this.#blocks.get(n))]),
@@ -54,7 +54,10 @@ function join(prefix, blocks, suffix) {
   return { characters, ids, starts, ends };
 }
 
-/** @type {(starts: Int32Array, ends: Int32Array, from: number, count: number, by: number) => void} */
+/**
+ * Apart, so that the browser optimizes it after the first blocks.
+ * @type {(starts: Int32Array, ends: Int32Array, from: number, count: number, by: number) => void}
+ */
 const shift = (starts, ends, from, count, by) => {
   for (let at = from; at < from + count; at++) {
     starts[at] += by;

@@ -72,17 +72,17 @@ class Document:
 
     @property
     def is_finished(self) -> bool:
-        return self._start == self._end and not self._in_one_block
+        return self._start == self._end and not self._needs_one_block
 
     def set_text(self, text: str) -> None:
         self._text = text = accept_text(text)
         post_step = self._pipeline.post_step
-        self._in_one_block = (
+        self._needs_one_block = (
             self._body is None
             or self._pipeline.model.overruns
             or (post_step is not None and post_step.concerns(text))
         )
-        known = [] if self._in_one_block else self.blocks
+        known = [] if self._needs_one_block else self.blocks
         self._head, self._tail = [], []
         self._start, self._end = 0, len(text)
         for block in known:
@@ -101,18 +101,8 @@ class Document:
         least, share = self._block_size, (self._end - self._start) // GROWTH
         self._size = min(max(share, least), least * GROWTH)
 
-    def _encode_whole(self) -> tuple[Block, Encoding]:
-        pipeline, text = self._pipeline, self._text
-        body = pipeline.encode_body(text, self._options)
-        columns = (
-            pipeline.trim(body, self._body) if self._body else pipeline.join([body], self._options)
-        )
-        self._head, self._tail = [Block(next(self._numbers), "", text, "")], []
-        self._start, self._end, self._in_one_block = len(text), len(text), False
-        return self._head[0], columns
-
     def encode_next_block(self) -> tuple[Block, Encoding]:
-        if self._in_one_block:
+        if self._needs_one_block or self._body is None:
             return self._encode_whole()
         pipeline, start = self._pipeline, self._start
         end = self._end
@@ -125,9 +115,7 @@ class Document:
         except RefusedTokenError as error:
             raise RefusedTokenError(error.content, error.position + start - len(before)) from None
         normalizer = pipeline.normalizer
-        if self._body is None or (
-            normalizer and segments and normalizer.drifts(whole[segments[-1].base :])
-        ):
+        if normalizer and segments and normalizer.drifts(whole[segments[-1].base :]):
             return self._encode_whole()  # Its offsets would shift those of the next blocks too.
         columns, _ = pipeline.encoder.encode(segments, spelt=bool(self._body.trims))
         context = self._tokens_in(before)
@@ -137,3 +125,13 @@ class Document:
         self._head.append(Block(next(self._numbers), before, text, self._text[end : end + 1]))
         self._start = end
         return self._head[-1], columns
+
+    def _encode_whole(self) -> tuple[Block, Encoding]:
+        pipeline, text = self._pipeline, self._text
+        body = pipeline.encode_body(text, self._options)
+        columns = (
+            pipeline.trim(body, self._body) if self._body else pipeline.join([body], self._options)
+        )
+        self._head, self._tail = [Block(next(self._numbers), "", text, "")], []
+        self._start, self._end, self._needs_one_block = len(text), len(text), False
+        return self._head[0], columns

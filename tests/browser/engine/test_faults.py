@@ -142,6 +142,14 @@ def test_a_runaway_template_is_stopped(hurried, gpt2):
     assert restarts(hurried) == 1
 
 
+def test_a_trap_in_the_kernel_is_named_and_the_worker_goes_on(hurried):
+    tokenizer = Tokenizer(models.WordLevel({"a": 0}, unk_token="missing"))
+    name = add_own(hurried, {"tokenizer.json": tokenizer.to_str()})
+    assert "cannot spell 'b'" in refusal(hurried, "(id) => liveIds(id, 'b')", name)
+    assert hurried.evaluate("(id) => liveIds(id, 'a')", name) == tokenizer.encode("a").ids
+    assert restarts(hurried) == 0
+
+
 def test_a_long_job_is_given_time_for_its_size(hurried):
     hurried.evaluate("engine.ready")
     # A pause of 50 faked seconds, six times what a short text is allowed.
