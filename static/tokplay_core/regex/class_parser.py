@@ -114,6 +114,9 @@ class ClassParser(Scanner):
         last = self._member()
         if not isinstance(first, str) or not isinstance(last, str):
             raise self.unsupported("a class as one end of a range")
+        return self.character_range(first, last)
+
+    def character_range(self, first: str, last: str) -> CharSet:
         if first > last:
             raise self.invalid("a range runs backwards")
         return CharSet((ord(first), ord(last) + 1))

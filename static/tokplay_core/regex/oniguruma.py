@@ -29,6 +29,7 @@ _ANCHORS: dict[str, Node] = {
     "$": LINE_END,
     r"\Z": Look(Sequence(Repeat(NEWLINE, 0, 1), TEXT_END)),
 }
+_BEYOND_ASCII = ~CharSet((0, 0x80, 0xD800, 0xE000))  # No text holds a surrogate.
 
 
 class _LongFold(Choice):
@@ -46,6 +47,25 @@ class OnigurumaParser(Parser):
     # The letter just read with case ignored, and whether a group's bracket has come since.
     _last_letter = ""
     _bracket_since = False
+    # Where the last negated class inside another ended, and the last range from U+0000 past ASCII.
+    _inner_negation_end = _wide_range_end = 0
+
+    def bracket(self, *, outermost: bool = True) -> CharSet:
+        """Oniguruma goes wrong in two cases when it negates a class inside another."""
+        start, negated = self.position, self.sees("^")
+        chars = super().bracket(outermost=outermost)
+        if negated and not outermost:
+            self._inner_negation_end = self.position
+            if self._wide_range_end > start:
+                raise self.unsupported("an inner negated class with a range from U+0000 past ASCII")
+        elif negated and self._inner_negation_end > start and not _BEYOND_ASCII - chars:
+            raise self.unsupported("a negated class around another that holds nothing past ASCII")
+        return chars
+
+    def character_range(self, first: str, last: str) -> CharSet:
+        if first == "\0" and not last.isascii():
+            self._wide_range_end = self.position
+        return super().character_range(first, last)
 
     def atom(self) -> Atom:
         """Oniguruma joins letters across some brackets and not others, before it folds them."""

@@ -69,6 +69,24 @@ def test_long_scans_that_share_their_results_find_the_same(count):
     assert compared > count / 4
 
 
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("count", [200, pytest.param(20_000, marks=pytest.mark.exhaustive)])
+def test_classes_inside_classes(dialect, count):
+    rng = random.Random(count)
+    members = [r"\x{0}-\x{ff}", r"\x{1}-\x{10ffff}", r"\x{80}-\x{7ff}", "[:^ascii:]", *"aé"]
+    members += [r"\P{Lu}", r"\w", r"\W", r"\D", r"\d", r"\p{Any}", r"\p{L}"]
+
+    def nested(depth):
+        parts = [
+            nested(depth - 1) if depth and rng.random() < 0.5 else rng.choice(members)
+            for _ in range(rng.randint(1, 2))
+        ]
+        return f"[{rng.choice(('', '^'))}{rng.choice(('', '', '&&')).join(parts)}]"
+
+    texts = ["\0aB1 \x80éÉſ中😀\U0010ffff"]
+    assert sum(is_compared(dialect, nested(3), texts) for _ in range(count)) > count / 2
+
+
 def test_more_look_behinds_than_a_state_has_bits_for():
     letters = [chr(0x4E00 + n) for n in range(40)]
     source = "|".join(f"(?<={left}){right}" for left, right in pairwise(letters))

@@ -68,6 +68,18 @@ def test_shapes_that_fancy_regex_alters_are_refused(source, text, name):
         compile_pattern(source, "fancy")
 
 
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [(r"[\w&&[^\x{0}-\x{ff}]]", "from U.0000"), (r"[^a[^\P{Lu}\w]]", "nothing past ASCII")],
+)
+def test_inner_classes_that_oniguruma_negates_wrongly_are_refused(source, name):
+    assert_agrees("fancy", source, "aé中")
+    meant = compile_pattern(source, "fancy").split("aé中")[::2]
+    assert reference("oniguruma", source, "aé中") != meant
+    with pytest.raises(UnsupportedError, match=name):
+        compile_pattern(source, "oniguruma")
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
 @pytest.mark.parametrize("source", ["(a", "a)", "[a", "[]", "*a", "a\\", "[b-a]", r"\p{L", "(?)"])
 def test_bad_syntax(dialect, source):
