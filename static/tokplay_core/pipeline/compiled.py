@@ -113,13 +113,9 @@ def _describe_model(model: Model) -> list[Any]:
         isinstance(model, MergingModel) and model.ignore_merges,
         model.byte_fallback,
     )
-    parts: list[Any] = [
-        options,
-        model.prefix,
-        model.suffix,
-        model.tokens.text + "".join(model.aliases),
-    ]
-    parts += [model.aliases.values(), model.tokens.lengths + array("i", map(len, model.aliases))]
+    spellings = model.tokens.text + "".join(model.aliases)
+    lengths = model.tokens.lengths + array("i", map(len, model.aliases))
+    parts = [options, model.prefix, model.suffix, spellings, model.aliases.values(), lengths]
     if isinstance(model, Unigram):
         return [*parts, model.scores + array("d", [model.unknown_score])]
     return [*parts, *(model.merges.values() if isinstance(model, BPE) else [()] * 3)]
