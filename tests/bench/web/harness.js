@@ -2,7 +2,7 @@
 
 const FIRST_TEXT = "Hello world";
 const GIVE_UP_MS = 30_000;
-const SETTLE_MS = 300;
+const SETTLE_MS = 1000;
 const OPTIONS = { addSpecialTokens: false };
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
