@@ -54,10 +54,10 @@ class Matcher:
 
     def __init__(self, tokens: list[AddedToken]) -> None:
         self._tokens = {token.form: token for token in tokens if token.form}
-        # The lengths to try, longest first, by a token's first two characters.
+        # The lengths to try, longest first, by a token's first three characters.
         lengths: dict[str, set[int]] = {}
         for form in self._tokens:
-            lengths.setdefault(form[:2], {1}).add(len(form))
+            lengths.setdefault(form[:3], {1, 2}).add(len(form))
         self._lengths = {start: sorted(found, reverse=True) for start, found in lengths.items()}
         self.has_tokens = bool(self._tokens)
         self._search = _search_for(self._tokens)
@@ -97,7 +97,7 @@ class Matcher:
         while opening := self._search(text, position):
             start = opening.start()
             position = start + 1
-            for length in self._lengths.get(text[start : start + 2], (1,)):
+            for length in self._lengths.get(text[start : start + 3], (2, 1)):
                 if token := self._tokens.get(text[start : start + length]):
                     position = start + len(token.form)
                     yield start, position, token
