@@ -45,6 +45,7 @@ void load_merges(void) {
     for (u32 next = rank; rank % BATCH == 0 && next < MIN(rank + BATCH, merged.length); next++)
       touch(slots + scaled(hash_pair(lefts.at[next], rights.at[next]), slot_count));
     require(merged.at[rank] < model.id_count);
+    make_known(hash_pair(lefts.at[rank], rights.at[rank]));
     *slot_for(lefts.at[rank], rights.at[rank]) = (Pair){lefts.at[rank], rights.at[rank], rank + 1};
   }
   recent = allocate(1u << RECENT_BITS, sizeof(Pair));
@@ -58,10 +59,11 @@ static inline u64 pair_at(Array word, u32 at) {
   Pair *pair = recent + (hash_pair(left, right) >> (32 - RECENT_BITS));
   // Ranks may lack a byte, whose id then says nothing about its text.
   if (pair->left != left || pair->right != right || left == NONE || right == NONE) {
-    bool by_text = model.kind == RANKS;
-    u32 rank =
-        by_text ? find(slice(word, at, symbols[next].next)) : slot_for(left, right)->rank - 1;
-    *pair = (Pair){left, right, rank};
+    *pair = (Pair){left, right, NONE};
+    if (model.kind == RANKS)
+      pair->rank = find(slice(word, at, symbols[next].next));
+    else if (may_be_known(hash_pair(left, right)))
+      pair->rank = slot_for(left, right)->rank - 1;
   }
   return pair->rank == NONE ? NO_PAIR : (u64)pair->rank << 32 | at;
 }

@@ -139,7 +139,8 @@ extern Options model;
 extern Array prefix, suffix;
 extern Buffer word_tokens;  // For the word at hand, each token's id, start and end.
 void load_vocabulary(void);
-bool may_start_entry(u32 hash);
+void make_known(u32 hash);
+bool may_be_known(u32 hash);
 u32 find_hashed(u32 hash, Array head, Array rest);
 u32 find(Array text);
 u32 unknown_for(Array text);

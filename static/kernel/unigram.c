@@ -24,7 +24,7 @@ APART static void leave_from(Array word, u32 start) {
   u32 hash = HASH_SEED;
   for (u32 end = start + 1; end <= word.length; end++) {
     hash = hash_step(hash, word.at[end - 1]);
-    bool may_go_on = may_start_entry(hash);
+    bool may_go_on = may_be_known(hash);
     u32 id = may_go_on ? find_hashed(hash, (Array){}, slice(word, start, end)) : NONE;
     if (id != NONE || end == start + 1) arrive(id, start, end);
     if (!may_go_on) break;

@@ -12,11 +12,13 @@ typedef struct {
 
 static Slot *slots;
 static u32 slot_count, byte_ids[256];
-static u8 *beginnings;  // A bit for the hash of each entry's every beginning.
+static u8 *sieve;
 static Array spellings;
 
-// No means that no entry starts so, which ends a search for longer ones.
-bool may_start_entry(u32 hash) { return beginnings[scaled(hash, 2 * slot_count)] >> hash % 8 & 1; }
+// Most look-ups find nothing, which a bit for each hash tells without waiting for a slot. It is set
+// for entries and merges, and for the entries' beginnings if the model looks for longer ones.
+void make_known(u32 hash) { sieve[scaled(hash, 2 * slot_count)] |= 1 << hash % 8; }
+bool may_be_known(u32 hash) { return sieve[scaled(hash, 2 * slot_count)] >> hash % 8 & 1; }
 
 static inline Slot *slot_for(u32 hash, Array head, Array rest) {
   for (Slot *slot = slots + scaled(hash, slot_count);; slot++) {
@@ -31,6 +33,7 @@ static inline Slot *slot_for(u32 hash, Array head, Array rest) {
 
 // The id of the entry that is `head` and then `rest`, or NONE.
 u32 find_hashed(u32 hash, Array head, Array rest) {
+  if (!may_be_known(hash)) return NONE;
   const Slot *slot = slot_for(hash, head, rest);
   return slot->end ? slot->id : NONE;
 }
@@ -41,7 +44,7 @@ APART static void add_entry(u32 id, u32 start, u32 end) {
   u32 hash = HASH_SEED;
   for (u32 at = start; at < end; at++) {
     hash = hash_step(hash, spellings.at[at]);
-    if (beginnings) beginnings[scaled(hash, 2 * slot_count)] |= 1 << hash % 8;
+    if (at + 1 == end || model.kind == UNIGRAM || model.kind == WORDPIECE) make_known(hash);
   }
   *slot_for(hash, (Array){}, slice(spellings, start, end)) = (Slot){hash, id, start, end};
 }
@@ -53,7 +56,7 @@ void load_vocabulary(void) {
   require(lengths.length == (u64)model.id_count + alias_ids.length && lengths.length < 1 << 26);
   require(model.kind <= WORDPIECE && (model.unknown == NONE || model.unknown < model.id_count));
   slots = allocate(slot_count = lengths.length * 3 / 2 + 16, sizeof(Slot));
-  if (model.kind == UNIGRAM || model.kind == WORDPIECE) beginnings = allocate(slot_count, 2);
+  sieve = allocate(slot_count, 2);
   for (u32 i = 0, start = 0; i < lengths.length; start += lengths.at[i++]) {
     u32 id = i < model.id_count ? i : alias_ids.at[i - model.id_count];
     require(id < model.id_count && lengths.at[i] <= spellings.length - start);

@@ -7,7 +7,7 @@ static u32 add_longest(Array word, u32 start) {
   u32 hash = hash_array(HASH_SEED, head), best = NONE, best_end = start;
   for (u32 end = start + 1; end <= word.length; end++) {
     hash = hash_step(hash, word.at[end - 1]);
-    if (!may_start_entry(hash)) break;
+    if (!may_be_known(hash)) break;
     u32 id = find_hashed(hash, head, slice(word, start, end));
     if (id != NONE) best = id, best_end = end;
   }
