@@ -38,7 +38,8 @@ def udhr(stage):
 def code(stage):
     if "o200k" in stage.tokenizers:
         targets = {GPT_TOKENIZER: 0.6, "kitoken": None, HUGGING_FACE: None}
-        yield from compare(stage, "o200k", "source code", texts.code(), targets)
+        for title, only_ascii in {"ASCII source code": True, "other source code": False}.items():
+            yield from compare(stage, "o200k", title, texts.code(only_ascii=only_ascii), targets)
 
 
 def api(stage):

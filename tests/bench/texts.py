@@ -30,8 +30,10 @@ def udhr():
     return "\n".join(map(vocabularies.udhr, vocabularies.UDHR_LANGUAGES))
 
 
-def code():
-    return "".join(path.read_text("utf-8") for path in _library_files())[: MILLION // 2]
+def code(*, only_ascii=True):
+    """A browser keeps ASCII in one byte a character, and its regexes then run twice as fast."""
+    files = [path.read_text("utf-8") for path in _library_files()]
+    return "".join(sorted(files, key=lambda file: file.isascii() != only_ascii))[: MILLION // 2]
 
 
 def unbroken_run(kind, length, seed):
