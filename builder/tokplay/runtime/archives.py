@@ -7,9 +7,9 @@ from collections.abc import Mapping
 _UNIX = 3
 
 
-def pack(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+def pack(files: Mapping[str, bytes], *, onto: bytes = b"") -> bytes:
+    buffer = io.BytesIO(onto)
+    with zipfile.ZipFile(buffer, "a") as archive:
         for path in sorted(files):
             entry = zipfile.ZipInfo(path)
             entry.create_system = _UNIX

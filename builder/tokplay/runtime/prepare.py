@@ -1,7 +1,6 @@
 """Make the runtime's files. Each archive is cached by its sources."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,9 +8,10 @@ import jinja2
 import markupsafe
 
 from tokplay.assets import asset_dir, read_tree
-from tokplay.cache import remember
+from tokplay.cache import fingerprint, remember
 from tokplay.console import step, warn
 from tokplay.packages import fetch_package, pinned
+from tokplay.runtime import imports
 from tokplay.runtime.archives import pack, unpack
 from tokplay.runtime.compilers import (
     Compiler,
@@ -20,7 +20,7 @@ from tokplay.runtime.compilers import (
     compiler_recipe,
     find_compiler,
 )
-from tokplay.runtime.imports import split_library
+from tokplay.runtime.imports import Files
 from tokplay.runtime.stand_ins import STAND_INS
 
 _SLOWER = "so the page will start about three times slower than it could."
@@ -40,7 +40,7 @@ class Runtime:
 def prepare_runtime() -> Runtime:
     pyodide = fetch_package(pinned("pyodide"))
     stdlib, core, jinja = _archives(pyodide)
-    core = pack(unpack(core) | _package_files(asset_dir("core"), "*.wasm"))
+    core = pack(_package_files(asset_dir("core"), "*.wasm"), onto=core)
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
     return Runtime(
         loader=(pyodide / "pyodide.mjs").read_bytes(),
@@ -58,8 +58,7 @@ def _archives(pyodide: Path) -> tuple[bytes, bytes, bytes]:
     core = _package_files(asset_dir("core"))
     jinja = _package_files(Path(jinja2.__file__).parent)
     jinja |= _package_files(Path(markupsafe.__file__).parent)
-    available = unpack(whole_library) | STAND_INS
-    library, library_for_jinja = split_library(available, at_start=core, later=jinja)
+    library, library_for_jinja = _needed(whole_library, core, jinja)
     jinja |= library_for_jinja
 
     if compiler := find_compiler():
@@ -77,12 +76,24 @@ def _archives(pyodide: Path) -> tuple[bytes, bytes, bytes]:
     return pack(library), pack(core), pack(jinja)
 
 
+def _needed(library: bytes, core: Files, jinja: Files) -> list[Files]:
+    """The library's files for the core, and for Jinja. Finding them would slow each rebuild."""
+
+    def find() -> bytes:
+        parts = imports.split_library(unpack(library) | STAND_INS, at_start=core, later=jinja)
+        return json.dumps(parts, default=bytes.decode).encode()
+
+    sums = [fingerprint([*files, *files.values()]) for files in (STAND_INS, core, jinja)]
+    found = remember("imports", [Path(imports.__file__).read_bytes(), library, *sums], find)
+    return [{path: text.encode() for path, text in part.items()} for part in json.loads(found)]
+
+
 def _package_files(folder: Path, pattern: str = "*.py") -> dict[str, bytes]:
     return {f"{folder.name}/{path}": data for path, data in read_tree(folder, pattern).items()}
 
 
 def _compiled(
-    title: str, sources: Mapping[str, bytes], compiler: Compiler, pyodide: Path, library: bytes
+    title: str, sources: Files, compiler: Compiler, pyodide: Path, library: bytes
 ) -> bytes:
     def make() -> bytes:
         with step(f"Precompiling {title}"):

@@ -86,6 +86,15 @@ def test_an_edit_of_the_core_recompiles_only_the_core(runtime, tmp_path, monkeyp
     assert (edited.stdlib, edited.jinja) == (runtime.stdlib, runtime.jinja)
 
 
+def test_a_new_import_in_the_core_is_shipped(runtime, tmp_path, monkeypatch):
+    core = shutil.copytree(asset_dir("core"), tmp_path / "tokplay_core")
+    (core / "edited.py").write_text("import colorsys\n")
+    monkeypatch.setattr(prepare, "asset_dir", lambda _: core)
+    monkeypatch.setattr(prepare, "find_compiler", lambda: None)
+    assert "colorsys.pyc" not in unpack(runtime.stdlib)
+    assert "colorsys.py" in unpack(prepare_runtime().stdlib)
+
+
 def test_a_broken_compiler_is_named_and_the_sources_ship(tmp_path, monkeypatch, capsys):
     node = tmp_path / "node"
     node.write_text("#!/bin/sh\necho 'too old' >&2\nexit 1\n")

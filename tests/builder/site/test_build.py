@@ -82,7 +82,7 @@ def test_a_corrupt_cache_is_mended_and_gives_the_same_bytes(tmp_path):
     assert build("kannada", "-o", "first").exit_code == 0
     cache = tmp_path / "cache"
     shutil.copytree(cache_dir() / "packages", cache / "packages")
-    for kind in ("exports", "proofs", "bytecode"):
+    for kind in ("exports", "proofs", "imports", "bytecode"):
         (cache / kind).mkdir()
         for entry in (cache_dir() / kind).iterdir():
             (cache / kind / entry.name).write_bytes(bytes(100))
