@@ -25,6 +25,12 @@ TYPE_AND_READ = """async (text) => {
   while (stat("characters") !== [...text].length) await new Promise((go) => setTimeout(go, 50));
   return { tokens: stat("tokens"), ids: (await tokplay.encode("gpt2", text)).ids };
 }"""
+OPEN_EXPLAIN = """(async () => {
+  document.querySelector("#tab-explain").click();
+  const diagram = () => document.querySelector(".word-view .grid");
+  while (!diagram()) await new Promise((go) => setTimeout(go, 50));
+  return getComputedStyle(diagram()).display;
+})()"""
 READ_FIGURE = """(async () => {
   const root = () => document.querySelector("tok-play")?.shadowRoot;
   while (!root()?.querySelector("#tree .box")) await new Promise((go) => setTimeout(go, 50));
@@ -65,6 +71,7 @@ def typed_into(browser, url):
 
 def test_the_site(other, site, ids):
     assert typed_into(other, site.url) == {"tokens": len(ids), "ids": ids}
+    assert other.evaluate(OPEN_EXPLAIN) == "grid"
 
 
 @pytest.mark.parametrize(

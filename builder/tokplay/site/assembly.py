@@ -13,7 +13,7 @@ from tokplay.runtime.prepare import Runtime
 from tokplay.site.files import SiteFiles, short_hash
 from tokplay.site.languages import add_languages
 from tokplay.site.offline import SERVICE_WORKER, add_offline_files
-from tokplay.site.pages import page_stylesheet, render_pages, site_examples
+from tokplay.site.pages import page_stylesheet, render_pages, site_examples, tabs_stylesheet
 from tokplay.site.single_file import bundle
 from tokplay.sources.names import maker_of, models_of
 from tokplay_core.errors import TokplayError
@@ -62,6 +62,7 @@ def _add_assets(files: SiteFiles, config: Config) -> str:
     del scripts[SERVICE_WORKER]
     assets = {f"js/{path}": data for path, data in scripts.items()}
     assets["css/page.css"] = page_stylesheet(config).encode()
+    assets["css/tabs.css"] = tabs_stylesheet(config).encode()
     assets["css/embed-page.css"] = (asset_dir("css") / "embed-page.css").read_bytes()
     return files.add_hashed_folder("assets", assets)
 

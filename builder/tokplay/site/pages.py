@@ -38,7 +38,6 @@ def render_pages(config: Config, manifest: dict[str, Any], first: Exported) -> d
         review=review(tokenizer, example),
         policy=content_security_policy(manifest["hub"]),
         hub_host=urlsplit(manifest["hub"] or "").netloc,
-        stylesheets=[f"{assets}css/page.css", *manifest["extraCss"]],
         modules=[f"{assets}js/{path}" for path in static_imports(*_FIRST_MODULES)],
         blocks=author_blocks(config),
     )
@@ -73,7 +72,11 @@ def content_security_policy(hub: str | bool) -> str:
 def page_stylesheet(config: Config) -> str:
     """One file, since each that blocks rendering also holds up Python's download."""
     names = ["base.css", "controls.css", "page.css", "input.css", "tokens.css", "workbench.css"]
-    names += ["picker.css", "health.css", "word-view.css"]
-    names += [f"tools/{tool}.css" for tool in config.tools]
     accent = f":root {{ --brand: {config.accent}; }}\n" if config.accent else ""
-    return joined_sheets(*[name for name in names if (asset_dir("css") / name).is_file()]) + accent
+    return joined_sheets(*names, "picker.css", "health.css", "tools/tokenize.css") + accent
+
+
+def tabs_stylesheet(config: Config) -> str:
+    """For the tabs that only a script draws. It is fetched when the first of them opens."""
+    names = [f"tools/{tool}.css" for tool in config.tools if tool != "tokenize"]
+    return joined_sheets("word-view.css", *(n for n in names if (asset_dir("css") / n).is_file()))

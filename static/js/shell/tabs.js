@@ -45,7 +45,7 @@ export function mountTabs(shared, state) {
         tabIndex: other === name ? 0 : -1,
       });
     }
-    const tool = await feedback.run("Loading the tool", () => TOOLS[name]());
+    const tool = await feedback.run("Loading the tool", () => loadTool(name));
     if (name !== shared.tool.value) return;
     // A browser remembers a failed import, so only a reload can try it again.
     if (!tool) offerReload(feedback);
@@ -65,6 +65,19 @@ export function mountTabs(shared, state) {
       tool.mount(panel, context);
     }
   });
+}
+
+/** @type {Promise<unknown> | undefined} */
+let tabStyles;
+
+/** @param {string} name */
+async function loadTool(name) {
+  if (name === "tokenize") return TOOLS[name](); // Its styles came with the page.
+  tabStyles ??= new Promise((onload, onerror) => {
+    Object.assign(find("#tab-styles"), { onload, onerror, disabled: false });
+  });
+  const [tool] = await Promise.all([TOOLS[name](), tabStyles]);
+  return tool;
 }
 
 /** @param {Feedback} feedback */

@@ -95,6 +95,22 @@ def test_a_missing_script_leaves_no_false_count_and_a_reload_keeps_the_text(
     expect(page.locator("#text")).to_have_value("Mine")
 
 
+def test_a_tab_is_not_drawn_without_its_styles(page, watch, site, serve):
+    server = serve(site.folder)
+    watch.expect("Failed to load resource")
+    server.faults = {"css/tabs.css": "error"}
+    open_site(page, server.url)
+    page.fill("#text", "Mine")
+    page.click("#tab-explain")
+    expect(page.get_by_role("alert")).to_contain_text("could not be downloaded")
+    expect(page.locator("#panel-explain")).to_be_empty()
+    server.faults = {}
+    with page.expect_navigation():
+        page.get_by_role("alert").get_by_role("button").click()
+    expect(page.locator(".word-view .grid").first).to_have_css("display", "grid")
+    expect(page.locator("#text")).to_have_value("Mine")
+
+
 def test_a_replay_that_differs_is_shown(page, site, serve, tmp_path):
     folder = shutil.copytree(site.folder, tmp_path / "site")
     case = next(case for case in site.manifest["tokenizers"][0]["proof"]["replay"] if case["ids"])
