@@ -39,25 +39,25 @@ def rehearse(fresh, server, site):
     return lambda gives, takes: fresh.evaluate(CREATE, [url, gives, takes])
 
 
-def steps_within_a_second(page):
-    page.clock.run_for(1000)
+def steps_within_a_minute(page):
+    page.clock.run_for(60_000)
     return page.evaluate("lengths.splice(0).length")
 
 
 def test_it_waits_while_the_worker_is_busy_and_runs_once(fresh, rehearse):
     rehearse(gives=True, takes=1)
     fresh.evaluate("rehearsal.pause()")
-    assert steps_within_a_second(fresh) == 0
+    assert steps_within_a_minute(fresh) == 0
     fresh.evaluate("rehearsal.resume()")
-    assert steps_within_a_second(fresh) > 1
+    assert steps_within_a_minute(fresh) > 1
     fresh.evaluate("rehearsal.resume()")
-    assert steps_within_a_second(fresh) == 0
+    assert steps_within_a_minute(fresh) == 0
 
 
 @pytest.mark.parametrize(("gives", "takes"), [(False, 1), (True, 100)])
 def test_a_failed_or_slow_step_is_the_last(fresh, rehearse, gives, takes):
     rehearse(gives, takes)
-    assert steps_within_a_second(fresh) == 1
+    assert steps_within_a_minute(fresh) == 1
 
 
 def test_a_tokenizer_that_cannot_spell_its_words_works_on(fresh):
