@@ -1,8 +1,8 @@
 // The inner loops of tokplay's core, as one freestanding WebAssembly module.
 //
 // Python sends a request and reads a reply. Both are a row of arrays of 32-bit words, each with its
-// length in front. Texts are arrays of code points. tokplay_core/kernel/ is the other side, and
-// repeats the order of each enum.
+// length in front. Texts are arrays of code points, except that the vocabulary is UTF-8.
+// tokplay_core/kernel/ is the other side, and repeats the order of each enum.
 #pragma once
 
 #include <stdbool.h>

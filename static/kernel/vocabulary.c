@@ -13,21 +13,34 @@ typedef struct {
 static Slot *slots;
 static u32 slot_count, byte_ids[256];
 static u8 *sieve;
-static Array spellings;
+static const u8 *spellings;  // In UTF-8.
 
 // Most look-ups find nothing, which a bit for each hash tells without waiting for a slot. It is set
 // for entries and merges, and for the entries' beginnings if the model looks for longer ones.
 void make_known(u32 hash) { sieve[scaled(hash, 2 * slot_count)] |= 1 << hash % 8; }
 bool may_be_known(u32 hash) { return sieve[scaled(hash, 2 * slot_count)] >> hash % 8 & 1; }
 
+static inline u32 next_point(u32 *at, u32 end) {
+  u32 point = spellings[(*at)++];
+  if (point < 0x80) return point;
+  point &= point < 0xE0 ? 0x1F : point < 0xF0 ? 0x0F : 0x07;
+  while (*at < end && spellings[*at] >> 6 == 2) point = point << 6 | (spellings[(*at)++] & 0x3F);
+  return point;
+}
+
+static inline bool spells(const Slot *slot, Array head, Array rest) {
+  u32 at = slot->start;
+  for (u32 i = 0; i < head.length + rest.length; i++) {
+    u32 point = i < head.length ? head.at[i] : rest.at[i - head.length];
+    if (at == slot->end || next_point(&at, slot->end) != point) return false;
+  }
+  return at == slot->end;
+}
+
 static inline Slot *slot_for(u32 hash, Array head, Array rest) {
   for (Slot *slot = slots + scaled(hash, slot_count);; slot++) {
     if (slot == slots + slot_count) slot = slots;
-    if (!slot->end) return slot;
-    const u32 *entry = spellings.at + slot->start;
-    if (slot->hash == hash && slot->end - slot->start == head.length + rest.length &&
-        starts_with(entry, head) && starts_with(entry + head.length, rest))
-      return slot;
+    if (!slot->end || (slot->hash == hash && spells(slot, head, rest))) return slot;
   }
 }
 
@@ -41,25 +54,27 @@ u32 find_hashed(u32 hash, Array head, Array rest) {
 u32 find(Array text) { return find_hashed(hash_array(HASH_SEED, text), (Array){}, text); }
 
 APART static void add_entry(u32 id, u32 start, u32 end) {
-  u32 hash = HASH_SEED;
-  for (u32 at = start; at < end; at++) {
-    hash = hash_step(hash, spellings.at[at]);
-    if (at + 1 == end || model.kind == UNIGRAM || model.kind == WORDPIECE) make_known(hash);
+  static Buffer text;
+  u32 hash = HASH_SEED, *points = room_for(&text, end - start), length = 0;
+  for (u32 at = start; at < end;) {
+    hash = hash_step(hash, points[length++] = next_point(&at, end));
+    if (at == end || model.kind == UNIGRAM || model.kind == WORDPIECE) make_known(hash);
   }
-  *slot_for(hash, (Array){}, slice(spellings, start, end)) = (Slot){hash, id, start, end};
+  *slot_for(hash, (Array){}, (Array){points, length}) = (Slot){hash, id, start, end};
 }
 
 void load_vocabulary(void) {
   model = *(const Options *)take_exactly(sizeof(Options) / sizeof(u32)).at;
-  prefix = take(), suffix = take(), spellings = take();
-  Array alias_ids = take(), lengths = take();
+  prefix = take(), suffix = take();
+  Array utf8 = take(), alias_ids = take(), lengths = take();
+  spellings = (const u8 *)utf8.at;
   require(lengths.length == (u64)model.id_count + alias_ids.length && lengths.length < 1 << 26);
   require(model.kind <= WORDPIECE && (model.unknown == NONE || model.unknown < model.id_count));
   slots = allocate(slot_count = lengths.length * 3 / 2 + 16, sizeof(Slot));
   sieve = allocate(slot_count, 2);
   for (u32 i = 0, start = 0; i < lengths.length; start += lengths.at[i++]) {
     u32 id = i < model.id_count ? i : alias_ids.at[i - model.id_count];
-    require(id < model.id_count && lengths.at[i] <= spellings.length - start);
+    require(id < model.id_count && lengths.at[i] <= 4 * utf8.length - start);
     if (lengths.at[i]) add_entry(id, start, start + lengths.at[i]);
   }
   for (u32 byte = 0; byte < 256; byte++) {

@@ -46,7 +46,7 @@ def record(seed):
     random, recordings, ask = Random(seed), {}, kernel.Kernel.ask
 
     def recording(self, operation, *parts):
-        parts = [part if isinstance(part, str | array) else list(part) for part in parts]
+        parts = [part if isinstance(part, str | bytes | array) else list(part) for part in parts]
         reply = ask(self, operation, *parts)
         request = b"".join(kernel.pack(parts))
         head = array("i", [operation, len(request) // 4]).tobytes()

@@ -9,14 +9,16 @@ import zlib
 from array import array
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.entries import Entries
 from tokplay_core.formats.registry import MALFORMED, Spec
 
 FORMAT = "tokplay"
-VERSION = 2
+VERSION = 3
+
+_dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Settings(TypedDict, total=False):
@@ -76,17 +78,16 @@ def new_export(model: Spec, added_tokens: list[Spec], stages: Spec) -> Export:
 
 def dump_export(export: Export) -> bytes:
     model = dict(export["model"])
-    entries = Entries.of(model["tokens"])
-    model["tokens"] = [entries.text, _packed("i", entries.lengths), entries.blank, entries.size]
     if "merges" in model:
         model["merges"] = {side: _packed("i", ids) for side, ids in model["merges"].items()}
     if "scores" in model:
         model["scores"] = _packed("d", model["scores"])
-    text = json.dumps({**export, "model": model}, ensure_ascii=False, separators=(",", ":"))
-    # A single character above U+FFFF would double the size of the whole text in memory.
-    text = re.sub("[\U00010000-\U0010ffff]", lambda found: json.dumps(found[0])[1:-1], text)
     try:
-        return text.encode()
+        entries = Entries.of(model["tokens"])
+        model["tokens"] = [_packed("i", entries.lengths), entries.blank, entries.size]
+        rest = _dumps({**export, "model": model})
+        rest = re.sub("[^\0-\x7f\ud800-\udfff]+", lambda found: json.dumps(found[0])[1:-1], rest)
+        return f'{rest[:-1]},"entries":{_dumps(entries.data.decode())}}}'.encode()
     except UnicodeEncodeError as error:
         raise TokplayError(
             f"The tokenizer holds {error.object[error.start]!r}, which is half of a surrogate "
@@ -96,12 +97,14 @@ def dump_export(export: Export) -> bytes:
 
 def load_export(data: bytes) -> Export:
     try:
-        export: Export = json.loads(data)
+        # Only the entries go past ASCII, and they stay UTF-8, so nothing need be decoded.
+        export = json.loads(data.decode("latin-1"))
         if (export["format"], export["version"]) != (FORMAT, VERSION):
             raise ValueError
         model = export["model"]
-        text, lengths, blank, size = model["tokens"]
-        model["tokens"] = Entries(text, _unpacked("i", lengths), blank, size)
+        lengths, blank, size = model["tokens"]
+        entries = export.pop("entries").encode("latin-1")
+        model["tokens"] = Entries(entries, _unpacked("i", lengths), blank, size)
         if "merges" in model:
             model["merges"] = {side: _unpacked("i", ids) for side, ids in model["merges"].items()}
         if "scores" in model:
@@ -111,7 +114,7 @@ def load_export(data: bytes) -> Export:
             f"The tokenizer's file is damaged, or is not a version {VERSION} tokplay export. "
             "Build the site again."
         ) from None
-    return export
+    return cast(Export, export)
 
 
 def _planes(kind: str) -> list[slice]:

@@ -115,11 +115,13 @@ def _read(instance: hosts.Instance, place: int) -> memoryview:
 
 
 def pack(parts: Iterable[str | Iterable[int] | array[float]]) -> list[hosts.Data]:
-    """Each part as its length and its words."""
+    """Each part as its length and its words. Bytes are padded to a whole word."""
     pieces: list[hosts.Data] = []
     for part in parts:
         if isinstance(part, str):
             data: hosts.Data = utf_32_le_encode(part, "surrogatepass")[0]
+        elif isinstance(part, bytes):
+            data = part + bytes(-len(part) % 4)
         else:
             data = memoryview(part if isinstance(part, array) else array("i", part)).cast("B")
         pieces += ((len(data) // 4).to_bytes(4, "little"), data)

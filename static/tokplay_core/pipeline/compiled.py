@@ -10,6 +10,7 @@ from typing import Any
 from tokplay_core import kernel
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import UnspellableError
+from tokplay_core.formats.entries import Entries
 from tokplay_core.pipeline.models import Model
 from tokplay_core.pipeline.models.bpe import BPE
 from tokplay_core.pipeline.models.merging import MergingModel
@@ -113,8 +114,8 @@ def _describe_model(model: Model) -> list[Any]:
         isinstance(model, MergingModel) and model.ignore_merges,
         model.byte_fallback,
     )
-    spellings = model.tokens.text + "".join(model.aliases)
-    lengths = model.tokens.lengths + array("i", map(len, model.aliases))
+    aliases = Entries.of(model.aliases)
+    spellings, lengths = model.tokens.data + aliases.data, model.tokens.lengths + aliases.lengths
     parts = [options, model.prefix, model.suffix, spellings, model.aliases.values(), lengths]
     if isinstance(model, Unigram):
         return [*parts, model.scores + array("d", [model.unknown_score])]
