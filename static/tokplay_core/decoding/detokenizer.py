@@ -23,13 +23,7 @@ class Detokenizer:
         self._special = special
         self._decoder = build_decoder(export["decoder"])
         self._follows_tiktoken = export["model"]["type"] == "Ranks"
-        settings = export["settings"]
-        self._cleans_up = settings.get("clean_up_spaces", False)
-        self._joins_frames = "decode_blank" in settings
-        self._blank = settings.get("decode_blank")
-        self._word_end = settings.get("decode_word_end")
-        self._skipped_prompt = settings.get("skipped_prompt")
-        self._removes = settings.get("decode_removes")
+        self._settings = export["settings"]
 
     def decode(self, ids: Iterable[Any], skip_special_tokens: bool, errors: str) -> str:
         if errors not in _ERRORS:
@@ -40,11 +34,12 @@ class Detokenizer:
             raise TokplayError(
                 "Ids must be a list of whole numbers, such as [15496, 11]."
             ) from None
-        if skip_special_tokens and self._skipped_prompt and numbers[:1] == self._skipped_prompt[:1]:
-            until = self._skipped_prompt[1]
-            numbers = numbers[numbers.index(until) :] if until in numbers else []
-        if self._joins_frames:
-            numbers = [number for number, _ in groupby(numbers) if number != self._blank]
+        settings = self._settings
+        prompt = settings.get("skipped_prompt")
+        if skip_special_tokens and prompt and numbers[:1] == prompt[:1]:
+            numbers = numbers[numbers.index(prompt[1]) :] if prompt[1] in numbers else []
+        if "decode_blank" in settings:
+            numbers = [n for n, _ in groupby(numbers) if n != settings["decode_blank"]]
         token_of = {number: self._token(number, skip_special_tokens) for number in set(numbers)}
         tokens = [token for number in numbers if (token := token_of[number]) is not None]
         try:
@@ -54,11 +49,11 @@ class Detokenizer:
                 f"These ids hold the bytes {error.object[error.start : error.end].hex(' ')}, "
                 'which are not UTF-8. Decode with errors set to "replace" or "ignore".'
             ) from None
-        if self._word_end:
-            text = text.replace(self._word_end, " ").strip()
-        if self._cleans_up:
+        if word_end := settings.get("decode_word_end"):
+            text = text.replace(word_end, " ").strip()
+        if settings.get("clean_up_spaces"):
             text = clean_up_spaces(text)
-        return re.sub(self._removes, "", text) if self._removes else text
+        return re.sub(removes, "", text) if (removes := settings.get("decode_removes")) else text
 
     def _token(self, token_id: int, skip_special_tokens: bool) -> str | None:
         token = self._vocabulary.token(token_id)

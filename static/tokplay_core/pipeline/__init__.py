@@ -20,8 +20,7 @@ from tokplay_core.pipeline.pre_tokenizers.steps import SpellBytes
 from tokplay_core.pipeline.processors import Body, Fixed, build_post_processor
 from tokplay_core.pipeline.processors.trimming import trim_offsets
 from tokplay_core.pipeline.segments import Segment, split_segments
-from tokplay_core.unicode.text import accept_text
-from tokplay_core.unicode.utf8 import byte_owners
+from tokplay_core.unicode.text import accept_text, byte_owners
 
 _CHARACTERS_PER_CALL = 1 << 18
 _MOST_BYTE_LEVELS = 3

@@ -34,11 +34,11 @@ class ClassParser(Scanner):
 
     def fold_member(self, chars: CharSet) -> CharSet:
         """Apply the case flag to a part of a class, before that part is negated."""
-        raise NotImplementedError
+        return chars
 
     def fold_class(self, chars: CharSet, *, negated: bool) -> CharSet:
-        """Apply the case flag to a whole class, before it is negated."""
-        raise NotImplementedError
+        """Or apply it to a whole class, before that is negated. Each dialect does one."""
+        return chars
 
     def escape(self, *, in_class: bool) -> str | CharSet:
         """Read what follows a backslash."""

@@ -73,9 +73,6 @@ class FancyParser(Parser):
     def fold_member(self, chars: CharSet) -> CharSet:
         return ignoring_case(chars) if "i" in self.flags else chars
 
-    def fold_class(self, chars: CharSet, *, negated: bool) -> CharSet:
-        return chars
-
     def quantified(self, atom: Atom) -> Atom:
         bounds = self.bounds()
         if not bounds:

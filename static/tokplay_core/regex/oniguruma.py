@@ -110,9 +110,6 @@ class OnigurumaParser(Parser):
             name = r"[\w]" if in_class else r"\w"
         return self.known_property(f"\\p{{{spelling}}}", name, f"gc={name}", f"sc={name}"), negated
 
-    def fold_member(self, chars: CharSet) -> CharSet:
-        return chars
-
     def fold_class(self, chars: CharSet, *, negated: bool) -> CharSet:
         if "i" not in self.flags:
             return chars

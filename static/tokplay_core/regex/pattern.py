@@ -18,7 +18,7 @@ class Pattern:
     def __init__(self, tree: Node, source: str = "") -> None:
         self._tree = tree
         self._source = source
-        self._can_be_empty = can_be_empty(tree)
+        self.can_be_empty = can_be_empty(tree)
 
     def __str__(self) -> str:
         return self._source
@@ -52,20 +52,17 @@ class Pattern:
         cuts = chain([0], chain.from_iterable(self.spans(text)), [len(text)])
         return [text[start:end] for start, end in pairwise(cuts)]
 
-    def may_match_empty(self) -> bool:
-        return self._can_be_empty
-
     def never_matches(self, character: str) -> bool:
         """Whether it is proved that no match holds this character."""
         return not any(character in chars for chars in sets_in(self._tree))
 
     def separable(self, left: str, right: str) -> bool:
         """Whether it is proved that a text cut between these characters keeps its matches."""
-        return not self._can_be_empty and not reads_across(self._tree, left, right)
+        return not self.can_be_empty and not reads_across(self._tree, left, right)
 
     def always_matches(self, character: str) -> bool:
         """Whether it is proved that this character lies in a match, wherever it stands."""
-        return not self._can_be_empty and succeeds_at(self._tree, character)
+        return not self.can_be_empty and succeeds_at(self._tree, character)
 
 
 class _Literal(Pattern):

@@ -1,4 +1,4 @@
-"""What the core accepts as text."""
+"""What the core accepts as text, and how its bytes relate to its characters."""
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
@@ -19,3 +19,8 @@ def accept_text(text: object) -> str:
     except UnicodeEncodeError:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text
+
+
+def byte_owners(text: str) -> list[int]:
+    """For each byte of the text, the index of its character."""
+    return [index for index, character in enumerate(text) for _ in character.encode()]

@@ -12,7 +12,7 @@ from tokplay_core.regex import class_pattern, compile_pattern, literal_pattern, 
 
 def check_proofs(pattern, text, proved):
     spans = pattern.spans(text)
-    assert pattern.may_match_empty() or all(start < end for start, end in spans)
+    assert pattern.can_be_empty or all(start < end for start, end in spans)
     for at, character in enumerate(text):
         inside = any(start <= at < end for start, end in spans)
         if pattern.always_matches(character):

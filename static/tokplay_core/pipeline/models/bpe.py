@@ -10,7 +10,7 @@ from tokplay_core.pipeline.models.base import BYTE_TOKENS, Token, as_array
 from tokplay_core.pipeline.models.merging import MergingModel
 from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker
 from tokplay_core.pipeline.pre_tokenizers.steps import Step
-from tokplay_core.unicode.utf8 import byte_owners
+from tokplay_core.unicode.text import byte_owners
 
 SPACE_MARKER = "▁"
 

@@ -26,7 +26,7 @@ class Replace(Normalizer):
         return splice((text, None), edits)
 
     def across(self, left: str, right: str) -> tuple[str, str] | None:
-        if self._pattern.may_match_empty() or not self._pattern.separable(left, right):
+        if not self._pattern.separable(left, right):
             return None
         before = self._at_cut(left, self._content[-1:])
         after = self._at_cut(right, self._content[:1])

@@ -7,17 +7,8 @@ from typing import NamedTuple
 
 from tokplay_core.formats.registry import Spec, build_component, field
 from tokplay_core.pipeline.fields import read_character, read_pattern, read_prepend_scheme
-from tokplay_core.pipeline.pre_tokenizers.splitters import (
-    BeforeMarker,
-    ByPattern,
-    ByScript,
-)
-from tokplay_core.pipeline.pre_tokenizers.steps import (
-    MarkSpaces,
-    Prefix,
-    SpellBytes,
-    Step,
-)
+from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker, ByPattern, ByScript
+from tokplay_core.pipeline.pre_tokenizers.steps import MarkSpaces, Prefix, SpellBytes, Step
 from tokplay_core.regex import Pattern, class_pattern, compile_pattern, literal_pattern
 from tokplay_core.regex.tree import ANY, UNBOUNDED, Choice, Repeat
 from tokplay_core.unicode.tables import table
@@ -79,9 +70,8 @@ def _metaspace(spec: Spec) -> list[Step]:
 
 
 def _punctuation(spec: Spec) -> list[Step]:
-    return [
-        ByPattern(class_pattern(table("punctuation")), field(spec, "behavior", str, "Isolated"))
-    ]
+    behavior = field(spec, "behavior", str, "Isolated")
+    return [ByPattern(class_pattern(table("punctuation")), behavior)]
 
 
 def _split(spec: Spec) -> list[Step]:

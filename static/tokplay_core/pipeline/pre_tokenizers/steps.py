@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tokplay_core.unicode.byte_alphabet import spell
-from tokplay_core.unicode.utf8 import byte_owners
+from tokplay_core.unicode.text import byte_owners
 
 
 class Piece(NamedTuple):
