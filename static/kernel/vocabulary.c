@@ -37,30 +37,43 @@ static inline bool spells(const Slot *slot, Array head, Array rest) {
   return at == slot->end;
 }
 
-static inline Slot *slot_for(u32 hash, Array head, Array rest) {
-  for (Slot *slot = slots + scaled(hash, slot_count);; slot++) {
-    if (slot == slots + slot_count) slot = slots;
-    if (!slot->end || (slot->hash == hash && spells(slot, head, rest))) return slot;
-  }
-}
+static inline Slot *home(u32 hash) { return slots + scaled(hash, slot_count); }
+static inline Slot *after(Slot *slot) { return slot + 1 == slots + slot_count ? slots : slot + 1; }
 
 // The id of the entry that is `head` and then `rest`, or NONE.
 u32 find_hashed(u32 hash, Array head, Array rest) {
   if (!may_be_known(hash)) return NONE;
-  const Slot *slot = slot_for(hash, head, rest);
-  return slot->end ? slot->id : NONE;
+  for (Slot *slot = home(hash); slot->end; slot = after(slot))
+    if (slot->hash == hash && spells(slot, head, rest)) return slot->id;
+  return NONE;
 }
 
 u32 find(Array text) { return find_hashed(hash_array(HASH_SEED, text), (Array){}, text); }
 
-APART static void add_entry(u32 id, u32 start, u32 end) {
-  static Buffer text;
-  u32 hash = HASH_SEED, *points = room_for(&text, end - start), length = 0;
+APART static Slot hashed(u32 id, u32 start, u32 end) {
+  u32 hash = HASH_SEED;
   for (u32 at = start; at < end;) {
-    hash = hash_step(hash, points[length++] = next_point(&at, end));
+    hash = hash_step(hash, next_point(&at, end));
     if (at == end || model.kind == UNIGRAM || model.kind == WORDPIECE) make_known(hash);
   }
-  *slot_for(hash, (Array){}, (Array){points, length}) = (Slot){hash, id, start, end};
+  return (Slot){hash, id, start, end};
+}
+
+static inline bool are_alike(const Slot *one, const Slot *other) {
+  u32 size = one->end - one->start, at = 0;
+  if (one->hash != other->hash || other->end - other->start != size) return false;
+  while (at < size && spellings[one->start + at] == spellings[other->start + at]) at++;
+  return at == size;
+}
+
+// Of two entries with one spelling, the later wins.
+APART static void add_entries(const Slot *entries, u32 count) {
+  for (u32 i = 0; i < count; i++) touch(home(entries[i].hash));
+  for (u32 i = 0; i < count; i++) {
+    Slot *slot = home(entries[i].hash);
+    while (slot->end && !are_alike(slot, entries + i)) slot = after(slot);
+    *slot = entries[i];
+  }
 }
 
 void load_vocabulary(void) {
@@ -72,10 +85,12 @@ void load_vocabulary(void) {
   require(model.kind <= WORDPIECE && (model.unknown == NONE || model.unknown < model.id_count));
   slots = allocate(slot_count = lengths.length * 3 / 2 + 16, sizeof(Slot));
   sieve = allocate(slot_count, 2);
-  for (u32 i = 0, start = 0; i < lengths.length; start += lengths.at[i++]) {
+  Slot batch[BATCH];
+  for (u32 i = 0, start = 0, waiting = 0; i < lengths.length; start += lengths.at[i++]) {
     u32 id = i < model.id_count ? i : alias_ids.at[i - model.id_count];
     require(id < model.id_count && lengths.at[i] <= 4 * utf8.length - start);
-    if (lengths.at[i]) add_entry(id, start, start + lengths.at[i]);
+    if (lengths.at[i]) batch[waiting++] = hashed(id, start, start + lengths.at[i]);
+    if (waiting == BATCH || i + 1 == lengths.length) add_entries(batch, waiting), waiting = 0;
   }
   for (u32 byte = 0; byte < 256; byte++) {
     const char *digits = "0123456789ABCDEF";
