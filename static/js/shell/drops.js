@@ -17,8 +17,9 @@ const NOT_MODELS = ["image", "pdf", "binary"];
 /**
  * @param {Shared} shared
  * @param {(files: File[]) => void} addTokenizer
+ * @param {(action: () => unknown) => void} whenTabShows
  */
-export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer) {
+export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer, whenTabShows) {
   const feedback = new Feedback(engine);
   find("#page-feedback").after(feedback.element);
   for (const field of [tool, text]) field.onChange(() => feedback.reset());
@@ -80,5 +81,6 @@ export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer
 
   sortDropsWith(sort);
   onTextDrop(find("#input"), ([file]) => input.open(file));
-  onDrop(document.body, (files) => sort(files, visibleZone()));
+  // While a tab loads, the last one is still on screen, and its text must not be replaced.
+  onDrop(document.body, (files) => whenTabShows(() => sort(files, visibleZone())));
 }

@@ -46,14 +46,14 @@ export function mountShell(engine, manifest, opening) {
   });
   const own = mountOwnTokenizer(engine, shared.tokenizer, feedback);
   retireFirstResult(shared);
-  mountTabs(shared, state);
+  const whenTabShows = mountTabs(shared, state);
   mountPicker(engine, shared.tokenizer, { manifest, own });
   mountProof(engine, shared.tokenizer, shared);
   mountTheme();
   mountAnnouncer(find("main"));
   // The note on a missing tokenizer holds only while the default is shown in its place.
   shared.tokenizer.onChange((id) => id === manifest.default || feedback.clear());
-  mountDrops(shared, own.addFiles);
+  mountDrops(shared, own.addFiles, whenTabShows);
   mountShare(state, shared, feedback);
   mountUndoKeys();
   workHistory.page = {

@@ -17,6 +17,7 @@ const NOT_DOWNLOADED = "This tool could not be downloaded. Check your connection
  * The tab strip. A tool's module is fetched when its tab is first opened.
  * @param {Shared} shared
  * @param {State} state
+ * @returns {(action: () => unknown) => void} runs an action once the chosen tab shows
  */
 export function mountTabs(shared, state) {
   const names = shared.manifest.tools;
@@ -24,6 +25,8 @@ export function mountTabs(shared, state) {
   const feedback = new Feedback(shared.engine, find("#tool-feedback"));
   const recoveries = countRecoveries(shared.engine);
   const shown = new Field("");
+  /** @type {(() => unknown)[]} */
+  const waiting = [];
   /** @param {string} name */
   const tabOf = (name) => find(`#tab-${name}`);
 
@@ -64,7 +67,9 @@ export function mountTabs(shared, state) {
       };
       tool.mount(panel, context);
     }
+    for (const action of waiting.splice(0)) action();
   });
+  return (action) => (shown.value === shared.tool.value ? action() : waiting.push(action));
 }
 
 /** @type {Promise<unknown> | undefined} */

@@ -50,6 +50,18 @@ def test_a_text_dropped_anywhere_goes_to_the_open_tab(screen):
     expect(screen.locator("#text")).to_have_value("three")
 
 
+def test_a_text_dropped_while_a_tab_loads_waits_for_that_tab(page, site):
+    held = []
+    page.route("**/tabs.css", lambda route: held.append(route))
+    open_site(page, f"{site.url}#text=mine")
+    with page.expect_request("**/tabs.css"):
+        page.get_by_role("tab", name="Batch").click()
+    drop_files(page, "footer", ("rows.txt", b"one\ntwo"))
+    held[0].continue_()
+    expect(page.get_by_role("textbox", name="Texts", exact=True)).to_have_value("one\ntwo")
+    expect(page.locator("#text")).to_have_value("mine")
+
+
 def test_own_tokenizers_are_kept_over_a_reload(page, site):
     first, second, third = small_bpe(), small_bpe([("t", "h")]), small_bpe([("h", "i")])
     open_site(page, f"{site.url}#text={TEXT}")
