@@ -23,6 +23,7 @@ ROWS = {
     "keystroke": keystrokes.measure,
     "boot": startup.boot,
     "ready": startup.ready,
+    "compiles": startup.compiles,
     "bytes": startup.transferred,
     "memory": memory.measure,
     "scaling": scaling.measure,

@@ -28,7 +28,7 @@ class Stage:
         self.folder = folder
         self.tokenizers = tokenizers
         self.repeats = repeats
-        self._browser = browser
+        self.browser = browser
         self._english_file = english_file
         self._copy_peers()
         self._server = StaticServer(folder)
@@ -64,7 +64,7 @@ class Stage:
     @contextmanager
     def page(self, url=None):
         """A page with empty caches. With no URL, one that has web/harness.js as `bench`."""
-        context = self._browser.new_context(viewport={"width": 1280, "height": 800})
+        context = self.browser.new_context(viewport={"width": 1280, "height": 800})
         try:
             page = context.new_page()
             page.set_default_timeout(120_000)

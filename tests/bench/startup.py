@@ -1,6 +1,7 @@
 """The wait and the bytes before a first result, always with empty caches."""
 
 import gzip
+import json
 from urllib.parse import urlsplit
 
 from tests.bench.encoding import HUGGING_FACE
@@ -53,6 +54,19 @@ def ready(stage):
     times = interleaved(stage.repeats, runs)
     for peer, target in targets.items():
         yield Figure("Ready to encode, o200k", times["tokplay"], "ms", times[peer], peer, target)
+
+
+def compiles(stage):
+    """V8 starts over from baseline code each time that it discards an optimized function."""
+    name = stage.tokenizers[0]
+    arguments = [["tokplay"], stage.families_site, name, stage.english]
+    with stage.page() as page:
+        stage.browser.start_tracing(categories=["disabled-by-default-v8.wasm.detailed"])
+        page.evaluate("(args) => bench.firstEncodes(...args)", arguments)
+        events = json.loads(stage.browser.stop_tracing())["traceEvents"]
+    sizes = [each["args"]["bodySize"] for each in events if each["name"] == "wasm.CompileBaseline"]
+    measure = f"Baseline compiles of Python's interpreter, until a first long text, {name}"
+    yield Figure(measure, sizes.count(max(sizes)), "times", target=1)
 
 
 def transferred(stage):

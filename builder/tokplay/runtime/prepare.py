@@ -11,7 +11,7 @@ from tokplay.assets import asset_dir, read_tree
 from tokplay.cache import fingerprint, remember
 from tokplay.console import step, warn
 from tokplay.packages import fetch_package, pinned
-from tokplay.runtime import imports
+from tokplay.runtime import imports, tuning
 from tokplay.runtime.archives import pack, unpack
 from tokplay.runtime.compilers import (
     Compiler,
@@ -42,15 +42,23 @@ def prepare_runtime() -> Runtime:
     stdlib, core, jinja = _archives(pyodide)
     core = pack(_package_files(asset_dir("core"), "*.wasm"), onto=core)
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
+    script, wasm = _tuned(pyodide)
     return Runtime(
         loader=(pyodide / "pyodide.mjs").read_bytes(),
-        module=(pyodide / "pyodide.asm.mjs").read_bytes(),
-        wasm=(pyodide / "pyodide.asm.wasm").read_bytes(),
+        module=script,
+        wasm=wasm,
         lock=json.dumps({"info": lock["info"], "packages": {}}).encode(),
         stdlib=stdlib,
         core=core,
         jinja=jinja,
     )
+
+
+def _tuned(pyodide: Path) -> tuple[bytes, bytes]:
+    script, wasm = ((pyodide / f"pyodide.asm.{kind}").read_bytes for kind in ("mjs", "wasm"))
+    recipe = pinned("pyodide").version, Path(tuning.__file__).read_bytes()
+    tuned = remember("script", recipe, lambda: tuning.tuned_script(script()))
+    return tuned, remember("wasm", recipe, lambda: tuning.tuned_module(wasm(), tuned))
 
 
 def _archives(pyodide: Path) -> tuple[bytes, bytes, bytes]:

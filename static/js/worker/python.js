@@ -8,7 +8,6 @@
 
 // Never contacted: Pyodide wants a URL for its files, and `supply` answers for it.
 const INDEX_URL = "https://runtime.invalid/";
-const CPP_PREFIX = "_Z";
 
 /**
  * Pyodide has no option for taking its files from memory, so stand in for the two calls it makes.
@@ -29,7 +28,8 @@ function supply(supplies) {
         const instance = await WebAssembly.instantiate(module, imports);
         // No browser tool reports this memory, or the kernel's, so the benchmark finds them here.
         Object.assign(self, { wasmMemories: [new WeakRef(instance.exports.memory)] });
-        return { module, instance: withLessToLink(module, instance, imports) };
+        leaveOutWebGl(module, imports);
+        return { module, instance };
       } catch (error) {
         reject(error);
         throw error;
@@ -39,21 +39,14 @@ function supply(supplies) {
 }
 
 /**
- * Pyodide links WebGL and the C++ library for compiled packages, of which the core loads none.
+ * Pyodide links it for compiled packages, of which the core loads none.
  * @param {WebAssembly.Module} module
- * @param {WebAssembly.Instance} instance
  * @param {any} imports the linker passes over an address that is already set
  */
-function withLessToLink(module, instance, imports) {
+function leaveOutWebGl(module, imports) {
   for (const { module: table, name } of WebAssembly.Module.imports(module)) {
     if (table === "GOT.func" && name.startsWith("emscripten_gl")) imports[table][name].value = 0;
   }
-  /** @type {WebAssembly.Exports} */
-  const exports = {};
-  for (const name in instance.exports) {
-    if (!name.startsWith(CPP_PREFIX)) exports[name] = instance.exports[name];
-  }
-  return { exports };
 }
 
 /**

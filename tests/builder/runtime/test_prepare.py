@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -71,12 +70,6 @@ def test_only_what_is_used_ships_and_all_as_bytecode(runtime):
     assert "pprint.pyc" in unpack(runtime.jinja)
     unused = {"pprint.pyc", "unittest/__init__.pyc", "pydoc.pyc", "inspect.pyc", "traceback.pyc"}
     assert not unused & set(unpack(runtime.stdlib))
-
-
-def test_pyodides_script_uses_none_of_the_cpp_exports_that_the_worker_withholds(runtime):
-    used = re.findall(rb'wasmExports\["(\w+)"\]', runtime.module)
-    assert b"malloc" in used
-    assert not [name for name in used if name.startswith(b"_Z")]
 
 
 def test_an_edit_of_the_core_recompiles_only_the_core(runtime, tmp_path, monkeypatch):
