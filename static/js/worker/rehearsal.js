@@ -4,7 +4,7 @@
 /** The pauses let a compilation end, so that a later step finds what it has left out. */
 const QUIET_MS = 80;
 /** The last length is enough to be cut into blocks. */
-const LENGTHS = [1_000, 2_000, 4_000, 8_000, ...Array(8).fill(16_000)];
+const LENGTHS = [1_000, 2_000, 16_000, 16_000];
 /** A slower step is the last, since a keystroke might have to wait for the next. */
 const SLOW_MS = 40;
 const ASCII = "eeettaaooiinnsshrdlcumwfgypb      ETA12.,'(_\n";
