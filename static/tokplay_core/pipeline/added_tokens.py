@@ -54,10 +54,10 @@ class Matcher:
 
     def __init__(self, tokens: list[AddedToken]) -> None:
         self._tokens = {token.form: token for token in tokens if token.form}
-        # The lengths to try, longest first, by a token's first three characters.
+        # The lengths to try, longest first, by a token's opening.
         lengths: dict[str, set[int]] = {}
         for form in self._tokens:
-            lengths.setdefault(form[:3], {1, 2}).add(len(form))
+            lengths.setdefault(form[:2], {1}).add(len(form))
         self._lengths = {start: sorted(found, reverse=True) for start, found in lengths.items()}
         self.has_tokens = bool(self._tokens)
         self._search = _search_for(self._tokens)
@@ -97,7 +97,7 @@ class Matcher:
         while opening := self._search(text, position):
             start = opening.start()
             position = start + 1
-            for length in self._lengths.get(text[start : start + 3], (2, 1)):
+            for length in self._lengths[opening[0]]:
                 if token := self._tokens.get(text[start : start + length]):
                     position = start + len(token.form)
                     yield start, position, token
@@ -105,8 +105,8 @@ class Matcher:
 
 
 def _search_for(forms: Iterable[str]) -> Callable[..., re.Match[str] | None]:
-    """It finds where one of them may begin."""
-    openings = sorted({form[:2] for form in forms if form})
+    """It finds the longest opening, of one or two characters, with which one of them may begin."""
+    openings = sorted({form[:2] for form in forms if form}, reverse=True)
     return re.compile("|".join(map(re.escape, openings)) or r"\A(?!)").search
 
 
