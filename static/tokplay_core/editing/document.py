@@ -15,7 +15,6 @@ from tokplay_core.pipeline import Options
 from tokplay_core.pipeline.added_tokens import RefusedTokenError
 from tokplay_core.pipeline.processors import Body, Fixed
 from tokplay_core.tokenizer import Tokenizer
-from tokplay_core.unicode.text import accept_text
 
 BLOCK_SIZE = 8000
 GROWTH = 8
@@ -75,7 +74,8 @@ class Document:
         return self._start == self._end and not self._needs_one_block
 
     def set_text(self, text: str) -> None:
-        self._text = text = accept_text(text)
+        """The page has checked its length, and UTF-8 has brought it here without surrogates."""
+        self._text = text
         post_step = self._pipeline.post_step
         self._needs_one_block = (
             self._body is None

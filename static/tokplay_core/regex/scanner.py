@@ -5,7 +5,7 @@ from __future__ import annotations
 from tokplay_core.errors import TokplayError, UnsupportedError
 
 MAX_PATTERN_CHARACTERS = 100_000
-# Each level costs several stack frames, here and in `re`.
+# Each level costs several stack frames.
 MAX_PATTERN_DEPTH = 40
 # About 150 classes the size of \p{L}, each of which takes a millisecond to work out.
 MAX_PATTERN_RANGES = 100_000

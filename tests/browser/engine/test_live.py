@@ -8,6 +8,7 @@ from transformers import AutoTokenizer
 
 from tests.support.engines import open_engine
 from tests.support.vocabularies import family_folder, tokenizer_json, udhr
+from tokplay_core.limits import MAX_TEXT_CHARACTERS
 
 COLUMNS = """async ([id, text]) => {
   const { characters, ids, starts, ends } = await live.encode(id, text);
@@ -31,6 +32,19 @@ def test_edits_give_what_a_full_pass_gives(running, gpt2):
             text = text[:at] + chance.choice(["x", " ", "😀", "\n\n", ""]) + text[at + cut :]
             assert json.loads(running.evaluate(COLUMNS, [name, text])) == columns(tokenizer, text)
         assert json.loads(running.evaluate(COLUMNS, [name, ""])) == columns(tokenizer, "")
+
+
+def test_half_a_surrogate_pair_is_read_as_a_replacement_character(running, gpt2):
+    found = running.evaluate(f"() => ({COLUMNS})(['gpt2', 'a\\ud83d b\\ude00 😀'])")
+    assert json.loads(found) == columns(gpt2, "a\ufffd b\ufffd 😀")
+
+
+def test_a_text_over_the_limit_is_refused(running):
+    message = running.evaluate(
+        "(length) => live.encode('gpt2', 'a'.repeat(length)).catch((error) => error.message)",
+        MAX_TEXT_CHARACTERS + 1,
+    )
+    assert f"over the limit of {MAX_TEXT_CHARACTERS:,} characters" in message
 
 
 def test_a_keystroke_overtakes_a_long_job_and_other_calls_get_a_turn(running, gpt2):
