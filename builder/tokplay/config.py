@@ -32,18 +32,20 @@ if TYPE_CHECKING:
 CONFIG_NAME = "tokplay.toml"
 DEFAULT_HUB = "https://huggingface.co"
 PRESETS = ("florence-2", "qwen-vl")
-TOOLS = (
-    "tokenize",
-    "compare",
-    "explain",
-    "vocabulary",
-    "decode",
-    "batch",
-    "chat",
-    "vision",
-    "languages",
-    "dataset",
-)
+# Each tab's group in the strip, and what it is for.
+TABS = {
+    "tokenize": ("Start here", "Count a text's tokens, and see each one"),
+    "compare": ("Start here", "See several tokenizers on one text"),
+    "explain": ("Start here", "Follow a word through each stage"),
+    "chat": ("Model input", "Turn messages into a model's prompt"),
+    "vision": ("Model input", "Build a prompt with pictures"),
+    "batch": ("Model input", "Pad and truncate several texts"),
+    "dataset": ("Model input", "Count whole files"),
+    "decode": ("Model input", "Turn ids or a log back into text"),
+    "vocabulary": ("Tokenizer", "Search every entry"),
+    "languages": ("Tokenizer", "See what each language costs"),
+}
+TOOLS = tuple(TABS)
 
 _MAX_CONFIG_BYTES = 10_000_000
 # The URL goes into the page's Content-Security-Policy, where ";" or a space would add rules.

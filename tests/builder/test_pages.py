@@ -4,8 +4,8 @@ import re
 import pytest
 
 from tests.support.sites import build
-from tokplay.config import load_config
-from tokplay.site.pages import content_security_policy
+from tokplay.config import TOOLS, load_config
+from tokplay.site.pages import content_security_policy, tab_groups
 from tokplay.site.templating import author_blocks
 from tokplay_core.errors import TokplayError
 
@@ -49,3 +49,18 @@ def test_little_is_needed_until_tokens_show_and_a_hub_that_is_off_is_not_offered
     assert [path.rpartition("/")[2] for path in blocking] == ["page.css", "early.js"]
     assert sum(sizes) < 60_000
     assert "own-hub" not in page
+
+
+@pytest.mark.parametrize(
+    ("tools", "titles"),
+    [
+        (list(TOOLS), ["Start here", "Model input", "Tokenizer"]),
+        (["decode", "batch", "tokenize"], ["Model input", "Start here"]),
+        (["tokenize", "decode", "compare"], [""]),
+        (["chat", "decode"], [""]),
+    ],
+)
+def test_tabs_keep_the_authors_order_and_are_grouped_where_it_allows(tools, titles):
+    groups = tab_groups(tools)
+    assert [title for title, _ in groups] == titles
+    assert [tool for _, tabs in groups for tool in tabs] == tools

@@ -1,11 +1,12 @@
 """Render the site's HTML: the page around the first example's tokens."""
 
 import tomllib
+from itertools import groupby
 from typing import Any
 from urllib.parse import urlsplit
 
 from tokplay.assets import asset_dir
-from tokplay.config import DEFAULT_HUB, Config
+from tokplay.config import DEFAULT_HUB, TABS, Config
 from tokplay.exporting import Exported
 from tokplay.site.embed import joined_sheets, render_embeds
 from tokplay.site.modules import static_imports
@@ -33,6 +34,7 @@ def render_pages(config: Config, manifest: dict[str, Any], first: Exported) -> d
     template = environment().get_template("index.html")
     pages["index.html"] = template.render(
         site=manifest,
+        tab_groups=tab_groups(config.tools),
         shown=next(entry for entry in manifest["tokenizers"] if entry["id"] == first.source.id),
         first=Prerendered(first.source.id, tokenizer, example),
         review=review(tokenizer, example),
@@ -46,6 +48,17 @@ def render_pages(config: Config, manifest: dict[str, Any], first: Exported) -> d
         policy = content_security_policy(hub=False)
         pages |= render_embeds(config, manifest, policy=policy, engine_modules=engine)
     return pages
+
+
+def tab_groups(tools: list[str]) -> list[tuple[str, dict[str, str]]]:
+    """Each group's title, and its tabs' purposes. An order that splits a group gets no titles."""
+    groups = [
+        (title, {tool: TABS[tool][1] for tool in members})
+        for title, members in groupby(tools, key=lambda tool: TABS[tool][0])
+    ]
+    if 1 < len(groups) == len(dict(groups)):
+        return groups
+    return [("", {tool: TABS[tool][1] for tool in tools})]
 
 
 def content_security_policy(hub: str | bool) -> str:

@@ -3,7 +3,15 @@
 import { button } from "../ui/controls.js";
 import { el, find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
-import { identifyFiles, onDrop, onTextDrop, sortDropsWith, visibleZone } from "../ui/files.js";
+import {
+  fileHandling,
+  identifyFiles,
+  isBox,
+  onDrop,
+  onTextDrop,
+  readTextFile,
+  visibleZone,
+} from "../ui/files.js";
 import { plural } from "../ui/format.js";
 
 /**
@@ -54,6 +62,8 @@ export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer
     );
     if (!identities) return;
     if (identities.some(({ use }) => use === "tokenizer")) return addTokenizer(files);
+    // A box takes only text, but its tab may take more.
+    if (zone && isBox(zone) && identities.every(({ use }) => use === "other")) zone = visibleZone();
     const usable = files.filter(
       (_, at) => identities[at].use !== "other" || zone?.alsoTakes?.includes(identities[at].kind),
     );
@@ -79,7 +89,9 @@ export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer
     zone.onFiles(files);
   };
 
-  sortDropsWith(sort);
+  fileHandling.sort = sort;
+  fileHandling.read = (file) =>
+    feedback.run(`Reading ${file.name}`, (task) => readTextFile(engine, file, task));
   onTextDrop(find("#input"), ([file]) => input.open(file));
   // While a tab loads, the last one is still on screen, and its text must not be replaced.
   onDrop(document.body, (files) => whenTabShows(() => sort(files, visibleZone())));

@@ -23,10 +23,16 @@ import { formatSize } from "./format.js";
 // The core's limit on characters, at four bytes each: a larger file is refused unread.
 const MAX_TEXT_FILE_BYTES = 40_000_000;
 
-/** @type {Zone[]} */
-const zones = [];
-/** @type {(files: File[], zone: Zone) => unknown} */
-let sortDrop;
+/** @type {Map<HTMLElement, Zone>} */
+const zones = new Map();
+
+/** The page's part, which shell/drops.js fills in. Both show their own progress and errors. */
+export const fileHandling = {
+  /** @type {(files: File[], zone?: Zone) => unknown} */
+  sort: () => {},
+  /** @type {(file: File) => Promise<string | null>} */
+  read: async () => null,
+};
 
 /**
  * @param {string} label
@@ -73,24 +79,23 @@ export function onDrop(zone, onFiles) {
 }
 
 /**
- * Accept text files that are dropped on `element`, or elsewhere on the page while it shows. Files of
- * other kinds are dealt with by shell/drops.js.
+ * Accept text files that are dropped on `element`, in place of whatever took them there before.
+ * Unless it is a single text box, it also gets those dropped elsewhere on the page while it shows.
+ * Files of other kinds are dealt with by shell/drops.js.
  * @param {HTMLElement} element
  * @param {Zone["onFiles"]} onFiles
  * @param {Pick<Zone, "many" | "alsoTakes">} [options]
  */
 export function onTextDrop(element, onFiles, options) {
-  const zone = { element, onFiles, ...options };
-  zones.push(zone);
-  onDrop(element, (files) => sortDrop(files, zone));
+  if (!zones.has(element)) onDrop(element, (files) => fileHandling.sort(files, zones.get(element)));
+  zones.set(element, { element, onFiles, ...options });
 }
 
-/** @param {typeof sortDrop} sort */
-export function sortDropsWith(sort) {
-  sortDrop = sort;
-}
+/** @param {Zone} zone */
+export const isBox = (zone) => zone.element instanceof HTMLTextAreaElement;
 
-export const visibleZone = () => zones.find(({ element }) => element.getClientRects().length > 0);
+export const visibleZone = () =>
+  [...zones.values()].find((zone) => !isBox(zone) && zone.element.getClientRects().length > 0);
 
 /**
  * @param {Engine} engine

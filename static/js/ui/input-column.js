@@ -3,6 +3,7 @@ import { el } from "./dom.js";
 import { Feedback } from "./feedback.js";
 import { fileButton, onTextDrop } from "./files.js";
 import { workHistory } from "./history.js";
+import { boxOf } from "./text-box.js";
 import { undoButtons } from "./undo.js";
 
 /**
@@ -89,6 +90,7 @@ export function inputColumn(engine, input) {
     switches.length > 0 && el("div", { class: "row switches" }, switches),
   );
   for (const field of fields) columns.set(field, column);
-  if (read) onTextDrop(column, open);
+  // A file is read in one way, whether it lands on the first box or beside it.
+  for (const zone of [column, boxOf(fields[0])]) if (read && zone) onTextDrop(zone, open);
   return column;
 }

@@ -2,6 +2,7 @@
 
 import { button } from "./controls.js";
 import { el, fill } from "./dom.js";
+import { fileButton, fileHandling, onTextDrop } from "./files.js";
 import { workHistory } from "./history.js";
 
 /** @import { Field } from "./field.js" */
@@ -16,6 +17,12 @@ const HAS_RETURNS = "This text has CR or CRLF line ends. They are kept until you
 const LOST_RETURNS =
   "The text box turned CRLF line ends into LF, which can change the count. " +
   "To keep them, open the text as a file.";
+
+/** @type {WeakMap<Field<any>, HTMLTextAreaElement>} */
+const boxes = new WeakMap();
+
+/** @param {Field<any>} field */
+export const boxOf = (field) => boxes.get(field);
 
 /** @param {string} text */
 export function fitsInBox(text) {
@@ -34,7 +41,7 @@ export function plainTextarea(attributes) {
 }
 
 /**
- * A tab's own text box.
+ * A tab's own text box. A file that is dropped on it replaces its text.
  * @param {Field<string>} field
  * @param {Record<string, string | number>} attributes of the textarea
  * @param {(text: string) => void} [onEdit] called after the visitor has changed the field
@@ -42,7 +49,43 @@ export function plainTextarea(attributes) {
 export function textBox(field, attributes, onEdit) {
   const [box, notes] = [plainTextarea(attributes), el("div")];
   bindTextBox(box, notes, field, onEdit);
-  return { element: el("div", { class: "stack" }, box, notes), box };
+  const open = fileOpener(field, onEdit);
+  onTextDrop(box, open);
+  return { element: el("div", { class: "stack" }, box, notes), box, open };
+}
+
+/**
+ * A second text box, under a label and a button that opens a file in it.
+ * @param {string} label
+ * @param {Field<string>} field
+ * @param {Record<string, string | number>} attributes of the textarea
+ */
+export function labelledBox(label, field, attributes) {
+  const { element, open } = textBox(field, { "aria-label": label, ...attributes });
+  const pick = fileButton("Open file…", open);
+  pick.querySelector("input")?.setAttribute("aria-label", "Open a file in the second box");
+  const title = el("span", { class: "heading" }, label);
+  element.prepend(el("div", { class: "row" }, title, el("div", { class: "push" }, pick)));
+  element.classList.add("labelled-box");
+  return element;
+}
+
+/**
+ * @param {Field<string>} field
+ * @param {(text: string) => void} [onEdit]
+ * @returns {(files: File[]) => Promise<void>}
+ */
+export function fileOpener(field, onEdit) {
+  return async ([file]) => {
+    const before = field.value;
+    const text = await fileHandling.read(file);
+    // A slow file must not replace what the visitor has done since.
+    if (text === null || text === before || field.value !== before) return;
+    workHistory.change(() => {
+      field.set(text);
+      onEdit?.(text);
+    });
+  };
 }
 
 /**
@@ -95,7 +138,16 @@ export function bindTextBox(box, notes, field, onEdit) {
     workHistory.change(() => edit(readOnly ? text : value.slice(0, from) + text + value.slice(to)));
   };
 
+  boxes.set(field, box);
   field.watch((text) => text === typed || show(text));
+  box.addEventListener("copy", (event) => {
+    const { value, selectionStart: from, selectionEnd: to, readOnly } = box;
+    if (from === to || to < value.length || (from > 0 && !readOnly)) return;
+    // A selection that takes in a preview's “…” stands for all the rest.
+    const text = from ? field.value.replace(/\r\n?/g, "\n").slice(from) : field.value;
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  });
   box.addEventListener("paste", (event) => {
     const pasted = event.clipboardData?.getData("text/plain") ?? "";
     bypass(event, pasted);

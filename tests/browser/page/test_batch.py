@@ -105,7 +105,7 @@ def test_an_empty_maximum_length_is_no_limit_and_the_models_is_offered(screen, p
 def test_a_large_batch_is_truncated_at_256_and_reached_by_keyboard(screen, panel):
     pick_tokenizer(screen, "bert")
     lines = [*(f"line {number}" for number in range(999)), "word " * 300]
-    panel.locator("[type=file]").set_input_files(upload("a.txt", "\r\n".join(lines).encode()))
+    panel.get_by_label("Open file…").set_input_files(upload("a.txt", "\r\n".join(lines).encode()))
     grid = panel.get_by_role("grid")
     expect(grid).to_have_attribute("aria-rowcount", "1000")
     grid.press("Control+End")

@@ -3,8 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.screen import drawn_ids, drop, expect_counts, follow_link, reference, upload
-from tests.support.visitor import settle
+from tests.support.screen import (
+    clipboard,
+    drawn_ids,
+    drop,
+    expect_counts,
+    follow_link,
+    reference,
+    upload,
+)
+from tests.support.tabs import open_tool
+from tests.support.visitor import drop_files, settle
 from tests.support.vocabularies import udhr
 
 SCROLL = """async (view, fraction) => {
@@ -96,3 +105,35 @@ def test_a_long_text_can_be_edited_and_decoded_whole(screen):
     screen.click("#decoded-fold summary")
     screen.locator("#decoded").evaluate("view => view.scrollTop = view.scrollHeight")
     expect(screen.locator("#decoded")).to_contain_text("word last")
+
+
+@pytest.mark.parametrize(
+    ("tool", "label"), [("batch", "Second texts"), ("chat", "Tools"), ("chat", "Documents")]
+)
+def test_a_drop_goes_to_the_box_under_it(screen, tool, label):
+    panel = open_tool(screen, tool, tokenizer="smollm2")
+    first = panel.locator("textarea:visible").first
+    before = first.input_value()
+    selector = f"#panel-{tool} textarea[aria-label='{label}']"
+    drop_files(screen, selector, ("more.json", b"[]"))
+    expect(screen.locator(selector)).to_have_value("[]")
+    expect(first).to_have_value(before)
+    screen.go_back()
+    expect(screen.locator(selector)).to_have_value("")
+
+
+def test_a_second_box_keeps_its_label_and_opens_a_file(screen):
+    panel = open_tool(screen, "batch", text="one")
+    panel.get_by_label("Open a file in the second box").set_input_files(upload("b.txt", b"two"))
+    expect(panel.get_by_role("textbox", name="Second texts")).to_have_value("two")
+    expect(panel.get_by_role("textbox", name="Texts", exact=True)).to_have_value("one")
+    expect(panel.get_by_text("Second texts", exact=True)).to_be_visible()
+
+
+def test_a_copy_of_a_preview_is_the_whole_text(screen):
+    text = "a line\r\n" * 30_000
+    screen.set_input_files("#text-file", upload("long.txt", text.encode()))
+    expect(screen.locator("#text")).not_to_be_editable()
+    screen.press("#text", "ControlOrMeta+a")
+    screen.press("#text", "ControlOrMeta+c")
+    assert clipboard(screen) == text

@@ -8,7 +8,7 @@ import { readTextFile } from "../../ui/files.js";
 import { formatNumber, plural } from "../../ui/format.js";
 import { inputColumn } from "../../ui/input-column.js";
 import { noticeList } from "../../ui/notices.js";
-import { textBox } from "../../ui/text-box.js";
+import { labelledBox, textBox } from "../../ui/text-box.js";
 import { idGrid } from "./id-grid.js";
 import { batchSettings } from "./settings.js";
 
@@ -67,12 +67,11 @@ export function mount(panel, context) {
         placeholder: "One text on each line. Type, paste, or drop a file.",
         wrap: "off",
       }).element,
-      textBox(second, {
-        "aria-label": "Second texts",
+      labelledBox("Second texts", second, {
         placeholder: "Optional: a second text for each line, to make pairs.",
         class: "second",
         wrap: "off",
-      }).element,
+      }),
     ],
   });
 
