@@ -34,6 +34,7 @@ lint: tools node_modules/.package-lock.json
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 	npx biome check --error-on-warnings
 	npx tsc -p tsconfig.json

@@ -19,12 +19,12 @@ from pydantic import (
 )
 from pydantic.color import COLORS_BY_NAME
 
-from tokplay.ids import id_problem
-from tokplay.inputs import read_text
-from tokplay.spelling import did_you_mean, not_one_of
+from tokplay.support.ids import id_problem
+from tokplay.support.inputs import read_text
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.roles import ROLES
 from tokplay_core.limits import MAX_TOKEN_ID
+from tokplay_core.spelling import did_you_mean, not_one_of
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails

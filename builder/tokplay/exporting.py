@@ -8,21 +8,22 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
 from multiprocessing.pool import AsyncResult, ThreadPool
-from typing import Any
 
-from tokplay.assets import asset_dir, read_tree
-from tokplay.cache import fingerprint, recall, remember, store
-from tokplay.console import step
 from tokplay.references.base import Reference
 from tokplay.sources import Source, SourceUnavailableError
 from tokplay.sources.licences import Terms
 from tokplay.sources.origin import Origin
 from tokplay.sources.source import TiktokenEncoding
-from tokplay.tokenizer import Tokenizer
+from tokplay.support.assets import asset_dir, read_tree
+from tokplay.support.cache import fingerprint, recall, remember, store
+from tokplay.support.console import step
 from tokplay.verification.proof import Proof, prove
+from tokplay_core.api.results import Info, info_of
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
+from tokplay_core.export.packing import dump_export, load_export
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.companions import model_settings, read_object
-from tokplay_core.formats.export import Export, dump_export, load_export
 
 _LIBRARIES = ("transformers", "tokenizers", "tiktoken")
 _OPTIONS_THAT_MATTER = {"preset", "trust_remote_code", "roles", "pattern", "special_tokens", "tags"}
@@ -32,11 +33,11 @@ _OPTIONS_THAT_MATTER = {"preset", "trust_remote_code", "roles", "pattern", "spec
 class Exported:
     origin: Origin
     data: bytes
-    info: dict[str, Any]
+    info: Info
     downloaded_licences: dict[str, bytes]
     reused: bool
     proof: Proof | None = None
-    _tokenizer: Tokenizer | None = None
+    _tokenizer: Codec | None = None
 
     @property
     def source(self) -> Source:
@@ -46,9 +47,9 @@ class Exported:
     def terms(self) -> Terms:
         return self.origin.terms(self.downloaded_licences)
 
-    def tokenizer(self) -> Tokenizer:
+    def tokenizer(self) -> Codec:
         if self._tokenizer is None:
-            self._tokenizer = Tokenizer(load_export(self.data))
+            self._tokenizer = Codec(load_export(self.data))
         return self._tokenizer
 
 
@@ -59,12 +60,12 @@ def export_source(
     return ExportJob(source, refresh=refresh).run(texts, verify=verify)
 
 
-def export_live(live: object, *, verify: bool) -> Tokenizer:
+def export_live(live: object, *, verify: bool) -> Codec:
     """Export a library's own tokenizer object. It may change later, so nothing is cached."""
     from tokplay.references.live import open_live
 
     reference = open_live(live)
-    tokenizer = Tokenizer(load_export(dump_export(_export_of(reference, type(live).__name__))))
+    tokenizer = Codec(load_export(dump_export(_export_of(reference, type(live).__name__))))
     if verify:
         prove(tokenizer, reference, ())
     return tokenizer
@@ -132,7 +133,7 @@ class ExportJob:
                 data, tokenizer = self._make_export()
             # A line of JSON about the export, then the export.
             in_hex = {name: content.hex() for name, content in downloaded.items()}
-            entry = json.dumps([tokenizer.info(), in_hex]).encode() + b"\n" + data
+            entry = json.dumps([info_of(tokenizer), in_hex]).encode() + b"\n" + data
             store("exports", [self.key], entry)
         header, _, data = entry.partition(b"\n")
         info, in_hex = json.loads(header)
@@ -143,7 +144,7 @@ class ExportJob:
         with step(f"Verifying {self.source.id}"):
             return prove(exported.tokenizer(), self.reference, texts)
 
-    def _make_export(self) -> tuple[bytes, Tokenizer]:
+    def _make_export(self) -> tuple[bytes, Codec]:
         export = _export_of(self.reference, self.origin.public_name)
         if self.origin.commit:
             export["reference"]["revision"] = self.origin.commit
@@ -155,7 +156,7 @@ class ExportJob:
 
         data = dump_export(export)
         # Loaded from the bytes, so that what is verified is what the browser gets.
-        tokenizer = Tokenizer(load_export(data))
+        tokenizer = Codec(load_export(data))
         for role, token in roles.items():
             if tokenizer.token_to_id(token) is None:
                 raise TokplayError(f'roles.{role}: "{token}" is not in {self.origin.title}.')
@@ -184,9 +185,7 @@ def toolchain() -> str:
     """A sum of all the code that makes or proves an export, so that an upgrade starts afresh."""
     builder = asset_dir("data").parent
     code = read_tree(asset_dir("core"), "*.py") | read_tree(asset_dir("core"), "*.wasm")
-    parts: list[str | bytes] = [
-        data for name, data in code.items() if not name.startswith("tools/")
-    ]
+    parts: list[str | bytes] = [data for name, data in code.items() if not name.startswith("page/")]
     for package in ("references", "sources", "verification"):
         parts += read_tree(builder / package, "*.py").values()
     parts += [(builder / name).read_bytes() for name in ("exporting.py", "data/hard_texts.toml")]

@@ -18,10 +18,10 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from tokplay.console import printable
 from tokplay.figures.drawing import Drawing
 from tokplay.figures.fences import Fence, FenceExtension
 from tokplay.figures.playground import Playground
+from tokplay.support.console import printable
 from tokplay_core.errors import TokplayError
 
 __all__ = ["TokplayPlugin"]

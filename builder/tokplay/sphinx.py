@@ -20,11 +20,11 @@ from sphinx.util.osutil import relative_uri
 from sphinx.util.typing import ExtensionMetadata, OptionSpec
 from sphinx.writers.html5 import HTML5Translator
 
-from tokplay.cache import fingerprint
-from tokplay.console import printable
 from tokplay.figures.drawing import Drawing
 from tokplay.figures.figure import Figure, read_figure
 from tokplay.figures.playground import Playground
+from tokplay.support.cache import fingerprint
+from tokplay.support.console import printable
 from tokplay_core.errors import TokplayError
 
 __all__ = ["setup"]

@@ -11,6 +11,9 @@ from tokplay_core.limits import MAX_RESULT_TOKENS
 NONE = -1
 """In `words` and `sequences`: the token comes from a template, and not from a text."""
 
+IGNORED_LABEL = -100
+"""The label of a token that is not trained on, as in PyTorch."""
+
 
 class Encoding:
     """Each column has one number for each token. Spans count code points.

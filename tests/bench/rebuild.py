@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import median
 
 from tests.bench.figures import Figure
-from tokplay.cache import cache_dir
-from tokplay.packages import fetch_package, pinned
+from tokplay.support.cache import cache_dir
+from tokplay.support.packages import fetch_package, pinned
 
 SOURCES = ["gpt2", "bert"]
 

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from tests.support.browser import open_site
 from tests.support.commands import COMMAND, run
 from tests.support.sites import read_folder
-from tokplay.assets import asset_dir
+from tokplay.support.assets import asset_dir
 
 TEXT = "$$ %% ~ * %PATH% $HOME ಕನ್ನಡ"
 CONFIG = """

@@ -17,9 +17,9 @@ from tests.support.programs import ROOT
 from tests.support.screen import pick_tokenizer
 from tests.support.sites import read_folder, read_manifest
 from tests.support.vocabularies import family_folder
-from tokplay.assets import asset_dir
-from tokplay.packages import fetch_package, pinned
 from tokplay.runtime.archives import unpack
+from tokplay.support.assets import asset_dir
+from tokplay.support.packages import fetch_package, pinned
 
 TEXTS = [
     "Hello, how are you today? It's 3.14 o'clock.",

@@ -15,7 +15,7 @@ from transformers import AutoTokenizer
 from tests.support.browser import TIMEOUT_MS, open_site, wait_until_live
 from tests.support.sites import build, read_folder, read_manifest
 from tests.support.vocabularies import family_folder
-from tokplay.assets import asset_dir
+from tokplay.support.assets import asset_dir
 
 TEXT = "No network: ಕನ್ನಡ"
 MESSAGES = [{"role": "user", "content": TEXT}]

@@ -11,7 +11,7 @@ from tests.support.firefox import start_firefox
 from tests.support.sites import build
 from tests.support.vocabularies import tokenizer_json
 from tests.support.webkit import start_webkit
-from tokplay.assets import asset_dir, read_tree
+from tokplay.support.assets import asset_dir, read_tree
 
 TEXT = "Hello from elsewhere, naïve ಕನ್ನಡ 🦊"
 TYPE_AND_READ = """async (text) => {

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.faults import at_once, killed_at, with_full_disk
 from tests.support.sites import read_folder
-from tokplay.cache import fingerprint, recall, remember, store
+from tokplay.support.cache import fingerprint, recall, remember, store
 from tokplay_core.errors import TokplayError
 
 

@@ -10,7 +10,7 @@ import tokplay
 from tests.support.commands import COMMAND, imported_by, invoke, run
 from tests.support.samples import SAVED_AS, small_bpe
 from tests.support.sites import read_manifest
-from tokplay.catalog import catalog
+from tokplay.sources.catalog import catalog
 
 
 @pytest.fixture(autouse=True)

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from tests.support.programs import ROOT, program
 from tokplay.cli import main
 from tokplay.config import Config, load_config
-from tokplay.starter import WORKFLOW
+from tokplay.site.starter import WORKFLOW
 
 
 @pytest.fixture(autouse=True)

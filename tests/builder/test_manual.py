@@ -14,8 +14,8 @@ from tests.support.commands import invoke
 from tests.support.programs import ROOT
 from tests.support.samples import small_json, small_ranks
 from tests.support.vocabularies import ranks_file
-from tokplay.catalog import catalog
 from tokplay.config import Config, Example, TokenizerEntry
+from tokplay.sources.catalog import catalog
 
 # Their commands read files that this test does not have.
 NEED_FILES = ("checking.md", "datasets.md", "training.md")

@@ -8,7 +8,7 @@ import pytest
 from tests.support.programs import ROOT
 from tests.support.server import StaticServer
 from tests.support.sites import read_folder
-from tokplay.packages import Pin, fetch_package, pinned
+from tokplay.support.packages import Pin, fetch_package, pinned
 from tokplay_core.errors import TokplayError
 
 FILES = {"main.js": b"the script", "data/words.txt": b"the words"}

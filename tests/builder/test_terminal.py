@@ -11,7 +11,7 @@ import pytest
 from tests.support.commands import invoke
 from tests.support.samples import small_bpe
 from tokplay.cli import main
-from tokplay.console import echo, say, warn
+from tokplay.support.console import echo, say, warn
 
 ESCAPE = "\x1b]0;title\x07\x9b2J"
 SHOWN = r"\x1b]0;title\x07\x9b2J"

@@ -15,7 +15,7 @@ from tokplay.verification.cases import corpus_texts
 from tokplay.verification.chats import check_chats
 from tokplay.verification.compare import MismatchError, check_texts, shrink
 from tokplay.verification.proof import prove
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.codec import Codec
 
 LONG_TEXT = "Some words before, hi ಕನ್ನಡ<fin>, and some more after. " * 5
 
@@ -34,33 +34,33 @@ def file(tmp_path, monkeypatch):
 
 
 def spoil_encode(monkeypatch, column, trigger):
-    encode = Tokenizer.encode
+    encode = Codec.encode
 
     def spoilt(self, text, **options):
         result = encode(self, text, **options)
         return {**result, column: result[column][:-1]} if trigger in text else result
 
-    monkeypatch.setattr(Tokenizer, "encode", spoilt)
+    monkeypatch.setattr(Codec, "encode", spoilt)
 
 
 @pytest.mark.parametrize("column", ["ids", "tokens", "offsets"])
 def test_a_wrong_column_is_reported_with_the_smallest_input(reference, monkeypatch, column):
     spoil_encode(monkeypatch, column, "ನ್")
     with pytest.raises(MismatchError, match=rf"input is 'ನ್' \('\\u0ca8\\u0ccd'\)\.\n  {column}:"):
-        check_texts(Tokenizer(reference.export()), reference, ["fine", LONG_TEXT])
+        check_texts(Codec(reference.export()), reference, ["fine", LONG_TEXT])
 
 
 @pytest.mark.parametrize("column", ["word_ids", "type_ids", "sequence_ids", "special_tokens_mask"])
 def test_the_proof_covers_the_details(reference, monkeypatch, column):
-    encode = Tokenizer.encode
+    encode = Codec.encode
 
     def spoilt(self, text, **options):
         result = encode(self, text, **options)
         return {**result, column: [7, *result[column][1:]]} if options.get("text_pair") else result
 
-    monkeypatch.setattr(Tokenizer, "encode", spoilt)
+    monkeypatch.setattr(Codec, "encode", spoilt)
     with pytest.raises(MismatchError, match=rf"on the pair .*\n  {column}:"):
-        prove(Tokenizer(reference.export()), reference, [])
+        prove(Codec(reference.export()), reference, [])
 
 
 def test_wrong_decoding_is_noticed_with_and_without_special_tokens(reference):
@@ -68,24 +68,24 @@ def test_wrong_decoding_is_noticed_with_and_without_special_tokens(reference):
     for token in kept["added_tokens"]:
         token["special"] = False
     with pytest.raises(MismatchError, match=r"'<fin>'\.\n  decoded text, skipping special tokens"):
-        check_texts(Tokenizer(kept), reference, [LONG_TEXT])
+        check_texts(Codec(kept), reference, [LONG_TEXT])
     with pytest.raises(MismatchError, match="decoded text:"):
-        prove(Tokenizer({**reference.export(), "decoder": None}), reference, [])
+        prove(Codec({**reference.export(), "decoder": None}), reference, [])
 
 
 def test_a_refusal_by_the_core_alone_is_a_mismatch(reference, monkeypatch):
     def refuse(*_, **__):
         raise TokplayError("No.")
 
-    monkeypatch.setattr(Tokenizer, "encode", refuse)
+    monkeypatch.setattr(Codec, "encode", refuse)
     with pytest.raises(MismatchError, match="tokplay refuses it: No"):
-        check_texts(Tokenizer(reference.export()), reference, ["hi"])
+        check_texts(Codec(reference.export()), reference, ["hi"])
 
 
 def test_a_text_that_the_reference_refuses_is_not_counted():
     model = {"type": "WordLevel", "vocab": {"hi": 0}, "unk_token": "absent"}
     reference = TokenizerJson(json.dumps({"model": model}), "words.json")
-    assert check_texts(Tokenizer(reference.export()), reference, ["hi", "unknown"]) == 1
+    assert check_texts(Codec(reference.export()), reference, ["hi", "unknown"]) == 1
 
 
 def test_shrinking_removes_the_middle_too():

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tokplay_core import bridge
 from tokplay_core.errors import TokplayError
+from tokplay_core.page import bridge
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def start(monkeypatch):
         return json.loads(worker.answer(operation, arguments, None, files))
 
     def start(tool, files=None):
-        monkeypatch.setitem(sys.modules, "tokplay_core.tools.sample", SimpleNamespace(run=tool))
+        monkeypatch.setitem(sys.modules, "tokplay_core.page.sample", SimpleNamespace(run=tool))
         return ask, ask("tool", files, tool="sample.run", names=[], keywords={})
 
     return start

@@ -7,6 +7,7 @@ import pytest
 import tokenizers
 from tokenizers import AddedToken, Tokenizer, decoders, models, normalizers, pre_tokenizers
 
+from tests.support.codecs import public
 from tests.support.pipelines import assert_same, assert_same_decoding, both, core_of
 from tests.support.vocabularies import tokenizer_json
 from tokplay_core.decoding.decoders import DECODERS
@@ -155,28 +156,34 @@ def test_decoders(decoder, tokens):
 
 def test_surrogates_are_read_as_tiktoken_reads_them():
     reference, core = both(letters("🙂", "\ufffd"))
-    assert core.encode("a\ud83d\ude42\ud83d")["ids"] == reference.encode("a🙂\ufffd").ids
+    assert public(core).encode("a\ud83d\ude42\ud83d")["ids"] == reference.encode("a🙂\ufffd").ids
 
 
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda core: core.encode(5), "must be a string"),
-        (lambda core: core.encode("a" * 10_000_001), "limit is 10,000,000"),
-        (lambda core: core.encode(["a" * 6_000_000] * 2, is_split_into_words=True), "limit is 10,"),
-        (lambda core: core.encode(["a", "b"]), "set is_split_into_words"),
-        (lambda core: core.encode(["a"], text_pair="b", is_split_into_words=True), "list of words"),
-        (lambda core: core.encode("a", special_tokens="maybe"), "maybe"),
-        (lambda core: core.encode("a", special_tokens={"<x>": "split"}), "<x>"),
+        (lambda core: public(core).encode(5), "must be a string"),
+        (lambda core: public(core).encode("a" * 10_000_001), "limit is 10,000,000"),
+        (
+            lambda core: public(core).encode(["a" * 6_000_000] * 2, is_split_into_words=True),
+            "limit is 10,",
+        ),
+        (lambda core: public(core).encode(["a", "b"]), "set is_split_into_words"),
+        (
+            lambda core: public(core).encode(["a"], text_pair="b", is_split_into_words=True),
+            "list of words",
+        ),
+        (lambda core: public(core).encode("a", special_tokens="maybe"), "maybe"),
+        (lambda core: public(core).encode("a", special_tokens={"<x>": "split"}), "<x>"),
         (lambda core: core.decode(["1"]), "whole numbers"),
         (lambda core: core.decode([-100]), "-100"),
         (lambda core: core.decode([1], errors="loose"), "loose"),
-        (lambda core: core.batch("one text"), "list of texts"),
-        (lambda core: core.batch(["a"], padding_side="up"), "up"),
-        (lambda core: core.batch(["a"], max_length=-1), "-1"),
-        (lambda core: core.batch(["a", "ab"]), "neither a pad token nor an end token"),
-        (lambda core: core.chat([{"role": "user", "content": "a"}]), "no chat template"),
-        (lambda core: core.from_parts([]), "qwen-vl"),
+        (lambda core: public(core).batch("one text"), "list of texts"),
+        (lambda core: public(core).batch(["a"], padding_side="up"), "up"),
+        (lambda core: public(core).batch(["a"], max_length=-1), "-1"),
+        (lambda core: public(core).batch(["a", "ab"]), "neither a pad token nor an end token"),
+        (lambda core: public(core).chat([{"role": "user", "content": "a"}]), "no chat template"),
+        (lambda core: public(core).from_parts([]), "qwen-vl"),
     ],
 )
 def test_wrong_arguments_are_named(call, message):

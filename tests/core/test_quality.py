@@ -4,9 +4,9 @@ import pytest
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from tests.support.pipelines import both
-from tokplay.train.recipe import BYTE_TOKENS
+from tokplay.training.recipe import BYTE_TOKENS
+from tokplay_core.page.quality import lost
 from tokplay_core.quality import Quality, describe, measure
-from tokplay_core.tools.quality import lost
 
 BYTE_LEVEL = pre_tokenizers.ByteLevel(add_prefix_space=False)
 

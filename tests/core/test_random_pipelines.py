@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tests.support.codecs import public
 from tests.support.pipelines import (
     assert_same,
     assert_same_decoding,
@@ -17,7 +18,7 @@ from tests.support.pipelines import (
 
 def count_matching_texts(seed):
     reference, core = both(random_tokenizer(seed))
-    assert core.info()["vocabSize"] == reference.get_vocab_size()
+    assert public(core).info()["vocabSize"] == reference.get_vocab_size()
     random = Random(seed)
     compared = 0
     for round_number in range(20):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.support.batches import ROWS, check_batches
 from tests.support.chats import check_family_chats
+from tests.support.codecs import public
 from tests.support.families import FAMILIES, load_family, reference_answers
 from tests.support.texts import any_text, reported_inputs
 from tests.support.vocabularies import UDHR_LANGUAGES, udhr
@@ -111,10 +112,10 @@ def test_vocabulary_and_decoding_of_any_ids(family, whole):
 def test_batches(family, whole):
     check_batches(family, whole)
     if isinstance(family.reference, AutoTokenizer):
-        rows = family.tokenizer.batch(ROWS)["input_ids"]
+        rows = public(family.tokenizer).batch(ROWS)["input_ids"]
         for skip in (False, True):
             expected = family.reference.tokenizer.batch_decode(rows, skip_special_tokens=skip)
-            assert family.tokenizer.decode_batch(rows, skip_special_tokens=skip) == expected
+            assert public(family.tokenizer).decode_batch(rows, skip_special_tokens=skip) == expected
 
 
 def test_chat(family):
@@ -123,7 +124,7 @@ def test_chat(family):
 
 
 def test_info_names_the_reference_and_no_folder(family):
-    info = family.tokenizer.info()
+    info = public(family.tokenizer).info()
     assert info["reference"]["library"] == family.reference.library
     assert '"/' not in json.dumps(info["reference"])
     if isinstance(family.reference, AutoTokenizer):

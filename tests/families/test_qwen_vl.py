@@ -6,6 +6,7 @@ import re
 import pytest
 from hypothesis import given
 
+from tests.support.codecs import public
 from tests.support.families import load_family
 from tests.support.texts import any_text
 from tests.support.vocabularies import tokenizer_json
@@ -84,7 +85,7 @@ def test_images_among_any_text(family, text):
         assert difference(family.tokenizer, family.reference, text) is None
     except LibraryError:
         with pytest.raises(TokplayError):
-            family.tokenizer.encode(text)
+            public(family.tokenizer).encode(text)
 
 
 def test_parts_survive_a_round_trip_only_when_restored(qwen):

@@ -12,16 +12,17 @@ import pytest
 import tiktoken
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
+from tests.support.codecs import public
 from tests.support.kernel import plain_python
 from tests.support.pipelines import assert_same, both, core_of, random_text, random_tokenizer
 from tests.support.samples import small_bpe, small_json
 from tests.support.vocabularies import udhr
 from tokplay_core import kernel
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.ranks import ranks_export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 from tokplay_core.pipeline.compiled import KernelEncoder
-from tokplay_core.tokenizer import Tokenizer as Core
 
 RANKS = {bytes([byte]): byte for byte in range(256)} | {b"wo": 256, b"d ": 257, b"aa": 258}
 NESTED = r"(?:\w+\s?)+!|\w+|\s+|."
@@ -29,7 +30,7 @@ NESTED = r"(?:\w+\s?)+!|\w+|\s+|."
 
 def with_pattern(pattern, ranks=RANKS):
     reference = tiktoken.Encoding("", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
-    return reference, Core(ranks_export(ranks, pattern=pattern, special_tokens={}))
+    return reference, Codec(ranks_export(ranks, pattern=pattern, special_tokens={}))
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def with_pattern(pattern, ranks=RANKS):
 )
 def test_nested_repeats_finish_with_tiktokens_answer(pattern, text):
     reference, core = with_pattern(pattern)
-    assert core.encode(text)["ids"] == reference.encode(text)
+    assert public(core).encode(text)["ids"] == reference.encode(text)
 
 
 @pytest.mark.parametrize("pattern", [NESTED, r"a(?=a*b)|.", r"a(?!a*b)|.", r"(?:aaa)+b|."])
@@ -62,17 +63,17 @@ def test_a_pattern_that_cannot_finish_is_refused_by_name_and_the_next_call_works
     pattern = r"(?:a{997})+b|."
     reference, core = with_pattern(pattern)
     with pytest.raises(TokplayError, match=re.escape(f"pattern '{pattern}' backtracks too much")):
-        core.encode("a" * 100_000)
-    assert core.encode("aab")["ids"] == reference.encode("aab")
+        public(core).encode("a" * 100_000)
+    assert public(core).encode("aab")["ids"] == reference.encode("aab")
 
 
 def test_plain_python_refuses_a_runaway_pattern_too(monkeypatch):
     monkeypatch.setattr("tokplay_core.regex.matching._SPARE_STEPS", 50_000)
     with plain_python():
         reference, core = with_pattern(NESTED)
-        assert core.encode("word " * 6)["ids"] == reference.encode("word " * 6)
+        assert public(core).encode("word " * 6)["ids"] == reference.encode("word " * 6)
         with pytest.raises(TokplayError, match="backtracks too much"):
-            core.encode("word " * 300)
+            public(core).encode("word " * 300)
 
 
 def test_a_pattern_too_long_for_the_kernel_runs_in_python():
@@ -85,9 +86,9 @@ def test_a_pattern_too_long_for_the_kernel_runs_in_python():
 
 def test_ranks_may_lack_a_byte_that_always_merges():
     reference, core = with_pattern(".+", {k: v for k, v in RANKS.items() if k != b"w"})
-    assert core.encode("two")["ids"] == reference.encode("two")
+    assert public(core).encode("two")["ids"] == reference.encode("two")
     with pytest.raises(TokplayError, match="no entry for the byte 0x77"):
-        core.encode("tw")
+        public(core).encode("tw")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,7 @@ def test_normalizers_cannot_grow_a_text_without_bound(steps):
     tokenizer.normalizer = normalizers.Sequence(steps)
     tokenizer.add_special_tokens(["|"])
     with pytest.raises(TokplayError, match="limit is 32 times as many"):
-        core_of(tokenizer.to_str()).encode("aaé|" * 100)
+        public(core_of(tokenizer.to_str())).encode("aaé|" * 100)
 
 
 def test_damaged_exports_give_tokens_or_our_own_error():
@@ -112,7 +113,7 @@ def test_damaged_exports_give_tokens_or_our_own_error():
     for seed in range(120):
         random = Random(seed)
         export = read_tokenizer_json(random_tokenizer(seed).to_str(), "")
-        if not isinstance(Core(export).pipeline.encoder, KernelEncoder):
+        if not isinstance(Codec(export).pipeline.encoder, KernelEncoder):
             continue
         model = export["model"]
         lists = [model["tokens"], model.get("scores"), *model.get("merges", {}).values()]
@@ -120,7 +121,7 @@ def test_damaged_exports_give_tokens_or_our_own_error():
         wrong = random.choice([[], [None], [-1], [2**31 - 1], [2**40], ["x"], [1.5], [0, 0]])
         damaged[(at := random.randrange(len(damaged))) : at + 1] = wrong
         try:
-            Core(export).encode(random_text(random, 50))
+            public(Codec(export)).encode(random_text(random, 50))
         except TokplayError:
             refused += 1
     assert 30 < refused < 100
@@ -132,7 +133,7 @@ def test_lack_of_memory_is_an_error_and_the_next_call_works():
     start = running._instance.call
     running._instance.call = lambda name, *values: start(name, *[2**29 - 1] * len(values))
     with pytest.raises(TokplayError, match="not enough memory"):
-        core.encode("hi")
+        public(core).encode("hi")
     assert_same(reference, core, "hi")
 
 
@@ -142,7 +143,7 @@ def test_a_trap_is_an_error_and_the_next_call_works():
     # Wreck all that lies past the stack: the tables' addresses with it.
     instance.write(2**18, b"\x7f" * 2**14)
     with pytest.raises(TokplayError, match=r"kernel stopped|damaged|memory"):
-        core.encode("hi")
+        public(core).encode("hi")
     assert_same(reference, core, "hi")
 
 
@@ -150,7 +151,7 @@ def test_a_full_word_cache_starts_over():
     reference, core = both(small_bpe())
     random = Random(0)
     text = " ".join("".join(random.choices("hielo", k=20)) for _ in range(25_000))
-    assert core.encode(text)["ids"] == reference.encode(text).ids
+    assert public(core).encode(text)["ids"] == reference.encode(text).ids
 
 
 def test_an_instance_is_dropped_after_a_huge_text(monkeypatch):
@@ -178,8 +179,8 @@ def test_a_tokenizer_works_in_other_threads_and_processes(start):
 def test_a_program_ends_quietly_with_and_without_wasmtime(setting):
     script = f"""import sys; {setting}
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
-from tokplay_core.tokenizer import Tokenizer
-kept = Tokenizer(read_tokenizer_json({small_json()!r}, ""))
+from tokplay_core.codec import Codec
+kept = Codec(read_tokenizer_json({small_json()!r}, ""))
 print(kept.encode("hi there")["ids"], type(kept.pipeline.encoder).__name__)"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     encoder = "KernelEncoder" if setting == "pass" else "PlainEncoder"

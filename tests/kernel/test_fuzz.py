@@ -12,12 +12,13 @@ import pytest
 from scripts.build_kernel import SOURCE, WARNINGS
 from tests.core.regex.random_patterns import random_pattern
 from tests.core.regex.references import REAL_PATTERNS
+from tests.support.codecs import public
 from tests.support.kernel import everything_in_the_kernel
 from tests.support.pipelines import core_of, random_text, random_tokenizer
 from tokplay_core import kernel
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.ranks import ranks_export
-from tokplay_core.tokenizer import Tokenizer
 
 pytestmark = pytest.mark.exhaustive
 ROUNDS = 60
@@ -38,7 +39,7 @@ def random_ranks(random):
     entries = dict.fromkeys([*(bytes([byte]) for byte in range(256)), *filter(None, words)])
     pattern = random.choice([random_pattern(random), *REAL_PATTERNS.values(), r"(?:\w+\s?)+!|."])
     ranks = {entry: rank for rank, entry in enumerate(entries)}
-    return Tokenizer(ranks_export(ranks, pattern=pattern, special_tokens={"<s>": len(ranks)}))
+    return Codec(ranks_export(ranks, pattern=pattern, special_tokens={"<s>": len(ranks)}))
 
 
 def record(seed):
@@ -60,7 +61,7 @@ def record(seed):
         suppress(TokplayError),
     ):
         core = core_of(random_tokenizer(seed).to_str()) if seed % 4 else random_ranks(random)
-        core.encode(random_text(random, 300) + "word " * 20, details=True)
+        public(core).encode(random_text(random, 300) + "word " * 20, details=True)
         core.count_each([random_text(random) for _ in range(3)])
     return [b"".join(requests) for requests in recordings.values()]
 

@@ -20,14 +20,14 @@ from tests.support.vocabularies import (
     tokenizer_json,
     udhr,
 )
-from tokplay.cache import remember
 from tokplay.config import Config, TokenizerEntry
 from tokplay.exporting import ExportJob
 from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay.references.base import Reference
 from tokplay.sources import resolve_sources
+from tokplay.support.cache import remember
 from tokplay.verification.cases import hard_texts
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.codec import Codec
 
 # No encoding has this pattern: it uses \w, a POSIX class, a lookahead and a possessive run.
 OWN_PATTERN = r"\p{Han}+|\d{1,2}+| ?[[:alpha:]]+|\w+|\s+(?!\S)|\s|[^\w\s]"
@@ -55,7 +55,7 @@ FAMILIES = [pytest.param(n, marks=[pytest.mark.exhaustive] if n in TWINS else []
 @dataclass
 class Family:
     name: str
-    tokenizer: Tokenizer
+    tokenizer: Codec
     reference: Reference
     job: ExportJob
 

@@ -14,10 +14,11 @@ from tokenizers import (
     processors,
 )
 
+from tests.support.codecs import public
 from tokplay.references.tokenizer_json import columns_of
-from tokplay_core.formats.export import dump_export, load_export
+from tokplay_core.codec import Codec
+from tokplay_core.export.packing import dump_export, load_export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
-from tokplay_core.tokenizer import Tokenizer as Core
 
 LETTERS = [*"aaabbcA12  -.,'é▁ಕ್中あ🙂\n\t", "e\u0301", "\u00a0", "ﬁ", "½"]
 ADDED = ["<s>", "</s>", "<m>", "ab", "A b", "é!", "  ", "\n", "c", "<s>a", "▁▁", "b."]
@@ -28,7 +29,7 @@ SCHEMES = ["always", "first", "never"]
 
 def core_of(text):
     """Through the export, as a site has it."""
-    return Core(load_export(dump_export(read_tokenizer_json(text, "tokenizer.json"))))
+    return Codec(load_export(dump_export(read_tokenizer_json(text, "tokenizer.json"))))
 
 
 def both(tokenizer):
@@ -40,7 +41,7 @@ def both(tokenizer):
 def assert_same(reference, core, text, **options):
     for add in (True, False):
         expected = reference.encode(text, add_special_tokens=add)
-        assert core.encode(text, add_special_tokens=add, **options) == {
+        assert public(core).encode(text, add_special_tokens=add, **options) == {
             "ids": expected.ids,
             "tokens": expected.tokens,
             "offsets": expected.offsets,
@@ -54,7 +55,9 @@ def assert_same_details(reference, core, text, pair=None, **options):
         expected = outcome(lambda add=add: columns_of(reference.encode(text, pair, is_split, add)))
         if expected is not None:
             options |= {"is_split_into_words": is_split, "add_special_tokens": add}
-            assert core.encode(text, text_pair=pair, details=True, **options) == expected, text
+            assert public(core).encode(text, text_pair=pair, details=True, **options) == expected, (
+                text
+            )
 
 
 def assert_same_decoding(reference, core, ids):

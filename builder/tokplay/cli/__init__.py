@@ -46,7 +46,7 @@ class _Group(click.Group):
         return super().main(*args, **{"windows_expand_args": not takes_text, **kwargs})
 
     def invoke(self, ctx: click.Context) -> Any:
-        from tokplay.console import printable
+        from tokplay.support.console import printable
 
         try:
             return super().invoke(ctx)

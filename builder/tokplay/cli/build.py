@@ -27,10 +27,10 @@ def build(
     With no SOURCE, it builds the config's tokenizers, or else the defaults in `tokplay list`.
     """
     from tokplay.config import load_config
-    from tokplay.console import echo
     from tokplay.site.build import build_site
     from tokplay.site.report import print_report
     from tokplay.sources import resolve_sources
+    from tokplay.support.console import echo
 
     config = load_config(config_path)
     report = build_site(

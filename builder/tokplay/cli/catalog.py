@@ -6,7 +6,7 @@ import click
 @click.command("list")
 def list_catalog() -> None:
     """Show the tokenizers that have a short name."""
-    from tokplay.catalog import catalog
+    from tokplay.sources.catalog import catalog
 
     click.echo(f"{'NAME':<13}{'SOURCE':<38}{'DEFAULT':<10}NOTE")
     for name, entry in catalog().items():

@@ -38,17 +38,19 @@ def check(
     config_path: Path | None,
 ) -> None:
     """Look for defects in a tokenizer. Exits with status 1 on an error."""
-    from tokplay.console import echo, step
-    from tokplay.health import finish, open_tokenizer
+    from tokplay.health import open_tokenizer
     from tokplay.health.corpus import read_corpus
     from tokplay.health.folder import check_folder
     from tokplay.health.report import describe_findings
+    from tokplay.support.console import echo, step
     from tokplay_core.health.check import check as check_tokenizer
     from tokplay_core.health.findings import by_severity
+    from tokplay_core.work import finish
 
     passages = read_corpus(corpus, fields)
     resolved, tokenizer = open_tokenizer(source, config_path)
-    findings = finish(f"Checking {resolved.id}", check_tokenizer(tokenizer, passages))
+    with step(f"Checking {resolved.id}"):
+        findings = finish(check_tokenizer(tokenizer, passages))
     with step("Comparing tokenizer.json with transformers"):
         findings = by_severity([*findings, *check_folder(resolved, tokenizer, passages)])
 

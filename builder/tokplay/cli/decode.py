@@ -8,7 +8,6 @@ from pathlib import Path
 
 import click
 
-import tokplay
 from tokplay.cli.options import config_option
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
@@ -43,14 +42,15 @@ def decode(
 
     The ids may be bare numbers, a list, a printed tensor, JSON or a log.
     """
-    from tokplay.console import echo
-    from tokplay_core.tools.decode import marked_text, without_strays
+    from tokplay.api.arguments import open_source
+    from tokplay.support.console import echo
+    from tokplay_core.pasted.text import marked_text, without_strays
 
     for argument in (source, *ids):
         if option := re.match(r"--?[a-zA-Z][\w-]*", argument):
             raise click.NoSuchOption(option[0])
     pasted = _choose_rows(_read(ids, file), name)
-    tokenizer = tokplay.load(source, config=config_path)
+    _, tokenizer = open_source(source, config_path)
     rows, strays = without_strays(tokenizer, pasted)
     if strays:
         stray = strays[0]
@@ -69,7 +69,7 @@ def decode(
 
 
 def _read(ids: tuple[str, ...], file: Path | None) -> str:
-    from tokplay.inputs import read_standard_input, read_text
+    from tokplay.support.inputs import read_standard_input, read_text
 
     if ids and file is not None:
         raise click.UsageError("Give IDS or --file, not both.")
@@ -86,8 +86,8 @@ def _read(ids: tuple[str, ...], file: Path | None) -> str:
 
 
 def _choose_rows(text: str, name: str | None) -> list[list[int]]:
-    from tokplay.console import say
-    from tokplay_core.tools.pasted_ids import find_lists, plain_name
+    from tokplay.support.console import say
+    from tokplay_core.pasted.ids import find_lists, plain_name
 
     lists = find_lists(text)
     if not lists:

@@ -31,13 +31,14 @@ def diff(
     Says first whether a model trained with OLD can use NEW. Exits with status 1 if an entry of OLD
     was removed or has another id.
     """
-    from tokplay.console import echo, step
-    from tokplay.health import finish, open_tokenizer
+    from tokplay.health import open_tokenizer
     from tokplay.health.corpus import read_corpus
     from tokplay.health.folder import ignored_changes, own_file
     from tokplay.health.report import describe_difference, describe_usage
+    from tokplay.support.console import echo, step
     from tokplay_core.health import diff as differences
     from tokplay_core.health.usage import compare_usage
+    from tokplay_core.work import finish
 
     passages = read_corpus(corpus, fields)
     opened = [open_tokenizer(source, config_path) for source in (old, new)]
@@ -47,9 +48,8 @@ def diff(
         old_file, new_file = (own_file(*each) for each in opened)
         difference.changed.extend(ignored_changes(old_file, new_file, difference.changed))
         verdict = differences.judge(difference, before.export, after.export)
-    usage = (
-        finish("Tokenizing the corpus", compare_usage(before, after, passages)) if corpus else None
-    )
+    with step("Tokenizing the corpus"):
+        usage = finish(compare_usage(before, after, passages)) if corpus else None
 
     if as_json:
         echo(json.dumps(difference._asdict() | ({"corpus": usage} if usage else {})))

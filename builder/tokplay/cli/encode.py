@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-import tokplay
 from tokplay.cli.options import config_option, special_tokens_option
 from tokplay_core.encoding import Encoding
-from tokplay_core.formats.files import decode_text
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
+from tokplay_core.parsing import decode_text
 
 if TYPE_CHECKING:
-    from tokplay_core.tokenizer import Tokenizer
+    from tokplay_core.codec import Codec
 
 # UTF-8, UTF-16 and UTF-32 all take at most four bytes for a character, or for the byte order mark.
 _MAX_BYTES = 4 * (MAX_TEXT_CHARACTERS + 1)
@@ -50,16 +49,18 @@ def encode(
     config_path: Path | None,
 ) -> None:
     """Tokenize TEXT, a file or standard input. For just the number, see `tokplay count`."""
+    from tokplay.api.arguments import open_source
+
     text = _given_text(text, files)
-    tokenizer = tokplay.load(source, config=config_path)
+    _, tokenizer = open_source(source, config_path)
     encoding = tokenizer.encoding(text, add_special_tokens=not no_special_tokens)
     for part in _json(tokenizer, encoding) if as_json else _table(tokenizer, encoding, text):
         click.echo(part, nl=False)
 
 
 def _given_text(text: str | None, files: Sequence[Path]) -> str:
-    from tokplay.console import warn
-    from tokplay.inputs import read_standard_input, read_text
+    from tokplay.support.console import warn
+    from tokplay.support.inputs import read_standard_input, read_text
 
     if len(files) > 1:
         raise click.UsageError(
@@ -86,7 +87,7 @@ def _slices(encoding: Encoding) -> Iterator[Encoding]:
         yield encoding.slice(first, first + _SLICE_TOKENS)
 
 
-def _json(tokenizer: "Tokenizer", encoding: Encoding) -> Iterator[str]:
+def _json(tokenizer: "Codec", encoding: Encoding) -> Iterator[str]:
     def items(column: Callable[[Encoding], Sequence[object]]) -> Iterator[str]:
         for number, part in enumerate(_slices(encoding)):
             yield ", " * bool(number) + json.dumps(column(part))[1:-1]
@@ -100,7 +101,7 @@ def _json(tokenizer: "Tokenizer", encoding: Encoding) -> Iterator[str]:
     yield "]}\n"
 
 
-def _table(tokenizer: "Tokenizer", encoding: Encoding, text: str) -> Iterator[str]:
+def _table(tokenizer: "Codec", encoding: Encoding, text: str) -> Iterator[str]:
     # Beyond ASCII a token's spelling can be unreadable: GPT-2 writes ನ as à²¨.
     describe = _spelling_only if text.isascii() else _with_text(tokenizer, text)
     heading = "TOKEN" if text.isascii() else f"{'TOKEN':<{_TOKEN_WIDTH}}  TEXT"
@@ -120,7 +121,7 @@ def _spelling_only(token: str, *_: int) -> str:
     return _visible(token)
 
 
-def _with_text(tokenizer: "Tokenizer", text: str) -> Callable[..., str]:
+def _with_text(tokenizer: "Codec", text: str) -> Callable[..., str]:
     from rich.cells import cell_len
 
     kind = cache(tokenizer.vocabulary.kind)

@@ -11,8 +11,8 @@ from tokplay_core.errors import TokplayError
 @click.option("--github-pages", is_flag=True, help="Also write a workflow that publishes the site.")
 def init(github_pages: bool) -> None:
     """Write a commented tokplay.toml here. Existing files are kept."""
-    from tokplay.cache import write_atomically
-    from tokplay.starter import next_steps, starter_files
+    from tokplay.site.starter import next_steps, starter_files
+    from tokplay.support.cache import write_atomically
 
     files = starter_files(github_pages=github_pages)
     missing = [name for name in files if not Path(name).exists()]

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tokplay.train.recipe import MODELS, NORMALIZERS, PRE_TOKENIZERS, Recipe
+from tokplay.training.recipe import MODELS, NORMALIZERS, PRE_TOKENIZERS, Recipe
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_TOKEN_ID
 
@@ -40,13 +40,13 @@ from tokplay_core.limits import MAX_TOKEN_ID
 )
 def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
     """Train a tokenizer on text files, or on the .txt and .md files in folders."""
-    from tokplay.cache import write_atomically
-    from tokplay.console import console, echo, say, step, warn
-    from tokplay.train.corpus import find_files, read_corpus
-    from tokplay.train.training import train_tokenizer
+    from tokplay.support.cache import write_atomically
+    from tokplay.support.console import console, echo, say, step, warn
+    from tokplay.training.corpus import find_files, read_corpus
+    from tokplay.training.training import train_tokenizer
+    from tokplay_core.codec import Codec
     from tokplay_core.formats.tokenizer_json import read_tokenizer_json
     from tokplay_core.quality import describe, measure
-    from tokplay_core.tokenizer import Tokenizer
 
     recipe = Recipe(**choices)
     files = find_files(corpora)
@@ -58,8 +58,8 @@ def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
     say(f"Training {recipe.model} on {len(corpus.training):,} lines...")
     trained = train_tokenizer(corpus.training, recipe, show_progress=console.is_terminal)
     write_atomically(output, trained.encode())
-    tokenizer = Tokenizer(read_tokenizer_json(trained, str(output)))
-    size = tokenizer.info()["vocabSize"]
+    tokenizer = Codec(read_tokenizer_json(trained, str(output)))
+    size = tokenizer.size
     echo(f"Wrote {output}: {size:,} entries.")
     if size < recipe.vocab_size:
         warn(f"The corpus yields only {size:,} of {recipe.vocab_size:,} entries. Add more text.")

@@ -22,9 +22,9 @@ from tokplay_core.errors import TokplayError
 def verify(sources: tuple[str, ...], corpora: tuple[Path, ...], config_path: Path | None) -> None:
     """Check tokplay's results against each tokenizer's reference library."""
     from tokplay.config import load_config
-    from tokplay.console import echo
     from tokplay.exporting import start_jobs
     from tokplay.sources import SourceUnavailableError, resolve_sources
+    from tokplay.support.console import echo
     from tokplay.verification.cases import corpus_texts
 
     config = load_config(config_path)

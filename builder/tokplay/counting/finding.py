@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tokplay.console import warn
-from tokplay.inputs import read_error
+from tokplay.support.console import warn
+from tokplay.support.inputs import read_error
 
 STANDARD_INPUT = Path("-")
 

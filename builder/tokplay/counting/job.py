@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from tokplay.cache import write_error
-from tokplay.console import console, warn
 from tokplay.counting.reading import Reader
 from tokplay.counting.workers import BATCH_CHARACTERS, count_batches
+from tokplay.support.cache import write_error
+from tokplay.support.console import console, warn
 from tokplay_core.datasets.batches import Batch, Place, batches, place_in
 from tokplay_core.datasets.counting import BAD, Counted, Counting
 from tokplay_core.datasets.summary import Totals

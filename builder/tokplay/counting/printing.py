@@ -4,8 +4,8 @@ import json
 import sys
 from collections.abc import Iterator, Mapping
 
-from tokplay.console import echo, say, warn
 from tokplay.counting.job import Job
+from tokplay.support.console import echo, say, warn
 from tokplay_core.datasets.report import Summary, describe_details, describe_lengths, side_by_side
 from tokplay_core.datasets.summary import Bar
 from tokplay_core.quality import NOTABLE_LOSS, percent

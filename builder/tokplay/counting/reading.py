@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from tokplay.counting.finding import STANDARD_INPUT
 from tokplay.counting.parquet import open_parquet
-from tokplay.inputs import read_error
+from tokplay.support.inputs import read_error
 from tokplay_core.datasets.batches import Contents
 from tokplay_core.datasets.files import BinaryFile, DataFile, ParquetFile, open_file
 from tokplay_core.datasets.layout import FieldNeeded

@@ -9,8 +9,8 @@ from tokplay.figures.figure import Figure
 from tokplay.figures.tree import Explanation, explain
 from tokplay.site.prerender import Prerendered
 from tokplay.site.templating import environment
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.tokenizer import Tokenizer
 
 _PIECES_IN_MESSAGE = 12
 
@@ -21,7 +21,7 @@ class Subject:
 
     id: str
     name: str
-    tokenizer: Tokenizer
+    tokenizer: Codec
     notices: Sequence[str] = ()
     """Lines that its licence wants shown."""
 

@@ -12,8 +12,8 @@ from markdown.extensions import Extension
 from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 
-from tokplay.cache import sha256
 from tokplay.figures.figure import Figure, read_figure
+from tokplay.support.cache import sha256
 from tokplay_core.errors import TokplayError
 
 # Before a fence may stand the margin of a list, an admonition or a quotation, and the markers that

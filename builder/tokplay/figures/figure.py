@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from tokplay.spelling import not_one_of
 from tokplay_core.errors import TokplayError
+from tokplay_core.spelling import not_one_of
 
 OPTIONS = (
     *("tokenizer", "count", "view", "readonly", "escapes", "add-special-tokens"),

@@ -5,8 +5,8 @@ from functools import cache
 from tokplay.figures.drawing import Subject, draw
 from tokplay.figures.figure import read_figure
 from tokplay.site.embed import figure_css
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.tokenizer import Tokenizer
 
 # JupyterLab, VS Code and Colab each mark a dark theme in a way of their own.
 _DARK = '[data-jp-theme-light="false"], .vscode-dark, html[theme="dark"]'
@@ -15,11 +15,11 @@ _NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
 
 
 class Picture:
-    def __init__(self, tokenizer: Tokenizer, text: str, *, view: str, add_special_tokens: bool):
+    def __init__(self, tokenizer: Codec, text: str, *, view: str, add_special_tokens: bool):
         if not isinstance(text, str):
             raise TokplayError(f"show takes one string, not {type(text).__name__}.")
         options = {"view": view, "add-special-tokens": str(bool(add_special_tokens))}
-        name = tokenizer.info()["reference"].get("source") or "Tokenizer"
+        name = tokenizer.export["reference"].get("source") or "Codec"
         self._drawing = draw(read_figure(options, text), [Subject(name, name, tokenizer)])
 
     def _repr_html_(self) -> str:

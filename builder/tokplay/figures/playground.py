@@ -4,13 +4,13 @@ import contextlib
 from pathlib import Path
 
 from tokplay.config import CONFIG_NAME, Config, load_config
-from tokplay.console import warn
 from tokplay.exporting import Exported, export_source
 from tokplay.figures.drawing import Drawing, Subject, draw
 from tokplay.figures.figure import Figure
 from tokplay.site.build import build_site
 from tokplay.site.pages import site_examples
 from tokplay.sources import Source, resolve_sources
+from tokplay.support.console import warn
 from tokplay_core.errors import TokplayError
 
 _FALLBACK_SOURCE = "gpt2"

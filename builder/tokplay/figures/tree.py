@@ -8,8 +8,8 @@ from typing import Any
 
 from tokplay.figures.figure import Figure
 from tokplay.site.prerender import TINTS, visible_piece
-from tokplay_core.tokenizer import Tokenizer
-from tokplay_core.tools.explain import trace
+from tokplay_core.codec import Codec
+from tokplay_core.explain import trace
 
 _LONGEST_CHOSEN_WORD = 24
 
@@ -39,7 +39,7 @@ class Explanation:
     """Empty unless the model merges."""
 
 
-def explain(figure: Figure, tokenizer: Tokenizer) -> Explanation | None:
+def explain(figure: Figure, tokenizer: Codec) -> Explanation | None:
     traced: dict[str, Any] = trace(
         tokenizer, figure.text, add_special_tokens=figure.add_special_tokens
     )

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from tokplay.console import step
 from tokplay.counting.parquet import open_parquet
-from tokplay.inputs import read_error
+from tokplay.support.console import step
+from tokplay.support.inputs import read_error
 from tokplay.verification.cases import corpus_texts
 from tokplay_core.datasets.files import DataFile, ParquetFile, open_file
 from tokplay_core.datasets.layout import FieldNeeded

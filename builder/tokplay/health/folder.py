@@ -9,12 +9,12 @@ from tokplay.sources import Source
 from tokplay.sources.origin import Origin
 from tokplay.verification.cases import hard_texts
 from tokplay.verification.compare import shrink
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.files import decode_text, parse_json
 from tokplay_core.health import probes
 from tokplay_core.health.changes import Change, stage_differences
 from tokplay_core.health.findings import Example, Finding
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.parsing import decode_text, parse_json
 
 _NAME = "tokenizer.json"
 _STAGES = ("normalizer", "pre_tokenizer", "post_processor")
@@ -26,7 +26,7 @@ _SAMPLED_ENTRIES = 10_000
 _ENTRIES_PER_LINE = 50
 
 
-def own_file(source: Source, tokenizer: Tokenizer) -> str | None:
+def own_file(source: Source, tokenizer: Codec) -> str | None:
     """The text of the tokenizer.json, if the source is a folder that has one."""
     if tokenizer.export["reference"]["library"] != "transformers":
         return None
@@ -34,7 +34,7 @@ def own_file(source: Source, tokenizer: Tokenizer) -> str | None:
     return decode_text(files[_NAME], _NAME) if _NAME in files else None
 
 
-def check_folder(source: Source, tokenizer: Tokenizer, corpus: Sequence[str]) -> Iterator[Finding]:
+def check_folder(source: Source, tokenizer: Codec, corpus: Sequence[str]) -> Iterator[Finding]:
     """`tokenizer` is the folder as transformers reads it."""
     if (content := own_file(source, tokenizer)) is None:
         return
@@ -88,7 +88,7 @@ def _passages(corpus: Sequence[str]) -> Iterator[str]:
             yield text[start : start + _PASSAGE_CHARACTERS]
 
 
-def _sampled_entries(tokenizer: Tokenizer) -> Iterator[str]:
+def _sampled_entries(tokenizer: Codec) -> Iterator[str]:
     """Entries from all over the vocabulary, as lines of text."""
     vocabulary = tokenizer.vocabulary
     ids = range(0, vocabulary.id_limit, vocabulary.id_limit // _SAMPLED_ENTRIES + 1)

@@ -7,8 +7,8 @@ from tokplay.references.base import Encoding, LibraryError, Reference, Text, lib
 from tokplay.references.classes import class_settings
 from tokplay.references.tokenizer_json import columns_of, make_repeatable
 from tokplay_core.errors import TokplayError, UnsupportedError
+from tokplay_core.export.schema import Export, Settings
 from tokplay_core.formats.companions import length_settings
-from tokplay_core.formats.export import Export, Settings
 from tokplay_core.formats.roles import ROLES
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 

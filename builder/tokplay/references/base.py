@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, ClassVar, NamedTuple
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 
 Span = tuple[int, int]
 Text = str | list[str]

@@ -9,16 +9,16 @@ from tokplay.references.tekken import Tekken
 from tokplay.references.tokenizer_json import Florence, TokenizerJson
 from tokplay.references.vocab_files import VocabAndMerges, VocabTxt
 from tokplay.sources.encodings import get_encoding
-from tokplay.sources.files import vocabulary_names, where_else
+from tokplay.sources.model_files import vocabulary_names, where_else
 from tokplay.sources.origin import Origin
 from tokplay.sources.source import Source, TiktokenEncoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.dropped import main_file
-from tokplay_core.formats.files import decode_text, parse_json
 from tokplay_core.formats.identify import identify
 from tokplay_core.formats.ranks import parse_ranks, require_all_bytes
 from tokplay_core.formats.tekken import parse_tekken
 from tokplay_core.formats.well_known_ranks import QWEN_VL, recognize
+from tokplay_core.parsing import decode_text, parse_json
 
 # The names under which transformers looks for ranks.
 _RANKS_NAMES = ("tiktoken.model", "tokenizer.model")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tokplay_core.errors import UnsupportedError
-from tokplay_core.formats.export import Settings
+from tokplay_core.export.schema import Settings
 
 
 def _unchanged(tokenizer: Any) -> Settings:

@@ -11,14 +11,14 @@ from tokplay.references.base import LibraryError, library_errors
 from tokplay.references.classes import refuse_class
 from tokplay.sources.origin import Origin
 from tokplay.sources.source import HubModel
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.companions import read_object, template_of
-from tokplay_core.formats.files import decode_text, refuse_stand_ins
 from tokplay_core.formats.identify import identify
 from tokplay_core.formats.ranks import parse_ranks
 from tokplay_core.formats.sentencepiece import sentencepiece_export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.parsing import decode_text, refuse_stand_ins
 
 _TEXT_SUFFIXES = (".json", ".txt", ".jinja")
 _CONFIGS = {"tokenizer.json", "tokenizer_config.json", "config.json"}
@@ -134,6 +134,6 @@ def _check_file(name: str, data: bytes) -> None:
     elif identity.kind == "ranks":
         parse_ranks(decode_text(data, name), name)
     elif name.endswith("/tokenizer.json"):
-        Tokenizer(read_tokenizer_json(decode_text(data, name), name))
+        Codec(read_tokenizer_json(decode_text(data, name), name))
     elif name.endswith(".json"):
         read_object(data, name)

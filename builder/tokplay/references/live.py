@@ -11,7 +11,7 @@ from tokplay.references.base import Reference, library_errors
 from tokplay.references.ranks import NamedEncoding
 from tokplay.references.tokenizer_json import TokenizerJson, make_repeatable
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 
 

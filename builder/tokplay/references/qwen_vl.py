@@ -6,10 +6,10 @@ import tokenizers
 
 from tokplay.references.base import Encoding, LibraryError, Span
 from tokplay.references.ranks import Ranks, character_spans
-from tokplay.spelling import not_one_of
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.well_known_ranks import QWEN_PATTERN, QWEN_TAGS, qwen_vl_export
+from tokplay_core.spelling import not_one_of
 
 _IMAGE_TOKENS = 256
 

@@ -13,7 +13,7 @@ from typing import Any
 import tiktoken
 
 from tokplay.references.base import Encoding, Reference, Span, Text, library_errors
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.ranks import ranks_export
 from tokplay_core.unicode.byte_alphabet import spell
 

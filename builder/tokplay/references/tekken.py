@@ -4,8 +4,8 @@ from typing import Any
 
 from tokplay.references.base import Encoding, Text
 from tokplay.references.ranks import Ranks
+from tokplay_core.export.schema import Export
 from tokplay_core.formats import tekken
-from tokplay_core.formats.export import Export
 
 
 class Tekken(Ranks):

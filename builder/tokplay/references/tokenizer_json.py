@@ -6,7 +6,7 @@ from typing import Any
 import tokenizers
 
 from tokplay.references.base import Encoding, Reference, Text, library_errors
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 from tokplay_core.presets import florence
 

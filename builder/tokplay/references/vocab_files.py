@@ -6,8 +6,8 @@ from pathlib import Path
 import tokenizers
 
 from tokplay.references.tokenizer_json import TokenizerJson
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.companions import read_object
-from tokplay_core.formats.export import Export
 from tokplay_core.formats.vocab_files import (
     byte_level_export,
     is_cased,

@@ -11,8 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
-from tokplay.cache import write_error
 from tokplay.runtime.archives import pack, unpack
+from tokplay.support.cache import write_error
 
 Compiler = Literal["pyodide-build", "node"]
 

@@ -2,8 +2,8 @@
 
 from importlib import metadata
 
-from tokplay.assets import asset_dir
-from tokplay.packages import pinned
+from tokplay.support.assets import asset_dir
+from tokplay.support.packages import pinned
 
 _RULE = "=" * 80
 

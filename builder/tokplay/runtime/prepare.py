@@ -7,10 +7,6 @@ from pathlib import Path
 import jinja2
 import markupsafe
 
-from tokplay.assets import asset_dir, read_tree
-from tokplay.cache import fingerprint, remember
-from tokplay.console import step, warn
-from tokplay.packages import fetch_package, pinned
 from tokplay.runtime import imports, tuning
 from tokplay.runtime.archives import pack, unpack
 from tokplay.runtime.compilers import (
@@ -22,6 +18,10 @@ from tokplay.runtime.compilers import (
 )
 from tokplay.runtime.imports import Files
 from tokplay.runtime.stand_ins import STAND_INS
+from tokplay.support.assets import asset_dir, read_tree
+from tokplay.support.cache import fingerprint, remember
+from tokplay.support.console import step, warn
+from tokplay.support.packages import fetch_package, pinned
 
 _SLOWER = "so the page will start about three times slower than it could."
 

@@ -8,11 +8,11 @@ from threading import Thread
 import watchfiles
 
 from tokplay.config import CONFIG_NAME, load_config
-from tokplay.console import say, warn
 from tokplay.serve.server import SiteServer
 from tokplay.site.build import build_site
 from tokplay.site.report import print_report
 from tokplay.sources import resolve_sources
+from tokplay.support.console import say, warn
 from tokplay_core.errors import TokplayError
 
 

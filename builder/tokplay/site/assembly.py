@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from tokplay.assets import asset_dir, read_tree
 from tokplay.config import Config
 from tokplay.exporting import Exported
-from tokplay.ids import portable_name
 from tokplay.runtime.notices import runtime_notices
 from tokplay.runtime.prepare import Runtime
-from tokplay.site.files import SiteFiles, short_hash
+from tokplay.site.contents import SiteFiles, short_hash
 from tokplay.site.languages import add_languages
 from tokplay.site.offline import SERVICE_WORKER, add_offline_files
 from tokplay.site.pages import page_stylesheet, render_pages, site_examples, tabs_stylesheet
 from tokplay.site.single_file import bundle
 from tokplay.sources.names import maker_of, models_of
+from tokplay.support.assets import asset_dir, read_tree
+from tokplay.support.ids import portable_name
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.files import decode_text
+from tokplay_core.parsing import decode_text
 
 
 def assemble(

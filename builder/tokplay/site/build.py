@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tokplay.config import Config
-from tokplay.console import step, warn
 from tokplay.exporting import Exported, start_jobs
 from tokplay.runtime.prepare import prepare_runtime
 from tokplay.site.assembly import assemble
@@ -12,6 +11,7 @@ from tokplay.site.output import check_output, publish
 from tokplay.site.pages import site_examples
 from tokplay.site.report import BuildReport, BuiltTokenizer, size_warnings
 from tokplay.sources import Source, SourceUnavailableError
+from tokplay.support.console import step, warn
 from tokplay_core.errors import TokplayError
 
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from tokplay.assets import asset_dir
 from tokplay.config import Config
 from tokplay.site.bundles import classic_script
 from tokplay.site.templating import environment
+from tokplay.support.assets import asset_dir
 
 _SHEETS = ("base.css", "controls.css", "tokens.css", "word-view.css", "embed.css")
 _COMMENT_OR_INDENT = re.compile(r"/\*.*?\*/|(?<=\n)\s+", re.DOTALL)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from tokplay.assets import asset_dir
+from tokplay.support.assets import asset_dir
 
 _CODE = re.compile(
     r"""(?P<comment>//.*|/\*[\s\S]*?\*/)

@@ -2,9 +2,9 @@
 
 import json
 
-from tokplay.assets import asset_dir
 from tokplay.config import Config
-from tokplay.site.files import SiteFiles, short_hash
+from tokplay.site.contents import SiteFiles, short_hash
+from tokplay.support.assets import asset_dir
 
 SERVICE_WORKER = "offline/service-worker.js"
 

@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from tokplay.cache import write_error
 from tokplay.site.folders import locked, remove, swap
+from tokplay.support.cache import write_error
 from tokplay_core.errors import TokplayError
 
 # Says that tokplay made the folder, and which of its files. Others (CNAME, .git) are the user's.

@@ -5,14 +5,14 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import urlsplit
 
-from tokplay.assets import asset_dir
 from tokplay.config import DEFAULT_HUB, TABS, Config
 from tokplay.exporting import Exported
 from tokplay.site.embed import joined_sheets, render_embeds
 from tokplay.site.modules import static_imports
 from tokplay.site.prerender import Prerendered
 from tokplay.site.templating import author_blocks, environment
-from tokplay_core.tools.tokenize import review
+from tokplay.support.assets import asset_dir
+from tokplay_core.quality.review import review_encoding
 
 _FIRST_MODULES = ("main.js", "shell/shell.js", "tools/tokenize/index.js")
 # The hub answers a download with a redirect to one of these.
@@ -37,7 +37,7 @@ def render_pages(config: Config, manifest: dict[str, Any], first: Exported) -> d
         tab_groups=tab_groups(config.tools),
         shown=next(entry for entry in manifest["tokenizers"] if entry["id"] == first.source.id),
         first=Prerendered(first.source.id, tokenizer, example),
-        review=review(tokenizer, example),
+        review=review_encoding(tokenizer, example, tokenizer.encoding(example)),
         policy=content_security_policy(manifest["hub"]),
         hub_host=urlsplit(manifest["hub"] or "").netloc,
         modules=[f"{assets}js/{path}" for path in static_imports(*_FIRST_MODULES)],

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.codec import Codec
 
 TINTS = 6
 _SPACED = re.compile(r" [^ \n]{1,24}")
@@ -46,13 +46,13 @@ class Prerendered:
     """One text, tokenized. `spans` is for templates/tokens.html, and `data` for the script."""
 
     def __init__(
-        self, name: str, tokenizer: Tokenizer, text: str, *, add_special_tokens: bool = True
+        self, name: str, tokenizer: Codec, text: str, *, add_special_tokens: bool = True
     ) -> None:
-        encoding = tokenizer.encode(text, add_special_tokens=add_special_tokens)
+        encoding = tokenizer.encoding(text, add_special_tokens=add_special_tokens)
         self.name = name
         self.text = text
-        self.ids: list[int] = encoding["ids"]
-        self._offsets: list[tuple[int, int]] = encoding["offsets"]
+        self.ids = encoding.ids.tolist()
+        self._offsets = list(zip(encoding.starts, encoding.ends, strict=True))
         self._vocabulary = tokenizer.vocabulary
 
     @property

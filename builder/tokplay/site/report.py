@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from tokplay.console import echo, format_size, printable
+from tokplay.support.console import echo, format_size, printable
 
 # GitHub refuses a push with a larger file, and Pages a larger site.
 _GITHUB_FILE_LIMIT = 100 * 2**20

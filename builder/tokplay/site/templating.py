@@ -6,11 +6,11 @@ from functools import cache
 import jinja2
 from markupsafe import Markup, escape
 
-from tokplay.assets import asset_dir
 from tokplay.config import Config
-from tokplay.inputs import read_text
-from tokplay.spelling import not_one_of
+from tokplay.support.assets import asset_dir
+from tokplay.support.inputs import read_text
 from tokplay_core.errors import TokplayError
+from tokplay_core.spelling import not_one_of
 
 BLOCKS = ("head", "header", "intro", "footer")
 

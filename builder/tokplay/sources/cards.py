@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from tokplay.console import warn
+from tokplay.support.console import warn
 
 CARD_NAME = "README.md"
 

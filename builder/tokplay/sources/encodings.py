@@ -9,11 +9,11 @@ from pathlib import Path
 import requests
 import tiktoken
 
-from tokplay.cache import write_atomically
 from tokplay.sources.names import encoding_of_model
 from tokplay.sources.source import ANSWER_SECONDS, SourceUnavailableError
-from tokplay.spelling import not_one_of
+from tokplay.support.cache import write_atomically
 from tokplay_core.errors import TokplayError
+from tokplay_core.spelling import not_one_of
 
 _HOST = "openaipublic.blob.core.windows.net"
 _PATHS = {

@@ -10,19 +10,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from tokplay import cache
-from tokplay.console import step, warn
-from tokplay.inputs import read_bytes
 from tokplay.sources.cards import CARD_NAME, Card, card_of, read_card
-from tokplay.sources.files import (
+from tokplay.sources.hub_requests import TemporaryError, request
+from tokplay.sources.model_files import (
     inside,
     licence_paths,
     tokenizer_names,
     vocabulary_names,
     where_else,
 )
-from tokplay.sources.hub_requests import TemporaryError, request
 from tokplay.sources.source import ANSWER_SECONDS, HubModel, Source, SourceUnavailableError
+from tokplay.support import cache
+from tokplay.support.console import step, warn
+from tokplay.support.inputs import read_bytes
 from tokplay_core.limits import MAX_TOKENIZER_BYTES
 
 T = TypeVar("T")

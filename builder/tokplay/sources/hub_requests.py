@@ -8,8 +8,8 @@ from math import ceil
 from time import sleep, time
 from typing import TYPE_CHECKING, TypeVar
 
-from tokplay.console import say
 from tokplay.sources.source import HubModel, Source, SourceUnavailableError
+from tokplay.support.console import say
 from tokplay_core.errors import TokplayError
 
 if TYPE_CHECKING:

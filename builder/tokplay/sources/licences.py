@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from tokplay.assets import asset_dir
 from tokplay.config import DEFAULT_HUB
-from tokplay.console import warn
-from tokplay.inputs import read_bytes
 from tokplay.sources.cards import Card
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
+from tokplay.support.assets import asset_dir
+from tokplay.support.console import warn
+from tokplay.support.inputs import read_bytes
 from tokplay_core.errors import TokplayError
 
 _MAX_BYTES = 5_000_000

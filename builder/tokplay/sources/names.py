@@ -1,6 +1,6 @@
 """The names by which people know a tokenizer: its maker's, and those of the models that use it."""
 
-from tokplay.catalog import catalog
+from tokplay.sources.catalog import catalog
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
 
 

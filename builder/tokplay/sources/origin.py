@@ -4,9 +4,9 @@ from functools import cached_property
 from pathlib import Path
 
 from tokplay.sources.cards import read_card
-from tokplay.sources.files import licence_paths, list_folder, read_local, refuse_outside_links
 from tokplay.sources.hub import HubRepository
 from tokplay.sources.licences import Terms, read_licences, terms_of
+from tokplay.sources.model_files import licence_paths, list_folder, read_local, refuse_outside_links
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
 
 

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tokplay.assets import asset_dir
-from tokplay.catalog import catalog
 from tokplay.config import Config, TokenizerEntry, config_path
-from tokplay.ids import derive_id, id_problem
-from tokplay.sources.files import list_folder, vocabulary_names
+from tokplay.sources.catalog import catalog
+from tokplay.sources.model_files import list_folder, vocabulary_names
 from tokplay.sources.names import encoding_of_model, openai_models
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
-from tokplay.spelling import did_you_mean, not_one_of
+from tokplay.support.assets import asset_dir
+from tokplay.support.ids import derive_id, id_problem
 from tokplay_core.errors import TokplayError
+from tokplay_core.spelling import did_you_mean, not_one_of
 
 _HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _HUB_PAGE = re.compile(r"https://(?:huggingface|hf)\.co/([^/]+/[^/?#]+)")

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tokplay.catalog import CatalogEntry
 from tokplay.config import TokenizerEntry
+from tokplay.sources.catalog import CatalogEntry
 from tokplay_core.errors import TokplayError
 
 ANSWER_SECONDS = 5

@@ -4,8 +4,8 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from tokplay.assets import asset_dir
-from tokplay.inputs import read_text
+from tokplay.support.assets import asset_dir
+from tokplay.support.inputs import read_text
 from tokplay_core.errors import TokplayError
 
 _MAX_CORPUS_BYTES = 200_000_000

@@ -6,8 +6,9 @@ from typing import Any
 
 from tokplay.references.base import LibraryError, Reference, library_errors
 from tokplay.verification.compare import MismatchError, describe
+from tokplay_core.api.tokenizer import Tokenizer
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.tokenizer import Tokenizer
 
 _TOOL = {
     "type": "function",
@@ -37,9 +38,9 @@ def _conversations(added_tokens: Sequence[str]) -> list[list[dict[str, Any]]]:
     ]
 
 
-def check_chats(tokenizer: Tokenizer, reference: Reference) -> int:
+def check_chats(tokenizer: Codec, reference: Reference) -> int:
     """Return how many chats were compared. One that the template refuses has no right answer."""
-    if not tokenizer.info()["hasChatTemplate"]:
+    if not tokenizer.settings.get("chat_template"):
         return 0
     compared = 0
     conversations = _conversations(reference.added_tokens())
@@ -62,14 +63,14 @@ def check_chats(tokenizer: Tokenizer, reference: Reference) -> int:
 
 
 def _difference(
-    tokenizer: Tokenizer, reference: Reference, messages: list[dict[str, Any]], options: Any
+    tokenizer: Codec, reference: Reference, messages: list[dict[str, Any]], options: Any
 ) -> str | None:
     from tokplay_core.chat.memory import OverBudgetError
     from tokplay_core.chat.sandbox import RaisedError
 
     found: Any = None
     try:
-        found = tokenizer.chat(messages, **options)
+        found = Tokenizer(tokenizer).chat(messages, **options)
     except TokplayError as error:
         # The library has no limits, so a template that passed ours must not run in it.
         if isinstance(error.__context__, OverBudgetError | RaisedError):

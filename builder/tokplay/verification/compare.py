@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from tokplay.references.base import LibraryError, Reference, Text, library_errors
+from tokplay_core.api.tokenizer import Tokenizer
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.tokenizer import Tokenizer
 
 _DETAILED_CHARACTERS = 50
 _SHOWN_ITEMS = 12
@@ -17,7 +18,7 @@ class MismatchError(TokplayError):
     """The core and the reference disagree."""
 
 
-def check_texts(tokenizer: Tokenizer, reference: Reference, texts: Iterable[str]) -> int:
+def check_texts(tokenizer: Codec, reference: Reference, texts: Iterable[str]) -> int:
     """Return how many texts were compared. One that the reference refuses has no right answer."""
     compared = 0
     for text in texts:
@@ -31,7 +32,7 @@ def check_texts(tokenizer: Tokenizer, reference: Reference, texts: Iterable[str]
     return compared
 
 
-def check_details(tokenizer: Tokenizer, reference: Reference, texts: Sequence[str]) -> int:
+def check_details(tokenizer: Codec, reference: Reference, texts: Sequence[str]) -> int:
     """Compare word ids, type ids and the rest: on each text's start, in a pair, and split."""
     starts = [text[:_DETAILED_CHARACTERS] for text in texts]
     compared = 0
@@ -45,7 +46,7 @@ def check_details(tokenizer: Tokenizer, reference: Reference, texts: Sequence[st
                     expected = reference.details(text, pair, add_special_tokens=add)
             except LibraryError:
                 continue
-            found: Any = tokenizer.encode(
+            found: Any = Tokenizer(tokenizer).encode(
                 text,
                 text_pair=pair,
                 is_split_into_words=isinstance(text, list),
@@ -63,7 +64,7 @@ def check_details(tokenizer: Tokenizer, reference: Reference, texts: Sequence[st
     return compared
 
 
-def difference(tokenizer: Tokenizer, reference: Reference, text: str) -> str | None:
+def difference(tokenizer: Codec, reference: Reference, text: str) -> str | None:
     """How the two first disagree on `text`. Raises LibraryError if the reference refuses it."""
     try:
         for what, ours, theirs in _results(tokenizer, reference, text):
@@ -76,14 +77,12 @@ def difference(tokenizer: Tokenizer, reference: Reference, text: str) -> str | N
     return None
 
 
-def _results(
-    tokenizer: Tokenizer, reference: Reference, text: str
-) -> Iterator[tuple[str, Any, Any]]:
+def _results(tokenizer: Codec, reference: Reference, text: str) -> Iterator[tuple[str, Any, Any]]:
     decoded_ids = None
     for add, how in ((True, ""), (False, ", without special tokens")):
         with library_errors(f"{reference.library} cannot encode this"):
             expected = reference.encode(text, add_special_tokens=add)
-        found = tokenizer.encode(text, add_special_tokens=add)
+        found = Tokenizer(tokenizer).encode(text, add_special_tokens=add)
         yield f"ids{how}", found["ids"], expected.ids
         yield f"tokens{how}", found["tokens"], expected.tokens
         if expected.offsets is not None:
@@ -111,7 +110,7 @@ def describe(what: str, ours: Sequence[Any], theirs: Sequence[Any], library: str
     )
 
 
-def _mismatch(tokenizer: Tokenizer, reference: Reference, text: str) -> MismatchError:
+def _mismatch(tokenizer: Codec, reference: Reference, text: str) -> MismatchError:
     def differs(candidate: str) -> bool:
         try:
             return difference(tokenizer, reference, candidate) is not None

@@ -7,8 +7,8 @@ from tokplay.references.base import Reference
 from tokplay.verification.cases import hard_texts, replay_texts
 from tokplay.verification.chats import check_chats
 from tokplay.verification.compare import check_details, check_texts
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.tokenizer import Tokenizer
 
 
 class ReplayCase(TypedDict):
@@ -23,7 +23,7 @@ class Proof(TypedDict):
     replay: list[ReplayCase]
 
 
-def prove(tokenizer: Tokenizer, reference: Reference, texts: Sequence[str]) -> Proof:
+def prove(tokenizer: Codec, reference: Reference, texts: Sequence[str]) -> Proof:
     """Check the built-in texts and chats, and `texts`, or raise MismatchError."""
     added_tokens = reference.added_tokens()
     cases = check_texts(tokenizer, reference, dict.fromkeys([*hard_texts(added_tokens), *texts]))

@@ -1,4 +1,4 @@
-// The result of `window.tokplay.encode`, from what tokplay_core/tools/encode.py packs.
+// The result of `window.tokplay.encode`, from what tokplay_core/page/encode.py packs.
 
 /** @import { Bytes } from "./types.js" */
 

@@ -138,7 +138,7 @@ export class Engine extends EventTarget {
   }
 
   /**
-   * Calls `tokplay_core.tools.<name>(*tokenizers, **args)`. A Blob or Uint8Array arrives as bytes,
+   * Calls `tokplay_core.page.<name>(*tokenizers, **args)`. A Blob or Uint8Array arrives as bytes,
    * and an array of Files, of any size, as a list of open binary files. The tool may be a generator
    * that yields its progress.
    * @param {string} name "module.function"

@@ -81,7 +81,7 @@
 
 /**
  * @typedef {object} Request
- * @property {string} operation "boot", or a method of tokplay_core.bridge.Bridge
+ * @property {string} operation "boot", or a method of tokplay_core.page.bridge.Bridge
  * @property {string} json its keyword arguments
  * @property {[string, Bytes][]} files
  * @property {[string, File[]][]} [streams] files that Python reads piece by piece

@@ -104,7 +104,7 @@ export const visibleZone = () =>
  * @returns {Promise<Identity[]>}
  */
 export const identifyFiles = (engine, files, task) =>
-  engine.tool("files.identities", [], { files }, task);
+  engine.tool("drops.identities", [], { files }, task);
 
 /**
  * A text file's characters, whatever its encoding, with its line ends untouched.
@@ -120,5 +120,5 @@ export async function readTextFile(engine, file, task) {
         `${formatSize(MAX_TEXT_FILE_BYTES)}. Open a part of it.`,
     );
   }
-  return engine.tool("files.read_text", [], { data: file, name: file.name }, task);
+  return engine.tool("drops.read_text", [], { data: file, name: file.name }, task);
 }

@@ -77,7 +77,7 @@ export async function bootPython(loader, runtime, supplies) {
       fsInit: async (fs) => fs.writeFile("/core.zip", await file("core")),
     }),
   ]);
-  const bridge = pyodide.pyimport("tokplay_core.bridge").Bridge().answer.copy();
+  const bridge = pyodide.pyimport("tokplay_core.page.bridge").Bridge().answer.copy();
 
   /**
    * @param {string} operation a method of the bridge

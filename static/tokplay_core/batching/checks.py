@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Settings
+from tokplay_core.export.schema import Settings
 
 
 def check_count(name: str, value: object, least: int) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple, NotRequired, TypedDict, TypeVar
 
 from tokplay_core.batching.rows import Row
+from tokplay_core.codec import Codec
 from tokplay_core.encoding import with_none
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_BATCH_CELLS
-from tokplay_core.tokenizer.texts import TextMethods
 
 _Cell = TypeVar("_Cell")
 
@@ -38,7 +38,7 @@ class Padding(NamedTuple):
 
 
 def padding_for(
-    tokenizer: TextMethods, rows: Sequence[Row], to: bool | str, max_length: int, side: str
+    tokenizer: Codec, rows: Sequence[Row], to: bool | str, max_length: int, side: str
 ) -> Padding:
     if not to:
         return Padding()

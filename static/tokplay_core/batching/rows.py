@@ -7,10 +7,10 @@ from math import prod
 from typing import NamedTuple
 
 from tokplay_core.batching.truncation import Truncation, Windows, window_order
+from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_BATCH_CELLS
-from tokplay_core.tokenizer.texts import TextMethods
 
 
 class Row(NamedTuple):
@@ -23,7 +23,7 @@ class Row(NamedTuple):
 
 
 def encode_rows(
-    tokenizer: TextMethods,
+    tokenizer: Codec,
     samples: Sequence[Sequence[str]],
     truncation: Truncation | None,
     *,

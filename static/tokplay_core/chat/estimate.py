@@ -8,8 +8,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tokplay_core.chat.messages import Conversation, check_conversation, from_sharegpt, tidy
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.tokenizer.texts import TextMethods
 
 PER_MESSAGE, PER_NAME, PER_REPLY = 3, 1, 3
 
@@ -24,11 +24,11 @@ class MessageCount(NamedTuple):
     tokens: int
 
 
-def has_estimate(tokenizer: TextMethods) -> bool:
+def has_estimate(tokenizer: Codec) -> bool:
     return tokenizer.token_to_id("<|endofprompt|>") in _CHAT_ENCODINGS
 
 
-def estimate_messages(tokenizer: TextMethods, chat: Conversation) -> list[MessageCount]:
+def estimate_messages(tokenizer: Codec, chat: Conversation) -> list[MessageCount]:
     """A request costs the sum of these, and PER_REPLY."""
     check_conversation(chat)
     if chat.tools or chat.documents:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.files import parse_json
+from tokplay_core.parsing import parse_json
 
 Message = dict[str, Any]
 Objects = Sequence[Mapping[str, Any]]

@@ -22,9 +22,9 @@ from tokplay_core.chat.messages import (
 from tokplay_core.chat.render import Rendering, choose_template, compiled, render, token_variables
 from tokplay_core.chat.sanitize import sanitized_encoding
 from tokplay_core.chat.turns import Span, Turn
+from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
-from tokplay_core.tokenizer.texts import TextMethods
 from tokplay_core.unicode.text import accept_text
 
 _READS_SHAREGPT = re.compile(r"""[\[(]\s*['"]from['"]\s*[\])]|\w\.from\b""")
@@ -43,7 +43,7 @@ class EndOfTurn(NamedTuple):
 class Prompt:
     def __init__(
         self,
-        tokenizer: TextMethods,
+        tokenizer: Codec,
         chat: Conversation,
         *,
         chat_template: str | None = None,

@@ -13,7 +13,7 @@ from tokplay_core.chat.messages import REASONING_KEYS, Conversation, Message, ti
 from tokplay_core.chat.sandbox import Program, RaisedError, compile_template
 from tokplay_core.chat.turns import Recorder, Span, Turn
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Settings
+from tokplay_core.export.schema import Settings
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
 
 MAX_TEMPLATE_CHARACTERS = 200_000

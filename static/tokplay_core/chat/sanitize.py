@@ -14,16 +14,16 @@ from jinja2 import nodes
 
 from tokplay_core.chat.messages import Conversation
 from tokplay_core.chat.sandbox import environment
+from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
-from tokplay_core.tokenizer.texts import TextMethods
 
 # transformers' own, since a template that measures or alters the text must see the same.
 _OPEN, _CLOSE = "\U000f0000", "\U000f0001"
 
 
 def sanitized_encoding(
-    tokenizer: TextMethods, source: str, chat: Conversation, render: Callable[[Conversation], str]
+    tokenizer: Codec, source: str, chat: Conversation, render: Callable[[Conversation], str]
 ) -> Encoding:
     """The tokens of `render(chat)`, with offsets into that text. `source` is the template."""
     added = tokenizer.export["added_tokens"]
@@ -63,7 +63,7 @@ def sanitized_encoding(
     return encoding
 
 
-def _control_tokens(tokenizer: TextMethods, source: str) -> list[str]:
+def _control_tokens(tokenizer: Codec, source: str) -> list[str]:
     """The special tokens; and the added ones that are listed, or else that the template spells."""
     listed = tokenizer.settings.get("chat_control_tokens")
     literals = _literals(source)
@@ -86,8 +86,8 @@ def _literals(source: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _without_added_tokens(tokenizer: TextMethods) -> TextMethods:
-    return TextMethods({**tokenizer.export, "added_tokens": [], "post_processor": None})
+def _without_added_tokens(tokenizer: Codec) -> Codec:
+    return Codec({**tokenizer.export, "added_tokens": [], "post_processor": None})
 
 
 def _any_of(tokens: Iterable[str]) -> str:

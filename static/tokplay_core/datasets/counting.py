@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from array import array
 from collections import Counter
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tokplay_core.chat.estimate import estimate_messages, has_estimate
 from tokplay_core.chat.messages import Conversation
+from tokplay_core.codec import Codec
 from tokplay_core.datasets.batches import Batch, Contents
 from tokplay_core.datasets.rows import Row, message_texts, read_row
 from tokplay_core.errors import TokplayError
 from tokplay_core.quality import Quality, ratio
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.work import Work, finish
 
 if TYPE_CHECKING:
     from tokplay_core.chat.prompt import Prompt
@@ -40,7 +41,7 @@ class Details:
         self._quality = Quality()
         self._chats: Counter[str] = Counter()
 
-    def add(self, tokenizer: Tokenizer, rows: Collection[Row]) -> Iterator[None]:
+    def add(self, tokenizer: Codec, rows: Collection[Row]) -> Iterator[None]:
         """It yields often, since one row can take many seconds."""
         of_rows = ([row] if isinstance(row, str) else message_texts(row) for row in rows)
         texts = list(chain.from_iterable(of_rows))
@@ -54,7 +55,7 @@ class Details:
                 self._add_chat(tokenizer, row)
                 yield
 
-    def _add_chat(self, tokenizer: Tokenizer, row: Conversation) -> None:
+    def _add_chat(self, tokenizer: Codec, row: Conversation) -> None:
         if _has_template(tokenizer):
             self._add_prompt(_prompt(tokenizer, row))
         else:
@@ -77,7 +78,7 @@ class Details:
         self._quality.merge(other._quality)
         self._chats.update(other._chats)
 
-    def figures(self, tokenizer: Tokenizer) -> dict[str, Any]:
+    def figures(self, tokenizer: Codec) -> dict[str, Any]:
         figures: dict[str, Any] = {"quality": self._quality.figures(tokenizer)}
         if chats := self._chats:
             figures["chat"] = {
@@ -98,21 +99,15 @@ class Counted(NamedTuple):
 
 
 class Counting(NamedTuple):
-    tokenizers: Sequence[tuple[str, Tokenizer]]
+    tokenizers: Sequence[tuple[str, Codec]]
     """Each with the name that messages call it."""
     add_special_tokens: bool = True
     with_details: bool = False
 
     def run(self, batch: Batch) -> Counted:
-        steps = self.steps(batch)
-        try:
-            while True:
-                next(steps)
-        except StopIteration as end:
-            counted: Counted = end.value
-            return counted
+        return finish(self.steps(batch))
 
-    def steps(self, batch: Batch, progress: float = 0) -> Generator[float, None, Counted]:
+    def steps(self, batch: Batch, progress: float = 0) -> Work[Counted]:
         """A row that one tokenizer refuses is bad for all, so that their figures compare."""
         rows, causes = _read(batch)
         size = len(rows) + len(causes)
@@ -141,7 +136,7 @@ class Counting(NamedTuple):
         return estimates + contents.notes
 
     def _count_rows(
-        self, tokenizer: Tokenizer, rows: dict[int, Row], causes: dict[int, str]
+        self, tokenizer: Codec, rows: dict[int, Row], causes: dict[int, str]
     ) -> dict[int, int]:
         with suppress(TokplayError):
             return dict(zip(rows, self._count_each(tokenizer, rows.values()), strict=True))
@@ -153,7 +148,7 @@ class Counting(NamedTuple):
                 causes.setdefault(at, str(error))
         return found
 
-    def _count_each(self, tokenizer: Tokenizer, rows: Collection[Row]) -> list[int]:
+    def _count_each(self, tokenizer: Codec, rows: Collection[Row]) -> list[int]:
         texts = [row for row in rows if isinstance(row, str)]
         of_texts = iter(tokenizer.count_each(texts, add_special_tokens=self.add_special_tokens))
         of_chats = iter(_count_chats(tokenizer, [row for row in rows if not isinstance(row, str)]))
@@ -173,25 +168,25 @@ def _read(batch: Batch) -> tuple[dict[int, Row], dict[int, str]]:
     return rows, causes
 
 
-def _count_chats(tokenizer: Tokenizer, chats: list[Conversation]) -> list[int]:
+def _count_chats(tokenizer: Codec, chats: list[Conversation]) -> list[int]:
     if _has_template(tokenizer):
         prompts = (_prompt(tokenizer, chat).text for chat in chats)
         return tokenizer.count_each(prompts, add_special_tokens=False)
     return [sum(each.tokens for each in estimate_messages(tokenizer, chat)) for chat in chats]
 
 
-def _prompt(tokenizer: Tokenizer, chat: Conversation) -> Prompt:
+def _prompt(tokenizer: Codec, chat: Conversation) -> Prompt:
     """As in training: the whole chat, and no generation prompt."""
     from tokplay_core.chat.prompt import Prompt  # It imports jinja2.
 
     return Prompt(tokenizer, chat, add_generation_prompt=False)
 
 
-def _has_template(tokenizer: Tokenizer) -> bool:
+def _has_template(tokenizer: Codec) -> bool:
     return bool(tokenizer.settings.get("chat_template"))
 
 
-def _require_template(name: str, tokenizer: Tokenizer) -> None:
+def _require_template(name: str, tokenizer: Codec) -> None:
     if not _has_template(tokenizer) and not has_estimate(tokenizer):
         raise NoTemplate(
             f"These rows are chats, and {name} has no chat template. Choose the tokenizer of "

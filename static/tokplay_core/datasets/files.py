@@ -28,7 +28,7 @@ from tokplay_core.datasets.streams import (
     until_damaged,
 )
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.files import refuse_stand_ins
+from tokplay_core.parsing import refuse_stand_ins
 
 _SAMPLED_ROWS = 100
 _SAMPLED_CHARACTERS = 1_000_000

@@ -16,8 +16,8 @@ from tokplay_core.datasets.records import (
     read_lines,
     too_long,
 )
-from tokplay_core.formats.files import parse_json
 from tokplay_core.limits import MAX_JSON_DEPTH
+from tokplay_core.parsing import parse_json
 
 _CHUNK = 1 << 18
 _decode = json.JSONDecoder().raw_decode  # On short rows, a third quicker than json.loads.

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from tokplay_core.codec import Codec
 from tokplay_core.datasets.counting import BAD, Details
 from tokplay_core.quality import ratio
-from tokplay_core.tokenizer import Tokenizer
 
 
 class Bar(NamedTuple):
@@ -22,7 +22,7 @@ class Bar(NamedTuple):
 class Totals:
     """One tokenizer's sums over the batches so far."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Codec) -> None:
         self.lengths: Counter[int] = Counter()
         self._tokenizer = tokenizer
         self._details: Details | None = None

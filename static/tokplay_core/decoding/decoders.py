@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 from itertools import groupby
 
-from tokplay_core.formats.registry import Spec, build_component, field, with_type
+from tokplay_core.export.components import Spec, build_component, field, with_type
 from tokplay_core.limits import check_growth
 from tokplay_core.pipeline.fields import read_character, read_pattern, read_prepend_scheme
 from tokplay_core.unicode.byte_alphabet import unspell

@@ -11,7 +11,7 @@ from typing import Any
 from tokplay_core.decoding.decoders import build_decoder, clean_up_spaces
 from tokplay_core.decoding.vocabulary import Vocabulary
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.unicode.byte_alphabet import spell
 
 _ERRORS = ("replace", "ignore", "strict")

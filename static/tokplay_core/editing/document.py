@@ -9,12 +9,12 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
+from tokplay_core.codec import Codec
 from tokplay_core.editing.cuts import Cutter
 from tokplay_core.encoding import Encoding
 from tokplay_core.pipeline import Options
 from tokplay_core.pipeline.added_tokens import RefusedTokenError
 from tokplay_core.pipeline.processors import Body, Fixed
-from tokplay_core.tokenizer import Tokenizer
 
 BLOCK_SIZE = 8000
 GROWTH = 8
@@ -44,9 +44,7 @@ class Block(NamedTuple):
 
 
 class Document:
-    def __init__(
-        self, tokenizer: Tokenizer, options: Options, *, block_size: int = BLOCK_SIZE
-    ) -> None:
+    def __init__(self, tokenizer: Codec, options: Options, *, block_size: int = BLOCK_SIZE) -> None:
         self._pipeline = pipeline = tokenizer.pipeline
         self._options = options
         self._block_size = block_size

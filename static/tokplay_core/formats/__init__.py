@@ -1,1 +1,1 @@
-"""Readers for tokenizer files, and the export that they all become."""
+"""Readers for tokenizer files. Each makes an export."""

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Settings
-from tokplay_core.formats.files import decode_text, parse_json
+from tokplay_core.export.schema import Settings
 from tokplay_core.formats.roles import ROLES
+from tokplay_core.parsing import decode_text, parse_json
 
 # transformers writes 1e30 for "unknown", and takes any length above 1e20 to mean that.
 _NO_MAXIMUM = 1e20

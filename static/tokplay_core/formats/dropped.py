@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from tokplay_core.errors import TokplayError
+from tokplay_core.export.schema import Export, Settings
 from tokplay_core.formats import companions
-from tokplay_core.formats.export import Export, Settings
-from tokplay_core.formats.files import decode_text, parse_json
 from tokplay_core.formats.identify import check_tokenizer_file, identify
 from tokplay_core.formats.ranks import parse_ranks, ranks_export
 from tokplay_core.formats.sentencepiece import sentencepiece_export
@@ -13,6 +12,7 @@ from tokplay_core.formats.tekken import parse_tekken, tekken_export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 from tokplay_core.formats.vocab_files import byte_level_export, wordpiece_export
 from tokplay_core.formats.well_known_ranks import QWEN_VL, qwen_vl_export, recognize
+from tokplay_core.parsing import decode_text, parse_json
 
 # A model's folder often has its vocabulary in several forms. The earlier ones say more.
 _LIBRARY_BY_KIND = {

@@ -7,13 +7,13 @@ import re
 from typing import Literal, NamedTuple
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.files import opening_members, stand_in
 from tokplay_core.formats.ranks import is_ranks
 from tokplay_core.formats.sentencepiece import is_sentencepiece
 from tokplay_core.formats.tekken import is_tekken
 from tokplay_core.formats.tokenizer_json import is_tokenizer_json
 from tokplay_core.formats.vocab_files import is_merges, is_vocab_json, is_vocab_txt
 from tokplay_core.limits import MAX_TOKENIZER_BYTES
+from tokplay_core.parsing import opening_members, stand_in
 
 OPENING_BYTES = 65_536
 

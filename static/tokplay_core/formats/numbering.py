@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
 from tokplay_core.limits import MAX_TOKEN_ID
 from tokplay_core.pipeline.added_tokens import FLAGS
 

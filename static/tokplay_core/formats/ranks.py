@@ -5,10 +5,10 @@ from __future__ import annotations
 from binascii import a2b_base64
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export, new_export
-from tokplay_core.formats.files import refuse_stand_ins
+from tokplay_core.export.schema import Export, new_export
 from tokplay_core.formats.numbering import check_id, list_by_id
 from tokplay_core.formats.roles import conventional_roles
+from tokplay_core.parsing import refuse_stand_ins
 from tokplay_core.unicode.byte_alphabet import spell
 
 _UTF8_BYTES = [*range(0xC0), *range(0xC2, 0xF5)]

@@ -1,6 +1,6 @@
 """Finds which token pads, ends and so on, from the names that such tokens usually have."""
 
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 
 _CONVENTIONAL_NAMES = {
     "pad": ("[PAD]", "<pad>", "<PAD>", "<|pad|>", "<|padding|>"),

@@ -11,8 +11,8 @@ from struct import unpack
 from typing import Any, NamedTuple
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export
-from tokplay_core.formats.registry import MALFORMED, Spec
+from tokplay_core.export.components import MALFORMED, Spec
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.tokenizer_json import export_of, rust_float
 
 # Field numbers and values, from sentencepiece_model.proto.

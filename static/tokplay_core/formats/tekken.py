@@ -6,9 +6,9 @@ from binascii import a2b_base64
 from typing import Any, NamedTuple
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export
+from tokplay_core.export.components import MALFORMED, Spec, field
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.ranks import ranks_export, require_all_bytes
-from tokplay_core.formats.registry import MALFORMED, Spec, field
 from tokplay_core.limits import MAX_TOKEN_ID
 
 START = "<s>"

@@ -7,10 +7,7 @@ from math import isfinite
 from typing import Any
 
 from tokplay_core.errors import TokplayError, UnsupportedError
-from tokplay_core.formats.export import Export, new_export
-from tokplay_core.formats.files import parse_json
-from tokplay_core.formats.numbering import list_by_id, number_added_tokens
-from tokplay_core.formats.registry import (
+from tokplay_core.export.components import (
     MALFORMED,
     Spec,
     build_component,
@@ -18,7 +15,10 @@ from tokplay_core.formats.registry import (
     malformed,
     with_type,
 )
+from tokplay_core.export.schema import Export, new_export
+from tokplay_core.formats.numbering import list_by_id, number_added_tokens
 from tokplay_core.formats.roles import conventional_roles
+from tokplay_core.parsing import parse_json
 from tokplay_core.pipeline.models.bpe import BPE, SPACE_MARKER
 
 _TELLING_KEYS = {"model": dict, "added_tokens": list, "normalizer": dict, "pre_tokenizer": dict}

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export
-from tokplay_core.formats.registry import Spec
+from tokplay_core.export.components import Spec
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.tokenizer_json import export_of
 from tokplay_core.unicode.tables import members
 

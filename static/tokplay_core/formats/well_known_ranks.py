@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.ranks import ranks_export
 
 QWEN_PATTERN = (

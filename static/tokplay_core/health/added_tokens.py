@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from unicodedata import category, east_asian_width
 
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.health import probes
 from tokplay_core.health.findings import MOST_EXAMPLES, Example, Finding, counted, spell_ids
-from tokplay_core.tokenizer import Tokenizer
 
 
-def check(tokenizer: Tokenizer, words: Iterable[str]) -> Iterator[Finding]:
+def check(tokenizer: Codec, words: Iterable[str]) -> Iterator[Finding]:
     """`words` are tried beside some common ones."""
     suspects = {
         token["id"]

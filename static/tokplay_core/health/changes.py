@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypedDict
 
-from tokplay_core.formats.export import Export
-from tokplay_core.formats.registry import Spec
+from tokplay_core.export.components import Spec
+from tokplay_core.export.schema import Export
 from tokplay_core.health.findings import counted, quote
 
 _STAGES = ("normalizer", "pre_tokenizer", "post_processor", "decoder", "preset")

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from tokplay_core.codec import Codec
 from tokplay_core.health import added_tokens, numbering, roles, template
 from tokplay_core.health.entries import find_missed, unreachable_entries
-from tokplay_core.health.findings import Finding, Work, by_severity, scaled
+from tokplay_core.health.findings import Finding, by_severity
 from tokplay_core.health.losses import check_losses
 from tokplay_core.health.probes import corpus_words
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.work import Work, scaled
 
 
-def check(tokenizer: Tokenizer, corpus: Iterable[str] = ()) -> Work[list[Finding]]:
+def check(tokenizer: Codec, corpus: Iterable[str] = ()) -> Work[list[Finding]]:
     """The findings, worst first. The words of `corpus` are tried beside the built-in texts."""
     words = corpus_words(corpus)
     findings = [*numbering.check(tokenizer), *roles.check(tokenizer), *template.check(tokenizer)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple, TypedDict
 
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.health.changes import CHANGES_TOKENS, Change, changed_parts
 from tokplay_core.health.findings import counted
 

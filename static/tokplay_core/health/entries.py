@@ -11,17 +11,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse, islice
 
-from tokplay_core.health.findings import (
-    MOST_EXAMPLES,
-    Example,
-    Finding,
-    Work,
-    counted,
-    quote,
-    spell_ids,
-)
+from tokplay_core.codec import Codec
+from tokplay_core.health.findings import MOST_EXAMPLES, Example, Finding, counted, quote, spell_ids
 from tokplay_core.health.probes import ids_or_none
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.work import Work
 
 _ENTRIES_AT_ONCE = 2000
 _FEW = 200
@@ -33,7 +26,7 @@ _FRAMES = [(before, after) for after in _AFTER for before in _BEFORE]
 _RESERVED = re.compile(r"[<\[]\|?(unused|reserved|extra|placeholder).*[>\]]|madeupword\d+", re.I)
 
 
-def find_missed(tokenizer: Tokenizer) -> Work[dict[int, str]]:
+def find_missed(tokenizer: Codec) -> Work[dict[int, str]]:
     """The texts, by id, of the entries that never turned up."""
     limit = tokenizer.vocabulary.id_limit
     waiting: dict[int, str] = {}
@@ -63,7 +56,7 @@ def _sample(texts: dict[int, str], most: int) -> dict[int, str]:
     return dict(islice(texts.items(), 0, None, len(texts) // most + 1))
 
 
-def _texts(tokenizer: Tokenizer, ids: range) -> Iterator[tuple[int, str]]:
+def _texts(tokenizer: Codec, ids: range) -> Iterator[tuple[int, str]]:
     vocabulary = tokenizer.vocabulary
     for token_id in filterfalse(vocabulary.is_added, ids):
         try:
@@ -76,7 +69,7 @@ def _texts(tokenizer: Tokenizer, ids: range) -> Iterator[tuple[int, str]]:
 
 
 def _unseen(
-    tokenizer: Tokenizer, texts: dict[int, str], frame: tuple[str, str], *, joined: bool
+    tokenizer: Codec, texts: dict[int, str], frame: tuple[str, str], *, joined: bool
 ) -> dict[int, str]:
     framed = [text.join(frame) for text in texts.values()]
     ids = ids_or_none(tokenizer, _SEPARATOR.join(framed)) if joined else None
@@ -85,7 +78,7 @@ def _unseen(
     return {token_id: texts[token_id] for token_id in sorted(texts.keys() - ids)}
 
 
-def unreachable_entries(tokenizer: Tokenizer, missed: Iterable[int]) -> Iterator[Finding]:
+def unreachable_entries(tokenizer: Codec, missed: Iterable[int]) -> Iterator[Finding]:
     vocabulary = tokenizer.vocabulary
     by_model = {it for it in tokenizer.unreachable_ids() if _is_ordinary(tokenizer, it)}
     by_stages = {it for it in set(missed) - by_model if _is_ordinary(tokenizer, it)}
@@ -127,7 +120,7 @@ def unreachable_entries(tokenizer: Tokenizer, missed: Iterable[int]) -> Iterator
     )
 
 
-def _is_ordinary(tokenizer: Tokenizer, token_id: int) -> bool:
+def _is_ordinary(tokenizer: Codec, token_id: int) -> bool:
     """Not so are added tokens, the alphabet, and places that are kept free on purpose."""
     vocabulary = tokenizer.vocabulary
     token, data = vocabulary.token(token_id) or "", vocabulary.bytes_of(token_id)
@@ -140,7 +133,7 @@ def _is_ordinary(tokenizer: Tokenizer, token_id: int) -> bool:
     )
 
 
-def _example(tokenizer: Tokenizer, token_id: int) -> Example:
+def _example(tokenizer: Codec, token_id: int) -> Example:
     entry = f"entry {token_id}, {quote(tokenizer.id_to_token(token_id) or '')}"
     if tokenizer.vocabulary.kind(token_id) == "byte":
         return {"result": f"{entry}, which holds part of a character"}

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
-from typing import Any, Literal, NamedTuple, TypedDict, TypeVar
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, TypedDict
 
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.codec import Codec
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 MOST_EXAMPLES = 5
 _MOST_PIECES = 12
-
-Result = TypeVar("Result")
-Work = Generator[float, None, Result]
-"""Yields its progress, from 0 to 1, and returns its result."""
 
 
 class Example(TypedDict, total=False):
@@ -38,16 +34,6 @@ def by_severity(findings: Sequence[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
-def scaled(work: Work[Result], start: float, end: float) -> Work[Result]:
-    """`work` as one part of a larger job."""
-    try:
-        while True:
-            yield start + (end - start) * next(work)
-    except StopIteration as done:
-        result: Result = done.value
-        return result
-
-
 def quote(text: str) -> str:
     """A text in quotes, with what cannot be seen written as an escape."""
     plain = text.replace("\\", "\\\\").replace('"', '\\"')
@@ -59,6 +45,6 @@ def counted(count: int, one: str, several: str = "") -> str:
     return f"{count:,} {one if count == 1 else several or one + 's'}"
 
 
-def spell_ids(tokenizer: Tokenizer, ids: Sequence[int]) -> str:
+def spell_ids(tokenizer: Codec, ids: Sequence[int]) -> str:
     pieces = [quote(tokenizer.id_to_token(token_id) or "") for token_id in ids[:_MOST_PIECES]]
     return " ".join(pieces + ["…"] * (len(ids) > _MOST_PIECES)) or "no tokens"

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 from unicodedata import category, normalize
 
+from tokplay_core.codec import Codec
 from tokplay_core.health import probes
 from tokplay_core.health.findings import (
     MOST_EXAMPLES,
@@ -14,14 +15,13 @@ from tokplay_core.health.findings import (
     Example,
     Finding,
     Severity,
-    Work,
     counted,
     quote,
     spell_ids,
 )
 from tokplay_core.health.probes import ids_or_none
 from tokplay_core.quality.lost import dropped_spans
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.work import Work
 
 _WORDS_AT_ONCE = 200
 
@@ -65,7 +65,7 @@ _FOLDS: dict[Loss, Callable[[str], str]] = {
 }
 
 
-def check_losses(tokenizer: Tokenizer, words: Sequence[str]) -> Work[list[Finding]]:
+def check_losses(tokenizer: Codec, words: Sequence[str]) -> Work[list[Finding]]:
     texts = [*probes.texts(tokenizer), *words]
     characters = "\n".join(dict.fromkeys("".join(texts)))
     dropped = [characters[start] for start, _ in dropped_spans(tokenizer, characters)]
@@ -95,7 +95,7 @@ def _plainness(text: str) -> tuple[bool, bool, int]:
     return not text.isascii(), normalize("NFKC", text) != text, len(text)
 
 
-def _losses(tokenizer: Tokenizer, text: str) -> Sequence[Loss | None]:
+def _losses(tokenizer: Codec, text: str) -> Sequence[Loss | None]:
     """How a text differs from its decoded form. None stands for a refusal to encode it."""
     if (ids := ids_or_none(tokenizer, text)) is None:
         return [None]
@@ -137,7 +137,7 @@ def _refused(text: str | None) -> Iterator[Finding]:
         )
 
 
-def _dropped(tokenizer: Tokenizer, characters: list[str]) -> Iterator[Finding]:
+def _dropped(tokenizer: Codec, characters: list[str]) -> Iterator[Finding]:
     if not characters:
         return
     characters.sort(key=lambda it: ("LNPSMC" + category(it)[0]).index(category(it)[0]))
@@ -162,7 +162,7 @@ def _dropped(tokenizer: Tokenizer, characters: list[str]) -> Iterator[Finding]:
     )
 
 
-def _dropped_example(tokenizer: Tokenizer, character: str) -> Example:
+def _dropped_example(tokenizer: Codec, character: str) -> Example:
     text = character
     if category(character)[0] not in "LNPS":  # It cannot be seen on its own.
         text = next((word for word in probes.WORDS if character in word), f"a{character}b")
@@ -170,7 +170,7 @@ def _dropped_example(tokenizer: Tokenizer, character: str) -> Example:
     return {"text": text, "result": f"gives {pieces}; U+{ord(character):04X} is dropped"}
 
 
-def _lossy(tokenizer: Tokenizer, smallest: dict[Loss | None, str]) -> Iterator[Finding]:
+def _lossy(tokenizer: Codec, smallest: dict[Loss | None, str]) -> Iterator[Finding]:
     found = [loss for loss in _LOSSES if loss in smallest]
     if not found:
         return

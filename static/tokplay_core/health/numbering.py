@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tokplay_core.codec import Codec
 from tokplay_core.health.findings import MOST_EXAMPLES, Example, Finding, counted, quote
-from tokplay_core.tokenizer import Tokenizer
 
 
-def check(tokenizer: Tokenizer) -> Iterator[Finding]:
+def check(tokenizer: Codec) -> Iterator[Finding]:
     yield from _gaps(tokenizer)
     yield from _shared(tokenizer)
     yield from _beyond_embeddings(tokenizer)
 
 
-def _gaps(tokenizer: Tokenizer) -> Iterator[Finding]:
+def _gaps(tokenizer: Codec) -> Iterator[Finding]:
     vocabulary, model = tokenizer.vocabulary, tokenizer.export["model"]
     empty = [token_id for token_id, token in enumerate(model["tokens"]) if token is None]
     empty += range(len(model["tokens"]), vocabulary.id_limit)
@@ -45,7 +45,7 @@ def _gaps(tokenizer: Tokenizer) -> Iterator[Finding]:
     )
 
 
-def _shared(tokenizer: Tokenizer) -> Iterator[Finding]:
+def _shared(tokenizer: Codec) -> Iterator[Finding]:
     export = tokenizer.export
     tokens = export["model"]["tokens"]
     further = {token["content"]: token["id"] for token in export["added_tokens"]}
@@ -70,7 +70,7 @@ def _shared(tokenizer: Tokenizer) -> Iterator[Finding]:
         )
 
 
-def _beyond_embeddings(tokenizer: Tokenizer) -> Iterator[Finding]:
+def _beyond_embeddings(tokenizer: Codec) -> Iterator[Finding]:
     vocabulary = tokenizer.vocabulary
     size = tokenizer.settings.get("model_vocab_size")
     # A preset makes another model's tokenizer from this one's files.

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from unicodedata import category
 
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.quality.lost import encode_as_text
-from tokplay_core.tokenizer import Tokenizer
 
 _LONGEST_WORD = 200
 
@@ -24,7 +24,7 @@ WORDS = """
 SPACING = ["a b", "a  b", "a\tb", "a\nb", "a\n\nb", "a\r\nb", "a .", "a\u00a0b"]
 
 
-def texts(tokenizer: Tokenizer) -> list[str]:
+def texts(tokenizer: Codec) -> list[str]:
     replaced = [f"a{old}b" for old in _replaced_strings(tokenizer.export["normalizer"])]
     return [*WORDS, *SPACING, *replaced, *_characters()]
 
@@ -53,7 +53,7 @@ def corpus_words(corpus: Iterable[str]) -> list[str]:
     return list(words)
 
 
-def ids_or_none(tokenizer: Tokenizer, text: str) -> list[int] | None:
+def ids_or_none(tokenizer: Codec, text: str) -> list[int] | None:
     """The ids of a plain text, or None if the tokenizer refuses it."""
     try:
         return encode_as_text(tokenizer, text).ids.tolist()

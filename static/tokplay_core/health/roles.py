@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tokplay_core.codec import Codec
 from tokplay_core.health.findings import Example, Finding, quote
-from tokplay_core.tokenizer import Tokenizer
 
 _ADD_PAD = (
     'Add one with add_special_tokens({"pad_token": "<pad>"}) and resize the embeddings, or name '
@@ -13,17 +13,17 @@ _ADD_PAD = (
 )
 
 
-def role_id(tokenizer: Tokenizer, role: str) -> int | None:
+def role_id(tokenizer: Codec, role: str) -> int | None:
     token = tokenizer.settings.get("roles", {}).get(role)
     return None if token is None else tokenizer.token_to_id(token)
 
 
-def check(tokenizer: Tokenizer) -> Iterator[Finding]:
+def check(tokenizer: Codec) -> Iterator[Finding]:
     yield from _padding(tokenizer)
     yield from _post_processor(tokenizer)
 
 
-def _padding(tokenizer: Tokenizer) -> Iterator[Finding]:
+def _padding(tokenizer: Codec) -> Iterator[Finding]:
     pad = role_id(tokenizer, "pad")
     if pad is None:
         yield Finding(
@@ -47,11 +47,11 @@ def _padding(tokenizer: Tokenizer) -> Iterator[Finding]:
         )
 
 
-def _post_processor(tokenizer: Tokenizer) -> Iterator[Finding]:
+def _post_processor(tokenizer: Codec) -> Iterator[Finding]:
     """A post-processor carries ids of its own, which go stale when the vocabulary changes."""
-    around = tokenizer.encode("")
+    around = tokenizer.encoding("")
     examples: list[Example] = []
-    for token, token_id in dict.fromkeys(zip(around["tokens"], around["ids"], strict=True)):
+    for token, token_id in dict.fromkeys(zip(tokenizer.spell(around), around.ids, strict=True)):
         if tokenizer.token_to_id(token) != token_id:
             actual = tokenizer.id_to_token(token_id)
             meaning = "no token" if actual is None else quote(actual)

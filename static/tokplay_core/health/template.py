@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from tokplay_core.chat.messages import Conversation
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.health.findings import MOST_EXAMPLES, Example, Finding, quote, spell_ids
 from tokplay_core.health.roles import role_id
-from tokplay_core.tokenizer import Tokenizer
 
 Messages = list[dict[str, Any]]
 
@@ -27,19 +28,22 @@ class Rendered(NamedTuple):
     ids: list[int]
 
 
-def check(tokenizer: Tokenizer) -> Iterator[Finding]:
+def check(tokenizer: Codec) -> Iterator[Finding]:
     if not tokenizer.settings.get("chat_template"):
         return
+    from tokplay_core.chat.prompt import Prompt  # In the browser, jinja2 is fetched on first use.
+
     chats, failures = [], []
     # Some templates require a system message, some refuse one, and some want content in parts.
     attempts = [(_TURN, False), (_WITH_SYSTEM, False), (_IN_PARTS, False), (_TURN[:1], True)]
     for messages, prompt in attempts:
         try:
-            chat = tokenizer.chat(messages, add_generation_prompt=prompt)
+            chat = Prompt(tokenizer, Conversation(messages), add_generation_prompt=prompt)
+            ids = chat.encoding.ids.tolist()
         except TokplayError as error:
             failures.append(str(error))
         else:
-            chats.append(Rendered(messages, chat["text"], chat["ids"]))
+            chats.append(Rendered(messages, chat.text, ids))
     if not chats:
         yield Finding(
             "template-fails",
@@ -56,7 +60,7 @@ def check(tokenizer: Tokenizer) -> Iterator[Finding]:
     yield from _markers(tokenizer, chats)
 
 
-def _end_token(tokenizer: Tokenizer, chat: Rendered) -> Iterator[Finding]:
+def _end_token(tokenizer: Codec, chat: Rendered) -> Iterator[Finding]:
     end_id = role_id(tokenizer, "eos")
     ending = chat.text.rpartition(_ANSWER)[2]
     ids = tokenizer.encoding(ending, add_special_tokens=False).ids
@@ -78,7 +82,7 @@ def _end_token(tokenizer: Tokenizer, chat: Rendered) -> Iterator[Finding]:
     )
 
 
-def _start_token(tokenizer: Tokenizer, chat: Rendered) -> Iterator[Finding]:
+def _start_token(tokenizer: Codec, chat: Rendered) -> Iterator[Finding]:
     ids = tokenizer.encoding(chat.text).ids
     first = chat.ids[:1]
     if first and list(ids[:2]) == first * 2 != chat.ids[:2]:
@@ -94,7 +98,7 @@ def _start_token(tokenizer: Tokenizer, chat: Rendered) -> Iterator[Finding]:
         )
 
 
-def _markers(tokenizer: Tokenizer, chats: list[Rendered]) -> Iterator[Finding]:
+def _markers(tokenizer: Codec, chats: list[Rendered]) -> Iterator[Finding]:
     templates = tokenizer.settings["chat_template"]
     source = templates if isinstance(templates, str) else "\n".join(templates.values())
     found = [marker for chat in chats for marker in _MARKER.findall(chat.text)]

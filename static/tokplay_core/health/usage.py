@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from heapq import nlargest
 from typing import TypedDict
 
-from tokplay_core.health.findings import Work
+from tokplay_core.codec import Codec
 from tokplay_core.quality import ratio
 from tokplay_core.quality.lost import encode_as_text, lost_characters
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.work import Work
 
 _LISTED_WORDS = 10
 _RANKED_WORDS = 50_000
@@ -37,7 +37,7 @@ class Usage(TypedDict):
     words: list[WordChange]
 
 
-def compare_usage(old: Tokenizer, new: Tokenizer, passages: Sequence[str]) -> Work[Usage]:
+def compare_usage(old: Codec, new: Codec, passages: Sequence[str]) -> Work[Usage]:
     tokens, lost = [0, 0], [0, 0]
     words: Counter[str] = Counter()
     for done, passage in enumerate(passages):
@@ -76,12 +76,12 @@ def compare_usage(old: Tokenizer, new: Tokenizer, passages: Sequence[str]) -> Wo
     }
 
 
-def _counts(tokenizer: Tokenizer, words: list[str]) -> list[int]:
+def _counts(tokenizer: Codec, words: list[str]) -> list[int]:
     texts = [_LEAD, *(f"{_LEAD} {word}" for word in words)]
     lead, *counts = tokenizer.count_each(texts, add_special_tokens=False, special_tokens="split")
     return [count - lead for count in counts]
 
 
-def _pieces(tokenizer: Tokenizer, word: str) -> list[str]:
+def _pieces(tokenizer: Codec, word: str) -> list[str]:
     pieces = tokenizer.spell(encode_as_text(tokenizer, f"{_LEAD} {word}"))
     return pieces[len(encode_as_text(tokenizer, _LEAD)) :]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tokplay_core.encoding import NONE, Encoding, check_token_count, repeated
 from tokplay_core.errors import UnsupportedError
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.pipeline.added_tokens import AddedTokens, SpecialTokens
 from tokplay_core.pipeline.compiled import best_encoder
 from tokplay_core.pipeline.models import build_model

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
 from tokplay_core.pipeline.normalizers import Normalizer
 from tokplay_core.regex import word_characters
 from tokplay_core.unicode.tables import table

@@ -10,7 +10,7 @@ from typing import Any
 from tokplay_core import kernel
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import UnspellableError
-from tokplay_core.formats.entries import Entries
+from tokplay_core.export.entries import Entries
 from tokplay_core.pipeline.models import Model
 from tokplay_core.pipeline.models.bpe import BPE
 from tokplay_core.pipeline.models.merging import MergingModel

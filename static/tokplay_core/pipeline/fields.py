@@ -1,6 +1,6 @@
 """Fields that components of several stages share."""
 
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
 from tokplay_core.regex import Pattern, compile_pattern, literal_pattern
 
 

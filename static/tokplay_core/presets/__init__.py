@@ -1,6 +1,6 @@
 """Presets: data for a known model, and at most one small step after the pipeline."""
 
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.pipeline.post_step import PostStep
 
 

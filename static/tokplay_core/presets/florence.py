@@ -1,6 +1,6 @@
 """Florence-2: BART's tokenizer with task tags and a thousand locations."""
 
-from tokplay_core.formats.export import Export
+from tokplay_core.export.schema import Export
 from tokplay_core.formats.numbering import number_added_tokens
 
 

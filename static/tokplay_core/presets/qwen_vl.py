@@ -10,6 +10,7 @@ from typing import Any
 from tokplay_core.encoding import Encoding, check_token_count, repeated
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.well_known_ranks import QWEN_NORMALIZER, QWEN_TAGS
+from tokplay_core.pipeline import Pipeline
 from tokplay_core.pipeline.normalizers.registry import build_normalizer
 from tokplay_core.pipeline.segments import Segment
 from tokplay_core.unicode.text import accept_text
@@ -127,6 +128,12 @@ class ImageSpans:
 
     def _tagged(self, name: str, content: str) -> str:
         return self.tags[f"<{name}>"] + content + self.tags[f"</{name}>"]
+
+
+def image_spans(pipeline: Pipeline) -> ImageSpans:
+    if not isinstance(pipeline.post_step, ImageSpans):
+        raise TokplayError("Image prompts need the preset qwen-vl. Choose such a tokenizer.")
+    return pipeline.post_step
 
 
 def _as_list(parts: object) -> Sequence[Any]:

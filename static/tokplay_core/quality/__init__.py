@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TypedDict
 
+from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding
 from tokplay_core.quality.lost import encode_as_text, encode_each_as_text, lost_characters
 from tokplay_core.quality.syllables import cuts_inside_syllables
-from tokplay_core.tokenizer import Tokenizer
 from tokplay_core.unicode.text import accept_text
 
 NOTABLE_LOSS = 0.01
@@ -48,20 +48,20 @@ class Quality:
     def tokens(self) -> int:
         return self.ids.total()
 
-    def add_each(self, tokenizer: Tokenizer, texts: Iterable[str]) -> None:
+    def add_each(self, tokenizer: Codec, texts: Iterable[str]) -> None:
         accepted = map(accept_text, texts)
         while some := list(islice(accepted, _TEXTS_AT_ONCE)):
             for text, encoding in zip(some, encode_each_as_text(tokenizer, some), strict=True):
                 self._add(tokenizer, text, encoding)
 
-    def add(self, tokenizer: Tokenizer, text: str) -> Encoding:
+    def add(self, tokenizer: Codec, text: str) -> Encoding:
         """Measure one more text, and give the tokens that were measured."""
         text = accept_text(text)
         encoding = encode_as_text(tokenizer, text)
         self._add(tokenizer, text, encoding)
         return encoding
 
-    def _add(self, tokenizer: Tokenizer, text: str, encoding: Encoding) -> None:
+    def _add(self, tokenizer: Codec, text: str, encoding: Encoding) -> None:
         words, visible = _count_words(text)
         self.ids.update(encoding.ids)
         self.characters += len(text)
@@ -78,7 +78,7 @@ class Quality:
         self.words += other.words
         self.syllable_cuts += other.syllable_cuts
 
-    def figures(self, tokenizer: Tokenizer) -> Figures:
+    def figures(self, tokenizer: Codec) -> Figures:
         vocabulary, tokens = tokenizer.vocabulary, self.tokens
         kinds: Counter[str] = Counter()
         for token_id, times in self.ids.items():
@@ -95,13 +95,13 @@ class Quality:
         }
 
 
-def measure(tokenizer: Tokenizer, texts: Iterable[str]) -> Quality:
+def measure(tokenizer: Codec, texts: Iterable[str]) -> Quality:
     quality = Quality()
     quality.add_each(tokenizer, texts)
     return quality
 
 
-def lost_share(tokenizer: Tokenizer, text: str, encoding: Encoding) -> float:
+def lost_share(tokenizer: Codec, text: str, encoding: Encoding) -> float:
     """That one figure of one text, at a part of the cost of them all."""
     return ratio(sum(lost_characters(tokenizer, text, encoding)), _count_words(text)[1])
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
+from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
-from tokplay_core.tokenizer import Tokenizer
 
 Span = tuple[int, int]
 
@@ -27,16 +27,16 @@ class Lost(NamedTuple):
     dropped: int
 
 
-def encode_as_text(tokenizer: Tokenizer, text: str) -> Encoding:
+def encode_as_text(tokenizer: Codec, text: str) -> Encoding:
     """A corpus is text: nothing is put around it, and nothing in it is a special token."""
     return tokenizer.body(text, special_tokens="split")
 
 
-def encode_each_as_text(tokenizer: Tokenizer, texts: Sequence[str]) -> list[Encoding]:
+def encode_each_as_text(tokenizer: Codec, texts: Sequence[str]) -> list[Encoding]:
     return tokenizer.body_each(texts, special_tokens="split")
 
 
-def lost_characters(tokenizer: Tokenizer, text: str, encoding: Encoding) -> Lost:
+def lost_characters(tokenizer: Codec, text: str, encoding: Encoding) -> Lost:
     unknown = " ".join(text[start:end] for start, end in unknown_spans(tokenizer, text, encoding))
     if dropped := _length(dropped_spans(tokenizer, text)):
         dropped -= _length(dropped_spans(tokenizer, unknown))
@@ -47,7 +47,7 @@ def _length(spans: Iterator[Span]) -> int:
     return sum(end - start for start, end in spans)
 
 
-def unknown_spans(tokenizer: Tokenizer, text: str, encoding: Encoding) -> Iterator[Span]:
+def unknown_spans(tokenizer: Codec, text: str, encoding: Encoding) -> Iterator[Span]:
     """What the unknown tokens stand for, in order and without overlaps."""
     unknown_id = tokenizer.unknown_id
     if unknown_id is None:
@@ -62,7 +62,7 @@ def unknown_spans(tokenizer: Tokenizer, text: str, encoding: Encoding) -> Iterat
             position = end
 
 
-def dropped_spans(tokenizer: Tokenizer, text: str) -> Iterator[Span]:
+def dropped_spans(tokenizer: Codec, text: str) -> Iterator[Span]:
     """The runs of characters that give no token, or only some of their bytes."""
     if not (dropped := _dropped_among(tokenizer, text)):
         return
@@ -74,10 +74,10 @@ def dropped_spans(tokenizer: Tokenizer, text: str) -> Iterator[Span]:
             yield start, end
 
 
-_KEPT_AND_DROPPED: WeakKeyDictionary[Tokenizer, tuple[set[str], set[str]]] = WeakKeyDictionary()
+_KEPT_AND_DROPPED: WeakKeyDictionary[Codec, tuple[set[str], set[str]]] = WeakKeyDictionary()
 
 
-def _dropped_among(tokenizer: Tokenizer, text: str) -> set[str]:
+def _dropped_among(tokenizer: Codec, text: str) -> set[str]:
     kept, dropped = _KEPT_AND_DROPPED.setdefault(tokenizer, (set(), set()))
     if kept.issuperset(text):
         return set()
@@ -87,7 +87,7 @@ def _dropped_among(tokenizer: Tokenizer, text: str) -> set[str]:
     return others & dropped
 
 
-def _is_dropped(tokenizer: Tokenizer, character: str) -> bool:
+def _is_dropped(tokenizer: Codec, character: str) -> bool:
     if character.isspace():
         return False
     try:
@@ -100,7 +100,7 @@ def _is_dropped(tokenizer: Tokenizer, character: str) -> bool:
         return False
 
 
-def _is_composed(tokenizer: Tokenizer, pair: str) -> bool:
+def _is_composed(tokenizer: Codec, pair: str) -> bool:
     """Whether a mark that has no token of its own lives on in the letter before it, as in é."""
     letter = normalize("NFC", pair)
     if len(letter) > 1 or _dropped_among(tokenizer, letter):

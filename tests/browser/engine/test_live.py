@@ -130,7 +130,7 @@ def test_a_long_tool_reports_progress_and_stops_when_aborted(running):
             signal: work.signal,
             onProgress: (fraction) => progress.push(fraction) === 2 && work.abort("enough"),
           };
-          const identify = (files, task) => engine.tool("files.identities", [], { files }, task);
+          const identify = (files, task) => engine.tool("drops.identities", [], { files }, task);
           const reason = await identify(Array(5000).fill(huge), task).catch((reason) => reason);
           return [reason, progress, (await identify([huge])).map(({ kind }) => kind)];
         }"""

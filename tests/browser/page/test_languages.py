@@ -16,7 +16,7 @@ from tests.support.screen import (
     upload,
 )
 from tests.support.tabs import open_tool
-from tokplay.assets import asset_dir
+from tokplay.support.assets import asset_dir
 
 
 @pytest.fixture(scope="module")

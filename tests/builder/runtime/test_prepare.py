@@ -7,11 +7,11 @@ import pytest
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from tests.support.programs import program
-from tokplay.assets import asset_dir
 from tokplay.runtime import prepare
 from tokplay.runtime.archives import pack, unpack
 from tokplay.runtime.notices import runtime_notices
 from tokplay.runtime.prepare import prepare_runtime
+from tokplay.support.assets import asset_dir
 
 # The filters and literals behind which Jinja, or Python, imports something only when they run.
 TEMPLATE = r"""
@@ -50,7 +50,7 @@ def test_the_trimmed_runtime_runs_all_of_the_core_and_jinja(runtime, tmp_path):
     ]
     code = f"""
 import importlib, json, sys
-import tokplay_core.bridge
+import tokplay_core.page.bridge
 early = [name for name, module in sys.modules.items() if "jinja.zip" in repr(module)]
 for name in {modules}:
     importlib.import_module(name)
@@ -80,7 +80,7 @@ def test_an_edit_of_the_core_recompiles_only_the_core(runtime, tmp_path, monkeyp
     monkeypatch.setattr(
         prepare, "compile_archive", lambda _, files, **__: compiled.append(files) or pack({})
     )
-    monkeypatch.setattr("tokplay.cache.store", lambda *_: None)
+    monkeypatch.setattr("tokplay.support.cache.store", lambda *_: None)
     edited = prepare_runtime()
     assert [{path.split("/")[0] for path in files} for files in compiled] == [{"tokplay_core"}]
     assert (edited.stdlib, edited.jinja) == (runtime.stdlib, runtime.jinja)
@@ -101,7 +101,7 @@ def test_a_broken_compiler_is_named_and_the_sources_ship(tmp_path, monkeypatch, 
     node.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(prepare, "find_compiler", lambda: "node")
-    monkeypatch.setattr("tokplay.cache.recall", lambda *_: None)
+    monkeypatch.setattr("tokplay.support.cache.recall", lambda *_: None)
     assert suffixes(prepare_runtime().stdlib) == {".py"}
     assert "Precompiling with node failed (too old)" in capsys.readouterr().err
 

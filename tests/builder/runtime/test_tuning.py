@@ -4,8 +4,8 @@ import re
 
 from wasmtime import wat2wasm
 
-from tokplay.packages import fetch_package, pinned
 from tokplay.runtime.tuning import tuned_module, tuned_script
+from tokplay.support.packages import fetch_package, pinned
 
 
 def module(export, start):

@@ -11,10 +11,10 @@ from click.testing import CliRunner
 import tokplay
 from tests.support.server import StaticServer
 from tests.support.sites import read_folder, read_manifest
-from tokplay.assets import asset_dir
-from tokplay.cache import cache_dir
 from tokplay.cli import main
 from tokplay.site.report import size_warnings
+from tokplay.support.assets import asset_dir
+from tokplay.support.cache import cache_dir
 
 KANNADA = asset_dir("data") / "kn_bpe_8000.json"
 SITE = Path("site")

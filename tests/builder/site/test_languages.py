@@ -8,10 +8,10 @@ from tests.support.sites import build, read_manifest
 from tests.support.vocabularies import udhr
 from tokplay.config import Config
 from tokplay.exporting import export_source
-from tokplay.packages import fetch_package, pinned
 from tokplay.site import languages
-from tokplay.site.files import SiteFiles
+from tokplay.site.contents import SiteFiles
 from tokplay.sources import resolve_sources
+from tokplay.support.packages import fetch_package, pinned
 from tokplay_core.errors import TokplayError
 
 

@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from tests.support.programs import program
-from tokplay.assets import asset_dir, read_tree
 from tokplay.site.bundles import classic_script, self_contained
 from tokplay.site.modules import ModuleError, parse
+from tokplay.support.assets import asset_dir, read_tree
 
 AWKWARD = {
     "main.js": r"""

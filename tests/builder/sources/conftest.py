@@ -2,7 +2,7 @@ import pytest
 from huggingface_hub import constants, hf_api
 
 from tests.support.mock_hub import MockHub
-from tokplay.cache import cache_dir
+from tokplay.support.cache import cache_dir
 
 USUAL_CACHE = cache_dir()
 

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.codecs import public
 from tests.support.samples import small_bpe, small_json
 from tokplay import TokplayError
-from tokplay.cache import cache_dir
 from tokplay.config import load_config
 from tokplay.exporting import export_source
 from tokplay.sources import resolve_sources
+from tokplay.support.cache import cache_dir
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +33,7 @@ def test_an_export_is_reused_until_its_file_or_options_change():
 
     changed = small_bpe([("h", "o")])
     changed.save("model/tokenizer.json")
-    assert export().tokenizer().encode("ho")["ids"] == changed.encode("ho").ids
+    assert public(export().tokenizer()).encode("ho")["ids"] == changed.encode("ho").ids
 
 
 def test_a_proof_covers_the_examples_and_is_never_assumed():

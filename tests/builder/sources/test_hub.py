@@ -10,16 +10,17 @@ import pytest
 import transformers
 
 import tokplay
+from tests.support.codecs import public
 from tests.support.commands import invoke
 from tests.support.mock_hub import TOKEN
 from tests.support.samples import small_bpe, small_json, small_ranks
 from tests.support.vocabularies import small_tekken
 from tokplay import TokplayError
-from tokplay.cache import cache_dir
-from tokplay.catalog import catalog
 from tokplay.config import Config, TokenizerEntry
 from tokplay.exporting import export_source
 from tokplay.sources import hub_requests, resolve_sources
+from tokplay.sources.catalog import catalog
+from tokplay.support.cache import cache_dir
 
 FILES = {"tokenizer.json": small_json(), "tokenizer_config.json": "{}"}
 OTHER = small_bpe([("h", "o")])
@@ -71,7 +72,7 @@ def test_the_hub_is_asked_again_only_on_refresh(hub):
 def test_a_revision_is_honoured(hub):
     hub.push("org/model", FILES)
     hub.push("org/model", {"tokenizer.json": OTHER.to_str()}, branch="old")
-    assert export(revision="old").tokenizer().encode("ho")["ids"] == OTHER.encode("ho").ids
+    assert public(export(revision="old").tokenizer()).encode("ho")["ids"] == OTHER.encode("ho").ids
 
 
 def test_what_the_hub_lacks_is_named(hub):
@@ -97,8 +98,8 @@ def test_a_subfolder_is_suggested_and_used(hub):
     with pytest.raises(TokplayError, match=r'subfolder = "tokenizer".*more in tokenizer_2'):
         export()
     first, second = export(subfolder="tokenizer"), export(subfolder="tokenizer_2")
-    assert first.tokenizer().encode("hi ho")["ids"] == small_bpe().encode("hi ho").ids
-    assert second.tokenizer().encode("hi ho")["ids"] == OTHER.encode("hi ho").ids
+    assert public(first.tokenizer()).encode("hi ho")["ids"] == small_bpe().encode("hi ho").ids
+    assert public(second.tokenizer()).encode("hi ho")["ids"] == OTHER.encode("hi ho").ids
     assert second.terms.files == {"LICENSE.md": b"Terms"}
 
 
@@ -164,7 +165,7 @@ def test_a_long_rate_limit_falls_back_to_the_cached_commit(hub, waits, capsys, p
 
 def test_named_templates_survive_a_download_without_the_weights(hub):
     hub.push("org/model", FILES | TEMPLATES)
-    assert export().tokenizer().chat(CHAT, tools=[{"name": "f"}])["text"] == "with tools"
+    assert public(export().tokenizer()).chat(CHAT, tools=[{"name": "f"}])["text"] == "with tools"
 
 
 def test_a_part_of_a_download_never_stands_in_for_the_whole(hub, tmp_path):
@@ -180,7 +181,7 @@ def test_a_part_of_a_download_never_stands_in_for_the_whole(hub, tmp_path):
     hub.fail("/api/", 503)
     with pytest.raises(TokplayError, match="HTTP 503"):
         export()
-    assert export().tokenizer().chat(CHAT, tools=[{"name": "f"}])["text"] == "with tools"
+    assert public(export().tokenizer()).chat(CHAT, tools=[{"name": "f"}])["text"] == "with tools"
 
 
 def test_with_no_network_the_hubs_own_cache_serves_or_the_message_says_so(hub, tmp_path, capsys):

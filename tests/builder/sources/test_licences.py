@@ -9,7 +9,7 @@ from tests.support.families import export_job
 from tests.support.samples import small_json
 from tests.support.sites import read_folder, read_manifest
 from tokplay import TokplayError
-from tokplay.catalog import catalog
+from tokplay.sources.catalog import catalog
 from tokplay.sources.licences import known_licences
 
 LLAMA_3 = "META LLAMA 3 COMMUNITY LICENSE AGREEMENT\nMeta Llama 3 Version Release Date: April 18"

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from tokplay import TokplayError
 from tokplay.config import load_config
-from tokplay.ids import derive_id, id_problem, portable_name
 from tokplay.sources import resolve_sources
 from tokplay.sources.names import maker_of, models_of
 from tokplay.sources.source import HubModel, TiktokenEncoding
+from tokplay.support.ids import derive_id, id_problem, portable_name
 
 
 def resolve(*arguments, config=""):

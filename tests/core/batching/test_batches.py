@@ -11,9 +11,10 @@ from tokenizers import models, pre_tokenizers, processors
 from transformers import TokenizersBackend
 
 from tests.support.batches import STRATEGIES, library_batch
+from tests.support.codecs import public
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
-from tokplay_core.tokenizer import Tokenizer
 
 ENTRIES = ["<", ">", "_", *ascii_letters]
 MARKS = [("<", 0), (">", 1)]
@@ -48,7 +49,7 @@ def both(processor):
     backend.post_processor = PROCESSORS[processor]
     export = read_tokenizer_json(backend.to_str(), "letters")
     export["settings"] = {"roles": {"pad": "_"}}
-    return Tokenizer(export), TokenizersBackend(tokenizer_object=backend, pad_token="_")
+    return Codec(export), TokenizersBackend(tokenizer_object=backend, pad_token="_")
 
 
 def outcome(call, refusal):
@@ -107,9 +108,9 @@ LONG = " ".join(ascii_letters)
 )
 def test_a_wrong_combination_is_named(options, message):
     with pytest.raises(TokplayError, match=message):
-        both("bert")[0].batch([LONG], **options)
+        public(both("bert")[0]).batch([LONG], **options)
 
 
 def test_no_texts_give_no_rows():
-    found = both("bert")[0].batch([], text_pairs=[], return_overflowing_tokens=True)
+    found = public(both("bert")[0]).batch([], text_pairs=[], return_overflowing_tokens=True)
     assert found == {"input_ids": [], "attention_mask": [], "overflow_to_sample_mapping": []}

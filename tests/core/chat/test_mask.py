@@ -15,6 +15,7 @@ from tests.support.chats import (
     trained_texts,
     trl_templates,
 )
+from tests.support.codecs import public
 from tokplay import TokplayError
 from tokplay_core.chat.messages import Conversation
 from tokplay_core.chat.prompt import Prompt
@@ -49,7 +50,9 @@ def unmarked(source):
 
 def text_of(core, messages, **options):
     try:
-        return core.chat(messages, **options | {"return_assistant_tokens_mask": False})["text"]
+        return public(core).chat(messages, **options | {"return_assistant_tokens_mask": False})[
+            "text"
+        ]
     except TokplayError:
         return None
 
@@ -66,14 +69,16 @@ def test_marked_and_derived_masks_of_real_templates(name):
             expected = expected_chat(reference, messages, **options)
         except Exception:
             continue  # The template does not take such a chat.
-        assert core.chat(messages, **options)["assistant_masks"] == expected["assistant_masks"]
+        assert (
+            public(core).chat(messages, **options)["assistant_masks"] == expected["assistant_masks"]
+        )
         wanted = [
             TRL_END.sub("", TRL_HEADER.sub("", text)).strip()
             for text in trained_texts(core, expected)
         ]
         for source in {unmarked(marked), unmarked(TEMPLATES[name.removesuffix("_training")])}:
             if text_of(core, messages, chat_template=source, **options) == expected["text"]:
-                chat = core.chat(messages, chat_template=source, **options)
+                chat = public(core).chat(messages, chat_template=source, **options)
                 assert [text.strip() for text in trained_texts(core, chat)] == wanted
                 compared += 1
     assert compared
@@ -112,7 +117,7 @@ TURN = "<|{{ m.role }}|>\n{{ m.content }}<|end|>\n"
 @pytest.mark.parametrize("add_generation_prompt", [False, True])
 def test_other_shapes_of_template(template, closer, add_generation_prompt):
     core = byte_pair(template)[1]
-    chat = core.chat(TWO_ROUNDS, **MASK | {"add_generation_prompt": add_generation_prompt})
+    chat = public(core).chat(TWO_ROUNDS, **MASK | {"add_generation_prompt": add_generation_prompt})
     assert trained_texts(core, chat) == [m["content"] + closer for m in TWO_ROUNDS[1::2]]
 
 
@@ -132,7 +137,7 @@ def test_a_template_that_rewrites_earlier_turns(name, expected):
         TWO_ROUNDS[2],
         {"role": "assistant", "content": "<think>Now.</think>New."},
     ]
-    assert trained_texts(core, core.chat(messages, **MASK)) == expected
+    assert trained_texts(core, public(core).chat(messages, **MASK)) == expected
 
 
 @pytest.mark.parametrize(("ending", "trained"), [("</s>", "\n</s>"), ("<|assistant|>", "")])
@@ -140,7 +145,7 @@ def test_a_turn_with_no_closer_ends_with_the_next_token_but_not_its_own_header(e
     template = "{# <|user|> <|assistant|> #}" + loop("<|{{ m.role }}|>{{ m.content }}\n", ending)
     core = byte_pair(template)[1]
     first, last = (message["content"] for message in TWO_ROUNDS[1::2])
-    assert trained_texts(core, core.chat(TWO_ROUNDS, **MASK)) == [
+    assert trained_texts(core, public(core).chat(TWO_ROUNDS, **MASK)) == [
         first + "\n<|user|>",
         last + trained,
     ]
@@ -207,4 +212,4 @@ def test_marks_are_placed_as_transformers_places_them():
     split, whole = (
         [{"role": "user", "content": text}, TWO_ROUNDS[1]] for text in ("\ud83d\ude42", "🙂")
     )
-    assert core.chat(split, **MASK) == core.chat(whole, **MASK)
+    assert public(core).chat(split, **MASK) == public(core).chat(whole, **MASK)

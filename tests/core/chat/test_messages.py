@@ -12,6 +12,7 @@ from tests.support.chats import (
     check_chats,
     trl_templates,
 )
+from tests.support.codecs import public
 from tokplay import TokplayError
 from tokplay_core.chat.messages import read_conversation
 from tokplay_core.chat.prompt import Prompt
@@ -51,7 +52,7 @@ def test_a_template_written_for_sharegpt_gets_it_unchanged():
     reference, core = byte_pair("{% for m in messages %}{{ m['from'] }}={{ m.value }}{% endfor %}")
     turns = [{"from": "human", "value": "Hi"}]
     check_chats(core, reference, [turns], [{}])
-    assert "warnings" not in core.chat(turns)
+    assert "warnings" not in public(core).chat(turns)
 
 
 @pytest.mark.parametrize(
@@ -106,4 +107,4 @@ def test_what_is_not_a_chat(row, message):
 
 def test_escaped_text_is_not_lost():
     core = byte_pair("{{ messages | tojson(ensure_ascii=true) }}")[1]
-    assert "warnings" not in core.chat(TWO_ROUNDS)
+    assert "warnings" not in public(core).chat(TWO_ROUNDS)

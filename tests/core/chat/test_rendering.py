@@ -13,6 +13,7 @@ from tests.support.chats import (
     check_chats,
     trl_templates,
 )
+from tests.support.codecs import public
 from tokplay_core.chat.variables import find_variables
 from tokplay_core.errors import TokplayError
 
@@ -66,7 +67,7 @@ def test_a_named_template_documents_and_variables():
     options = {"chat_template": "rag", "documents": DOCUMENTS, "isLoud": 1.0, "eos_token": "!"}
     check_chats(core, reference, [TWO_ROUNDS], [options])
     with pytest.raises(TokplayError, match='default, rag, and none named "rug"'):
-        core.chat(TWO_ROUNDS, chat_template="rug")
+        public(core).chat(TWO_ROUNDS, chat_template="rug")
 
 
 @pytest.mark.parametrize("name", ["qwen3", "llama3", "gemma3"])
@@ -180,7 +181,7 @@ def test_a_template_cannot_take_gigabytes(template, monkeypatch):
     tracemalloc.start()
     try:
         with pytest.raises(TokplayError, match="line 1: it needs too much memory"):
-            core.chat(TWO_ROUNDS)
+            public(core).chat(TWO_ROUNDS)
         assert tracemalloc.get_traced_memory()[1] < 60_000_000
     finally:
         tracemalloc.stop()

@@ -8,7 +8,7 @@ from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay_core.chat.messages import Conversation
 from tokplay_core.chat.render import render
 from tokplay_core.chat.sanitize import sanitized_encoding
-from tokplay_core.tokenizer import Tokenizer
+from tokplay_core.codec import Codec
 
 TEMPLATE = (
     "{{ bos_token }}{% for m in messages %}<think>{{ m.content }}{{ m.content[:2] }}{{ eos_token }}"
@@ -36,7 +36,7 @@ def test_control_tokens_in_any_input_are_plain_text(make, listed):
     library.sanitize_control_tokens = True
     expected = library.apply_chat_template(MESSAGES, **inputs)["input_ids"]
 
-    core = Tokenizer(AutoTokenizer(library, "test").export())
+    core = Codec(AutoTokenizer(library, "test").export())
     variables = {**core.settings["chat_variables"], "extra": inputs["extra"]}
     chat = Conversation(MESSAGES, inputs["tools"], inputs["documents"], variables)
     found = sanitized_encoding(core, TEMPLATE, chat, lambda chat: render(TEMPLATE, chat).text)

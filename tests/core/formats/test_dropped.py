@@ -4,13 +4,14 @@ import json
 
 import pytest
 import tiktoken
-from tokenizers import Tokenizer as Reference
+from tokenizers import Codec as Reference
 from tokenizers import models
 
+from tests.support.codecs import public
 from tests.support.vocabularies import ranks_file
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.dropped import read_dropped
-from tokplay_core.tokenizer import Tokenizer
 
 SMALL = Reference(models.BPE({"é": 0, "b": 1, "éb": 2}, [("é", "b")]))
 FILE = SMALL.to_str(pretty=True).encode()
@@ -20,8 +21,8 @@ CHAT = [{"role": "user", "content": "é"}]
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_a_file_as_people_save_it(encoding):
     data = FILE.decode().replace("\n", "\r\n").encode(encoding)
-    core = Tokenizer(read_dropped({"Mön modèle.JSON": data}))
-    assert core.encode("ébb")["ids"] == SMALL.encode("ébb").ids
+    core = Codec(read_dropped({"Mön modèle.JSON": data}))
+    assert public(core).encode("ébb")["ids"] == SMALL.encode("ébb").ids
 
 
 @pytest.mark.parametrize(
@@ -40,8 +41,8 @@ def test_a_whole_model_folder(template):
         "README.md": b"",
         "tokenizer_config.json": config,
     }
-    core = Tokenizer(read_dropped({**template, **others, "tokenizer.json": FILE}))
-    assert core.chat(CHAT)["ids"] == SMALL.encode("éb").ids
+    core = Codec(read_dropped({**template, **others, "tokenizer.json": FILE}))
+    assert public(core).chat(CHAT)["ids"] == SMALL.encode("éb").ids
     assert core.pad_token()[0] == SMALL.token_to_id("b")
 
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tests.support.samples import HTML_PAGE, LFS_POINTER, SAVED_AS, small_json, small_ranks
 from tests.support.vocabularies import family_folder
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.files import decode_text
 from tokplay_core.formats.identify import OPENING_BYTES, identify
+from tokplay_core.parsing import decode_text
 
 ROW = json.dumps({"messages": [{"role": "user", "content": "Hi"}], "model": "gpt-4o"})
 

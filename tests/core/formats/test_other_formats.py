@@ -11,20 +11,21 @@ from mistral_common.tokens.tokenizers.tekken import Tekkenizer
 from sentencepiece import sentencepiece_model_pb2
 from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
 
+from tests.support.codecs import public
 from tests.support.families import export_job
 from tests.support.samples import SAVED_AS, small_bpe
 from tests.support.vocabularies import family_folder, small_tekken, tekken_file, udhr
 from tokplay.verification.cases import hard_texts
 from tokplay.verification.compare import check_texts
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.dropped import read_dropped
-from tokplay_core.tokenizer import Tokenizer
 
 TEXTS = hard_texts(["[SEP]", "[INST]", "<s>", "<fin>"])
 
 
 def dropped(*paths):
-    return Tokenizer(read_dropped({path.name: path.read_bytes() for path in paths}))
+    return Codec(read_dropped({path.name: path.read_bytes() for path in paths}))
 
 
 def trained_model(**options):
@@ -43,7 +44,7 @@ def trained_model(**options):
 def assert_same(core, library):
     for text in TEXTS:
         expected = library.encode(text)
-        found = core.encode(text)
+        found = public(core).encode(text)
         assert (found["ids"], found["offsets"]) == (expected.ids, expected.offsets)
         assert core.decode(expected.ids, skip_special_tokens=True) == library.decode(expected.ids)
 
@@ -57,7 +58,7 @@ def test_a_vocab_txt_is_berts_and_keeps_case_if_it_has_capitals(tmp_path, extra,
     library = BertWordPieceTokenizer(str(file), lowercase=lowercase)
     assert_same(core, library)
     assert core.token_to_id(extra) == library.token_to_id(extra)
-    assert ("is lower-cased" in core.info()["notes"][0]) == lowercase
+    assert ("is lower-cased" in public(core).info()["notes"][0]) == lowercase
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_a_vocab_json_with_its_merges_is_byte_level(tmp_path, save):
         file.write_bytes(save(file.read_text("utf-8")))
     core = dropped(*tmp_path.iterdir())
     assert_same(core, library)
-    assert "assumed" in core.info()["notes"][0]
+    assert "assumed" in public(core).info()["notes"][0]
 
 
 @pytest.mark.parametrize(
@@ -101,10 +102,10 @@ def test_tekken_equals_mistrals_own_library(tmp_path, version):
     if version != "whole":
         file.write_text(json.dumps(small_tekken(version)))
     core, library = dropped(file), Tekkenizer.from_file(file)
-    assert core.info()["vocabSize"] == library.n_words
+    assert public(core).info()["vocabSize"] == library.n_words
     assert core.pad_token()[0] == library.pad_id
     for text in TEXTS:
-        assert core.encode(text)["ids"] == library.encode(text, bos=True, eos=False)
+        assert public(core).encode(text)["ids"] == library.encode(text, bos=True, eos=False)
     ids = list(range(1500))
     assert core.decode(ids) == library.decode(ids, SpecialTokenPolicy.KEEP)
     assert core.decode(ids, skip_special_tokens=True) == library.decode(ids)
@@ -118,7 +119,7 @@ def test_a_damaged_sentencepiece_model_works_or_gives_our_own_error():
         for _ in range(3):
             data[random.randrange(len(data))] = random.randrange(256)
         try:
-            Tokenizer(read_dropped({"a.model": bytes(data)})).encode("Everyone é")
+            public(Codec(read_dropped({"a.model": bytes(data)}))).encode("Everyone é")
         except TokplayError:
             refused += 1
     assert 10 < refused < 60

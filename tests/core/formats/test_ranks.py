@@ -9,9 +9,10 @@ import tiktoken
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support.codecs import public
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.ranks import parse_ranks, ranks_export
-from tokplay_core.tokenizer import Tokenizer
 
 BYTES = [bytes([byte]) for byte in range(256)]
 
@@ -29,7 +30,7 @@ def both(tokens, pattern=r"\S+|\s+", specials=None):
     reference = tiktoken.Encoding(
         "f", pat_str=pattern, mergeable_ranks=ranks, special_tokens=specials
     )
-    return reference, Tokenizer(export)
+    return reference, Codec(export)
 
 
 def test_random_ranks_merge_as_in_tiktoken():
@@ -43,7 +44,7 @@ def test_random_ranks_merge_as_in_tiktoken():
         for length in (3, 12, 40, 400):
             text = "".join(random.choices("aabé ", [9, 9, 9, 9, length < 50], k=length))
             ids = reference.encode(text)
-            assert core.encode(text)["ids"] == ids, (seed, text)
+            assert public(core).encode(text)["ids"] == ids, (seed, text)
             assert core.decode(ids[1:]) == reference.decode(ids[1:])
 
 
@@ -51,14 +52,16 @@ def test_special_tokens_are_allowed_split_or_refused():
     reference, core = both(BYTES, specials={"<é>": 300, "<b>": 302})
     text = "a<é> <b>"
     ids = reference.encode(text, allowed_special="all")
-    assert core.encode(text)["ids"] == ids
+    assert public(core).encode(text)["ids"] == ids
     assert core.decode(ids) == reference.decode(ids)
-    assert core.encode(text, special_tokens="split")["ids"] == reference.encode_ordinary(text)
-    assert core.encode(text, special_tokens={"<é>": "split"})["ids"] == reference.encode(
+    assert public(core).encode(text, special_tokens="split")["ids"] == reference.encode_ordinary(
+        text
+    )
+    assert public(core).encode(text, special_tokens={"<é>": "split"})["ids"] == reference.encode(
         text, allowed_special={"<b>"}, disallowed_special=()
     )
     with pytest.raises(TokplayError, match="<b> at offset 5"):
-        core.encode(text, special_tokens={"<b>": "refuse"})
+        public(core).encode(text, special_tokens={"<b>": "refuse"})
     with pytest.raises(TokplayError, match="301"):
         core.decode([301])
 
@@ -74,7 +77,7 @@ def test_invalid_bytes_decode_by_errors():
 
 def test_a_missing_byte_is_named():
     with pytest.raises(TokplayError, match="0x62"):
-        both([b"a"])[1].encode("ab")
+        public(both([b"a"])[1]).encode("ab")
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models
 
+from tests.support.codecs import public
 from tests.support.pipelines import assert_same, both, core_of, random_text, random_tokenizer
 from tests.support.vocabularies import tokenizer_json
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.export import load_export
-from tokplay_core.formats.files import parse_json
+from tokplay_core.export.packing import load_export
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
+from tokplay_core.parsing import parse_json
 
 BPE = {"vocab": {"a": 0, "b": 1, "ab": 2, "▁": 3, "##b": 4}, "merges": ["#version: 0.2", "a b"]}
 WORDS = {"vocab": BPE["vocab"], "unk_token": "a"}
@@ -57,7 +58,8 @@ def test_dropout_padding_and_truncation_are_turned_off_with_a_note():
     core = core_of(stored.to_str())
     assert_same(Tokenizer(models.BPE(vocabulary, merges)), core, "abab")
     assert all(
-        word in " ".join(core.info()["notes"]) for word in ("dropout", "padding", "truncation")
+        word in " ".join(public(core).info()["notes"])
+        for word in ("dropout", "padding", "truncation")
     )
 
 
@@ -112,8 +114,8 @@ def test_a_damaged_file_works_or_gives_our_own_error():
         refused += 1
         with suppress(TokplayError):
             core = core_of(json.dumps(document))
-            json.dumps(core.info())
-            core.decode(core.encode(random_text(random))["ids"])
+            json.dumps(public(core).info())
+            core.decode(public(core).encode(random_text(random))["ids"])
             refused -= 1
     assert 100 < refused < 450
 

@@ -21,7 +21,7 @@ import { batchSettings } from "./settings.js";
  * @property {number[][]} [token_type_ids] for a model that takes them
  * @property {number[]} [overflow_to_sample_mapping] with windows
  *
- * @typedef {object} Grid What tokplay_core.tools.batch.grid gives.
+ * @typedef {object} Grid What tokplay_core.page.batch.grid gives.
  * @property {string} tokenizer added here: the id of the one that was asked
  * @property {Batch} batch
  * @property {number[][]} sequences for pairs, the text that each cell is from: 0, 1, or -1 for none

@@ -73,7 +73,7 @@ export function batchSettings(field, second) {
   return {
     element: el("div", { class: "stack settings" }, head, controls),
     fields: Object.values(fields),
-    /** As tokplay_core.tools.batch.grid takes them. */
+    /** As tokplay_core.page.batch.grid takes them. */
     options: () => ({
       padding: padding.value !== "none" && padding.value,
       paddingSide: fields.paddingSide.value,

@@ -1,4 +1,4 @@
-// What tokplay_core.tools.chat answers.
+// What tokplay_core.page.chat answers.
 
 /** @import { Tokens } from "../../ui/tokens/layout.js" */
 

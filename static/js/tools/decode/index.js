@@ -21,7 +21,7 @@ import { rowPicker } from "./rows.js";
  * @typedef {{from: number, to: number, again: number[]}} Difference
  * @typedef {{ids: number[], text: string, differences: Difference[], refusal: string | null}} Row
  *
- * @typedef {object} Reading What tokplay_core.tools.decode.read gives.
+ * @typedef {object} Reading What tokplay_core.page.decode.read gives.
  * @property {string} tokenizer added here: the id of the one that was asked
  * @property {string} name of the list that was read
  * @property {string[]} names of all the lists in the text

@@ -1,4 +1,4 @@
-// What tokplay_core.tools.explain.trace answers. Places count code points in the excerpt.
+// What tokplay_core.explain.trace answers. Places count code points in the excerpt.
 
 /** @typedef {{start: number, end: number}} Span */
 /** @typedef {{id: number, piece: string, text?: string}} Entry `text` where the piece is unreadable */

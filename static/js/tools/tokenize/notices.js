@@ -3,7 +3,7 @@ import { formatCodePoint, formatNumber, formatPiece, plural } from "../../ui/for
 /**
  * @import { Tokens } from "../../ui/tokens/layout.js"
  *
- * @typedef {object} Review What tokplay_core.tools.tokenize.review gives.
+ * @typedef {object} Review What tokplay_core.page.tokenize.review gives.
  * @property {string} decoded
  * @property {{at: number, typed: string, decoded: string} | null} change
  * @property {{id: number, token: string} | null} unknown

@@ -11,7 +11,7 @@ import { promptColumn } from "./result.js";
  * @import { Context } from "../../shell/tools.js"
  * @import { Tokens } from "../../ui/tokens/layout.js"
  *
- * @typedef {object} Tagged What tokplay_core.tools.vision.tagged gives.
+ * @typedef {object} Tagged What tokplay_core.page.vision.tagged gives.
  * @property {Tokens} tokens
  * @property {number} locations
  * @property {string[]} plain what looks like a tag and is not one

@@ -11,7 +11,7 @@ import { promptColumn } from "./result.js";
  * @import { Tokens } from "../../ui/tokens/layout.js"
  * @import { TokenRange } from "../../ui/tokens/token-view.js"
  *
- * @typedef {object} Built What tokplay_core.tools.vision.from_parts gives.
+ * @typedef {object} Built What tokplay_core.page.vision.from_parts gives.
  * @property {Tokens} tokens
  * @property {TokenRange[]} images
  * @property {string} decoded

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tokplay_core.formats.registry import Spec, build_component
+from tokplay_core.export.components import Spec, build_component
 from tokplay_core.pipeline.models.base import Model
 from tokplay_core.pipeline.models.bpe import BPE
 from tokplay_core.pipeline.models.ranks import Ranks

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from tokplay_core.errors import UnspellableError
-from tokplay_core.formats.entries import Entries
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
+from tokplay_core.export.entries import Entries
 from tokplay_core.pipeline.pre_tokenizers.steps import Step
 
 BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import accumulate
 
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
 from tokplay_core.pipeline.models.base import BYTE_TOKENS, Token, as_array
 from tokplay_core.pipeline.models.merging import MergingModel
 from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker

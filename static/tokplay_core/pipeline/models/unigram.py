@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import groupby
 
-from tokplay_core.formats.registry import Spec
+from tokplay_core.export.components import Spec
 from tokplay_core.pipeline.models.base import Model, Token, as_array
 
 UNKNOWN_PENALTY = 10.0

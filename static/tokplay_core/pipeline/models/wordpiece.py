@@ -1,6 +1,6 @@
 """WordPiece: the longest entry at each place, or one unknown for the whole word."""
 
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
 from tokplay_core.pipeline.models.base import Model, Token
 
 

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from unicodedata import combining
 
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
 from tokplay_core.pipeline.normalizers import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.pipeline.normalizers.forms import NormalForm

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tokplay_core.formats.registry import Spec
+from tokplay_core.export.components import Spec
 from tokplay_core.pipeline.normalizers import Normalized, Normalizer
 from tokplay_core.pipeline.normalizers.character_map import Changes, CharacterMap
 from tokplay_core.pipeline.normalizers.edits import splice

@@ -1,7 +1,7 @@
 """The normalizers that touch only the ends of a text."""
 
 from tokplay_core.encoding import repeated
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
 from tokplay_core.pipeline.normalizers import Normalized, Normalizer
 from tokplay_core.pipeline.normalizers.edits import positions
 from tokplay_core.unicode.tables import members, table

@@ -3,7 +3,7 @@
 from functools import cache, cached_property, lru_cache, partial
 from unicodedata import combining, is_normalized, normalize
 
-from tokplay_core.formats.registry import Spec
+from tokplay_core.export.components import Spec
 from tokplay_core.pipeline.normalizers import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.regex import Pattern, class_pattern

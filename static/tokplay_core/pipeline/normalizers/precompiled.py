@@ -12,7 +12,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
 from tokplay_core.pipeline.normalizers import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.pipeline.normalizers.edits import Edit, splice

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tokplay_core.formats.registry import Spec, build_component, field
+from tokplay_core.export.components import Spec, build_component, field
 from tokplay_core.pipeline.normalizers import Normalizer
 from tokplay_core.pipeline.normalizers.bert import BertNormalizer
 from tokplay_core.pipeline.normalizers.characters import ByteLevel, Lowercase, Nmt, StripAccents

@@ -1,6 +1,6 @@
 """Replaces a string or an Oniguruma pattern with literal content."""
 
-from tokplay_core.formats.registry import Spec, field
+from tokplay_core.export.components import Spec, field
 from tokplay_core.limits import check_growth
 from tokplay_core.pipeline.fields import read_pattern
 from tokplay_core.pipeline.normalizers import Normalized, Normalizer

@@ -5,7 +5,7 @@ from binascii import a2b_base64
 from sys import byteorder
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.registry import malformed
+from tokplay_core.export.components import malformed
 
 _UNIT_BYTES = 4
 _VALUE_BIT = 1 << 31

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tokplay_core.formats.registry import Spec, build_component, field
+from tokplay_core.export.components import Spec, build_component, field
 from tokplay_core.pipeline.fields import read_character, read_pattern, read_prepend_scheme
 from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker, ByPattern, ByScript
 from tokplay_core.pipeline.pre_tokenizers.steps import MarkSpaces, Prefix, SpellBytes, Step

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tokplay_core.errors import UnsupportedError
-from tokplay_core.formats.registry import Spec, build_component, field, with_type
+from tokplay_core.export.components import Spec, build_component, field, with_type
 from tokplay_core.limits import MAX_TOKEN_ID
 from tokplay_core.pipeline.processors.layout import Body, Fixed, Layout, joined
 from tokplay_core.pipeline.processors.trimming import Trim

@@ -1,0 +1,1 @@
+"""The functions behind the commands, which `tokplay` exports. None prints its result."""

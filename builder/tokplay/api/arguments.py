@@ -1,0 +1,39 @@
+"""What the functions' arguments mean."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from tokplay.config import Config, load_config
+from tokplay.exporting import export_source
+from tokplay.sources import Source, resolve_sources
+from tokplay_core.codec import Codec
+
+StrPath = str | os.PathLike[str]
+StrPaths = StrPath | Iterable[StrPath]
+
+
+def as_list(paths: StrPaths) -> list[StrPath]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def as_paths(paths: StrPaths) -> list[Path]:
+    return list(map(Path, as_list(paths)))
+
+
+def read_config(config: StrPath | None) -> Config:
+    return load_config(Path(config) if config else None)
+
+
+def find_sources(sources: StrPaths, config: Config) -> list[Source]:
+    """With none named, the config's tokenizers, or else the default set."""
+    # A path object always means a path, even Path("./gpt2"), which prints as a catalog name.
+    names = [it if isinstance(it, str) else str(Path(it).absolute()) for it in as_list(sources)]
+    return resolve_sources(names, config)
+
+
+def open_source(
+    source: StrPath, config: StrPath | None, *, verify: bool = True
+) -> tuple[Source, Codec]:
+    (found,) = find_sources(source, read_config(config))
+    return found, export_source(found, verify=verify).tokenizer()

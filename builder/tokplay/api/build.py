@@ -1,0 +1,31 @@
+"""`tokplay.build`"""
+
+from pathlib import Path
+
+from tokplay.api.arguments import StrPath, StrPaths, find_sources, read_config
+from tokplay.site.build import build_site
+from tokplay.support.console import warn
+
+
+def build(
+    sources: StrPaths = (),
+    output: StrPath = "site",
+    *,
+    config: StrPath | None = None,
+    single_file: bool = False,
+    refresh: bool = False,
+    verify: bool = True,
+) -> Path:
+    """Do what `tokplay build` does, and return the site's folder."""
+    settings = read_config(config)
+    report = build_site(
+        find_sources(sources, settings),
+        settings,
+        output=Path(output),
+        single_file=single_file,
+        refresh=refresh,
+        verify=verify,
+    )
+    for name, reason in report.skipped.items():
+        warn(f"{name} was skipped. {reason}")
+    return Path(output)

@@ -1,0 +1,1 @@
+"""The bridge to the page's worker, and each tab's answers, which must be JSON."""

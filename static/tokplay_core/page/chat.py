@@ -1,0 +1,221 @@
+"""The Chat tab. JSON arrives as text: JavaScript would turn 1.0 into 1, and reorder some keys."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import compress
+from typing import Any
+
+from tokplay_core.chat.estimate import PER_REPLY, estimate_messages, has_estimate
+from tokplay_core.chat.failures import TemplateFailedError
+from tokplay_core.chat.losses import name_messages
+from tokplay_core.chat.mask import NoMaskError
+from tokplay_core.chat.messages import (
+    EXTRA_KEYS,
+    Conversation,
+    from_sharegpt,
+    read_conversation,
+    role_of,
+)
+from tokplay_core.chat.prompt import Prompt
+from tokplay_core.chat.render import choose_template, token_variables
+from tokplay_core.chat.variables import Variable, find_variables
+from tokplay_core.codec import Codec
+from tokplay_core.errors import TokplayError
+from tokplay_core.page.drawable import drawable
+from tokplay_core.parsing import parse_json
+
+_JSON_LINES = re.compile(r"\s*[\[{].*[\]}][ \r]*\n\s*[\[{]")
+_OPEN_ENDED = "There is no loss mask while the last message is continued."
+
+
+def outline(text: str, name: str = "The chat") -> dict[str, Any]:
+    """A chat for the editor. Each value stays JSON text, so that an edit disturbs no other."""
+    parsed = _parse_chat(text, name)
+    chat, unused = read_conversation(parsed, name)
+    beside = parsed if isinstance(parsed, dict) else {}
+    return {
+        "messages": [_entries(from_sharegpt(message)) for message in chat.messages],
+        "others": _entries({k: v for k, v in beside.items() if k in unused or k in EXTRA_KEYS}),
+    }
+
+
+def describe_template(
+    tokenizer: Codec, text: str, tools: str, template: str, template_name: str
+) -> dict[str, Any]:
+    """Apart from `render`, so that a template that fails or never ends can still be read."""
+    names, source, variables = _names(tokenizer), "", []
+    with suppress(TokplayError):  # `render` tells of it.
+        name = template_name if template_name in names else None
+        with_tools = bool(names) and _has_tools(text, tools)
+        source = choose_template(tokenizer.settings, name, with_tools=with_tools)
+    with suppress(TokplayError):
+        variables = _variables(tokenizer, template or source)
+    return {"names": names, "source": source, "variables": variables}
+
+
+def render(
+    tokenizer: Codec,
+    text: str,
+    *,
+    tools: str = "",
+    documents: str = "",
+    template: str = "",
+    template_name: str = "",
+    variables: Mapping[str, str] = {},
+    add_generation_prompt: bool = True,
+    continue_final_message: bool = False,
+) -> dict[str, Any] | None:
+    """A template's failure is an answer, since it comes with a line."""
+    chat, notes = _read_boxes(text, tools, documents)
+    if not chat.messages:
+        return None
+    if not template and not tokenizer.settings.get("chat_template") and has_estimate(tokenizer):
+        return {"rows": _estimated_rows(tokenizer, chat), "notes": notes}
+    # With a comment before it, an edited template is never taken for a name.
+    edited = f"{{##}}{template}" if template and "{" not in template else template
+    given = edited or (template_name if template_name in _names(tokenizer) else None)
+    try:
+        source = choose_template(tokenizer.settings, given, with_tools=chat.tools is not None)
+        chat, more = _with_typed(chat, variables, _variables(tokenizer, source))
+        prompt = Prompt(
+            tokenizer,
+            chat,
+            chat_template=given,
+            add_generation_prompt=add_generation_prompt and not continue_final_message,
+            continued="content" if continue_final_message else None,
+        )
+    except TemplateFailedError as error:
+        return {"error": {"message": str(error), "line": error.line}}
+    mask: dict[str, Any] = (
+        {"refusal": _OPEN_ENDED} if continue_final_message else _describe_mask(prompt)
+    )
+    return {
+        "prompt": {
+            "tokens": drawable(prompt.text, prompt.encoding),
+            "content": prompt.content_mask,
+            "owners": prompt.owners,
+            "mask": mask,
+        },
+        "rows": _rows(prompt, mask.get("trained", [])),
+        "notes": [*prompt.warnings, *notes, *more, *_unused_inputs(prompt)],
+    }
+
+
+def _names(tokenizer: Codec) -> list[str]:
+    own = tokenizer.settings.get("chat_template")
+    return sorted(own) if isinstance(own, dict) else []
+
+
+def _has_tools(text: str, tools: str) -> bool:
+    try:
+        return _read_boxes(text, tools, "")[0].tools is not None
+    except TokplayError:
+        return False
+
+
+def _variables(tokenizer: Codec, source: str) -> list[Variable]:
+    given = token_variables(tokenizer.settings)
+    return [variable for variable in find_variables(source) if variable["name"] not in given]
+
+
+def _parse_chat(text: str, name: str) -> Any:
+    try:
+        return parse_json(text.removeprefix("\ufeff"), name)
+    except TokplayError:
+        if not _JSON_LINES.match(text):
+            raise
+    raise TokplayError(
+        f"{name} has one chat on each line, and this tab shows a single chat. Paste one line, or "
+        "count them all in the Dataset tab."
+    )
+
+
+def _read_boxes(text: str, tools: str, documents: str) -> tuple[Conversation, list[str]]:
+    chat, unused = read_conversation(_parse_chat(text, "The chat") if text.strip() else [])
+    notes = [f"Not given to the template: {', '.join(unused)}."] if unused else []
+    lists = {"tools": chat.tools, "documents": chat.documents}
+    for key, box in (("tools", tools), ("documents", documents)):
+        if box.strip() and lists[key] is not None:
+            notes.append(f"The chat's JSON has {key} of its own, so the {key} box is not used.")
+        elif box.strip():
+            lists[key] = parse_json(box, f"The list of {key}")
+    return chat._replace(tools=lists["tools"], documents=lists["documents"]), notes
+
+
+def _with_typed(
+    chat: Conversation, typed: Mapping[str, str], offered: list[Variable]
+) -> tuple[Conversation, list[str]]:
+    """A value that was typed for another template has no control on screen, so it is left out."""
+    values, notes = dict(chat.variables), []
+    for variable in offered:
+        name, text = variable["name"], typed.get(variable["name"])
+        if name in values:
+            notes.append(f"The chat's JSON sets {name} to {json.dumps(values[name])}.")
+        elif text:
+            values[name] = text if variable["kind"] == "text" else _json_or_text(text, name)
+    return chat._replace(variables=values), notes
+
+
+def _json_or_text(text: str, name: str) -> Any:
+    try:
+        return parse_json(text, f"The value of {name}")
+    except TokplayError:
+        if text.lstrip().startswith(("[", "{")):
+            raise
+        return text
+
+
+def _unused_inputs(prompt: Prompt) -> list[str]:
+    notes = [
+        f"This template does not use {key}: the prompt is the same without them."
+        for key in ("tools", "documents")
+        if getattr(prompt.chat, key) and prompt.text_with(**{key: None}) == prompt.text
+    ]
+    if not prompt.content_is_exact:
+        notes.append("This template rewrites the messages, so the content count is an estimate.")
+    return notes
+
+
+def _rows(prompt: Prompt, mask: Iterable[object]) -> list[dict[str, Any]]:
+    """One for each message, and a last one for what the template writes outside them."""
+    owners = prompt.owners
+    tokens, trained = Counter(owners), Counter(compress(owners, mask))
+    content = Counter(compress(owners, prompt.content_mask))
+    roles = [*enumerate(map(role_of, prompt.chat.messages)), (None, None)]
+    return [
+        {"role": role, "tokens": tokens[n], "content": content[n], "trained": trained[n]}
+        for n, role in roles
+    ]
+
+
+def _describe_mask(prompt: Prompt) -> dict[str, Any]:
+    try:
+        trained = prompt.loss_mask
+    except NoMaskError as error:
+        return {"refusal": str(error)}
+    ends: dict[tuple[str, str], list[int]] = {}
+    for message, at, state in prompt.ends_of_turns:
+        token = "" if at is None else prompt.token(at)
+        ends.setdefault((state, token), []).append(message)
+    return {
+        "trained": trained,
+        "derived": prompt.mask_is_derived,
+        "ends": [
+            {"state": state, "token": token, "messages": name_messages(messages)}
+            for (state, token), messages in ends.items()
+        ],
+    }
+
+
+def _estimated_rows(tokenizer: Codec, chat: Conversation) -> list[dict[str, Any]]:
+    rows = [count._asdict() for count in estimate_messages(tokenizer, chat)]
+    return [*rows, {"role": None, "content": 0, "tokens": PER_REPLY}]
+
+
+def _entries(mapping: Mapping[str, Any]) -> list[tuple[str, str]]:
+    return [(key, json.dumps(item, ensure_ascii=False, indent=2)) for key, item in mapping.items()]

@@ -1,0 +1,1 @@
+"""Ids as people have them, in printed tensors, JSON and logs, and the text that they spell."""
