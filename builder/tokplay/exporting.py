@@ -23,7 +23,7 @@ from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.export.packing import dump_export, load_export
 from tokplay_core.export.schema import Export
-from tokplay_core.formats.companions import model_settings, read_object
+from tokplay_core.formats.companions import model_settings, read_object, stop_settings
 
 _LIBRARIES = ("transformers", "tokenizers", "tiktoken")
 _OPTIONS_THAT_MATTER = {"preset", "trust_remote_code", "roles", "pattern", "special_tokens", "tags"}
@@ -153,6 +153,10 @@ class ExportJob:
         with suppress(KeyError, TokplayError):  # The tokenizer can do without it.
             config = read_object(self.origin.files["config.json"], "config.json")
             export["settings"].update(model_settings(config))
+        for name in ("config.json", "generation_config.json"):
+            with suppress(KeyError, TokplayError):
+                config = read_object(self.origin.files[name], name)
+                export["settings"].update(stop_settings(config, name))
 
         data = dump_export(export)
         # Loaded from the bytes, so that what is verified is what the browser gets.

@@ -24,6 +24,7 @@ const VOCABULARIES = ["tokenizer.json", "tekken.json"];
 const SETTINGS = [
   "tokenizer_config.json",
   "config.json",
+  "generation_config.json",
   "chat_template.jinja",
   "chat_template.json",
 ];

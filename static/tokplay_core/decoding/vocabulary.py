@@ -59,6 +59,10 @@ class Vocabulary:
             return data
         return token.replace(self._space_marker, " ").encode()
 
+    def text_of(self, token_id: int) -> str:
+        r"""A token as people read it: " cat", not "Ġcat". Part of a character is as in "\xe0"."""
+        return self.bytes_of(token_id).decode(errors="backslashreplace")
+
     def kind(self, token_id: int) -> Kind:
         """A "byte" token is a byte-fallback one, or holds only part of a character."""
         if token_id == self._model.unknown_id:

@@ -25,6 +25,8 @@ class Settings(TypedDict, total=False):
     model_max_length: int
     model_input_names: list[str]
     model_vocab_size: int
+    stop_ids: list[int]
+    stop_ids_file: str
     pad_type_id: int
     skipped_prompt: list[int]
     decode_removes: str

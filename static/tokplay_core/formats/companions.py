@@ -35,6 +35,16 @@ def model_settings(config: Mapping[str, Any]) -> Settings:
     return {}
 
 
+def stop_settings(config: Mapping[str, Any], name: str) -> Settings:
+    """From config.json and then generation_config.json, which overrules it."""
+    for part in (config, config.get("text_config")):
+        stated = part.get("eos_token_id") if isinstance(part, dict) else None
+        listed = stated if isinstance(stated, list) else [stated]
+        if ids := [it for it in listed if type(it) is int and it >= 0]:
+            return {"stop_ids": ids, "stop_ids_file": name}
+    return {}
+
+
 def apply_tokenizer_config(settings: Settings, config: Mapping[str, Any], name: str) -> None:
     for key, value in config.items():
         token = value.get("content") if isinstance(value, dict) else value

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from tokplay_core.errors import TokplayError
 from tokplay_core.export.schema import Export, Settings
 from tokplay_core.formats import companions
@@ -130,6 +132,10 @@ def _read_companions(given: _Files, settings: Settings) -> None:
     given.refuse_stand_ins("tokenizer_config", "chat_template")
     for name in given.named("model_config"):
         settings.update(companions.model_settings(companions.read_object(given.data[name], name)))
+    for name in given.named("model_config", "generation_config"):
+        with suppress(TokplayError):  # The tokenizer can do without them.
+            config = companions.read_object(given.data[name], name)
+            settings.update(companions.stop_settings(config, name))
     for name in given.named("special_tokens", "tokenizer_config"):
         config = companions.read_object(given.data[name], name)
         companions.apply_tokenizer_config(settings, config, name)

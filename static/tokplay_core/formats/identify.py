@@ -58,6 +58,7 @@ _KINDS: dict[str, tuple[Use, str, str]] = {
     "special_tokens": ("tokenizer", "a list of special tokens, not a vocabulary", _INSTEAD),
     "chat_template": ("tokenizer", "a chat template, which holds no vocabulary", _INSTEAD),
     "model_config": ("other", "a model's config.json, which holds no vocabulary", _INSTEAD),
+    "generation_config": ("other", "a model's settings for generating text", _INSTEAD),
     "weights_index": ("other", "an index of a model's weights", _INSTEAD),
     "weights": ("other", "a model's weights, not its tokenizer", _INSTEAD),
     "gguf": (
@@ -164,6 +165,8 @@ def _json_kind(name: str, text: str) -> str | None:
         return "tekken"
     if "tokenizer_config" in name:
         return "tokenizer_config"
+    if "generation_config" in name:
+        return "generation_config"
     if is_vocab_json(members) and name == "added_tokens.json":
         return "special_tokens"
     # A vocabulary may hold any word, "unk_token" too.

@@ -148,7 +148,7 @@ def _row(vocabulary: Vocabulary, token_id: int) -> dict[str, object]:
     return {
         "id": token_id,
         "piece": vocabulary.token(token_id),
-        "text": data.decode(errors="backslashreplace"),
+        "text": vocabulary.text_of(token_id),
         "bytes": list(data),
         "kind": vocabulary.kind(token_id),
         "script": _script(whole_characters),

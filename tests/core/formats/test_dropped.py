@@ -104,3 +104,26 @@ def test_a_processors_template_yields_to_the_tokenizers_own():
         "chat_template.json": b'{"chat_template": "the processor"}',
     }
     assert read_dropped(files)["settings"]["chat_template"] == "own"
+
+
+@pytest.mark.parametrize(
+    ("content", "ids", "file"),
+    [
+        (b'{"eos_token_id": 5}', [5], "generation_config.json"),
+        (
+            b'{"eos_token_id": [5, 6], "transformers_version": "5"}',
+            [5, 6],
+            "generation_config.json",
+        ),
+        (b'{"do_sample": true}', [2], "config.json"),
+        (b'{"eos_token_id": 5, ', [2], "config.json"),
+    ],
+)
+def test_the_generation_config_says_where_generation_stops(content, ids, file):
+    files = {
+        "tokenizer.json": FILE,
+        "config.json": b'{"model_type": "x", "eos_token_id": 2}',
+        "generation_config.json": content,
+    }
+    settings = read_dropped(files)["settings"]
+    assert (settings["stop_ids"], settings["stop_ids_file"]) == (ids, file)
