@@ -1,4 +1,4 @@
-"""Remake the README's pictures: python scripts/screenshot.py"""
+"""Remake the manual's pictures: python scripts/screenshot.py"""
 
 import shutil
 import tempfile
@@ -12,7 +12,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 import tokplay
 
-DOCS = Path(__file__).parent.parent / "docs"
+PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 TEXT = """\
 Language models don't read letters or words.
 They read tokens: "uncharacteristically" is four.
@@ -39,14 +39,17 @@ def photograph(page: Page, url: str) -> None:
     open_link(page, url, tool="tokenize", text=TEXT)
     page.locator("#tokens .token", has_text="istically").hover()
     expect(page.locator("#inspector")).to_contain_text("istically")
-    page.screenshot(path=DOCS / "screenshot.png")
+    page.screenshot(path=PICTURES / "tokenize.png")
 
     page.set_viewport_size({"width": 1280, "height": 840})
     open_link(page, url, tool="compare", text=TEXT)
-    page.screenshot(path=DOCS / "screenshot-compare.png")
+    page.screenshot(path=PICTURES / "compare.png")
+
+    open_link(page, url, tool="explain", text="An unbelievable result", **{"explain.at": "3"})
+    page.screenshot(path=PICTURES / "explain.png")
 
     open_link(page, url, tool="chat", tokenizer="smollm2", **{"chat.highlight": "mask"})
-    page.screenshot(path=DOCS / "screenshot-chat.png")
+    page.screenshot(path=PICTURES / "chat.png")
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Bounds on input, set well above real use. docs/limits.md lists them."""
+"""Bounds on input, set well above real use. docs/reference/limits.md lists them."""
 
 from tokplay_core.errors import TokplayError
 

@@ -1,5 +1,6 @@
-"""The recipes in docs/datasets.md."""
+"""The recipes in docs/guides/count-a-dataset.md."""
 
+import doctest
 import json
 import os
 import re
@@ -14,7 +15,7 @@ from tests.support.commands import invoke
 from tests.support.programs import ROOT
 from tests.support.screen import reference
 
-PAGE = (ROOT / "docs/datasets.md").read_text("utf-8")
+PAGE = (ROOT / "docs/guides/count-a-dataset.md").read_text("utf-8")
 
 
 @pytest.fixture
@@ -31,7 +32,8 @@ def test_sizing_a_set_prints_what_the_page_shows(lengths, monkeypatch):
     command, shown = re.search(r"(?s)\$ tokplay (.*?)\n(.*?)```", PAGE).groups()
     monkeypatch.setattr(sys.modules["tokplay.cli.count"], "_is_terminal", lambda: True)
     result = invoke(*shlex.split(command))
-    assert result.stderr.splitlines(keepends=True)[-1] + result.stdout == shown
+    printed = result.stderr.splitlines(keepends=True)[-1] + result.stdout
+    assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
     assert re.search(r"Tokens +(\d+)", shown)[1] == str(sum(lengths))
 
 

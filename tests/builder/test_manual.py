@@ -7,6 +7,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import click
 import pytest
 
 import tokplay
@@ -14,11 +15,18 @@ from tests.support.commands import invoke
 from tests.support.programs import ROOT
 from tests.support.samples import small_json, small_ranks
 from tests.support.vocabularies import ranks_file
+from tokplay.cli import main
 from tokplay.config import Config, Example, TokenizerEntry
 from tokplay.sources.catalog import catalog
 
+DOCS = ROOT / "docs"
+PAGES = sorted(path.relative_to(DOCS).as_posix() for path in DOCS.rglob("*.md"))
 # Their commands read files that this test does not have.
-NEED_FILES = ("checking.md", "datasets.md", "training.md")
+NEED_FILES = (
+    "guides/check-a-tokenizer.md",
+    "guides/count-a-dataset.md",
+    "guides/train-a-tokenizer.md",
+)
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +35,7 @@ def project(tmp_path, monkeypatch):
 
 
 def page(name):
-    return (ROOT / "docs" / name).read_text("utf-8")
+    return (DOCS / name).read_text("utf-8")
 
 
 def blocks(name, language):
@@ -38,8 +46,7 @@ def blocks(name, language):
 
 def pages_with(language):
     """Every page's examples are run. A block that cannot be run is marked `sh` or `python`."""
-    names = sorted(path.name for path in (ROOT / "docs").glob("*.md"))
-    return [name for name in names if f"```{language}\n" in page(name)]
+    return [name for name in PAGES if f"```{language}\n" in page(name)]
 
 
 @pytest.mark.parametrize("name", pages_with("pycon"))
@@ -67,15 +74,45 @@ def test_configs_build():
     Path("vocab/own.tiktoken").write_text(small_ranks())
     Path("vocab/LICENSE").write_text("Terms")
     shutil.copy(ranks_file("qwen-vl"), "vocab")
-    Path("tokplay.toml").write_text("\n".join(blocks("configuration.md", "toml")), "utf-8")
+    Path("tokplay.toml").write_text(
+        "\n".join(blocks("reference/configuration.md", "toml")), "utf-8"
+    )
     assert (tokplay.build() / "index.html").is_file()
 
 
 def test_every_key_and_catalog_name_is_documented():
     for key in {**Config.model_fields, **TokenizerEntry.model_fields, **Example.model_fields}:
-        assert re.search(rf"`(\[\[)?{key}(\]\])?`", page("configuration.md")), key
+        assert re.search(rf"`(\[\[)?{key}(\]\])?`", page("reference/configuration.md")), key
     for name, entry in catalog().items():
-        assert f"| `{name}` | {entry.source}" in page("tokenizers.md")
+        assert f"| `{name}` | {entry.source}" in page("reference/tokenizers.md")
+
+
+@pytest.mark.parametrize("name", main.list_commands(click.Context(main)))
+def test_every_command_and_option_is_in_the_reference(name):
+    """An option is on the page of commands, or on one that its command's line links to."""
+    text = page("reference/commands.md")
+    line = re.search(rf"(?m)^- `tokplay {name}\b.*", text)
+    assert line
+    text += "".join(page(f"reference/{it}") for it in re.findall(r"\]\(([\w-]+\.md)", line[0]))
+    parameters = [*main.params, *main.get_command(click.Context(main), name).params]
+    options = {word for it in parameters for word in it.opts + it.secondary_opts}
+    documented = set(re.findall(r"--[\w-]+", text))
+    assert {option for option in options if option.startswith("--")} - documented == set()
+
+
+def test_the_reference_lists_exactly_the_public_attributes_of_a_tokenizer():
+    listed = re.findall(r"(?m)^\| `(\w+)", page("reference/python.md"))
+    public = [name for name in dir(tokplay.load("gpt2")) if not name.startswith("_")]
+    assert sorted(listed) == public
+
+
+def test_the_reference_has_every_public_name_of_the_package():
+    text = "".join(page(name) for name in PAGES if name.startswith("reference/"))
+    assert [name for name in dir(tokplay) if not re.search(rf"`tokplay\.{name}\b", text)] == []
+
+
+def test_the_contents_list_every_page():
+    assert {*re.findall(r"\]\((\w.*?\.md)\)", page("README.md")), "README.md"} == set(PAGES)
 
 
 def test_every_link_between_pages_leads_somewhere():
@@ -84,10 +121,10 @@ def test_every_link_between_pages_leads_somewhere():
         return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
     broken = []
-    for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for source in [ROOT / "README.md", *DOCS.rglob("*.md")]:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", source.read_text("utf-8"))
         for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):
             target = source.parent / path if path else source
             if not target.exists() or (anchor and anchor not in anchors(target)):
-                broken.append(f"{source.name}: {path}#{anchor}")
+                broken.append(f"{source.relative_to(ROOT)}: {path}#{anchor}")
     assert broken == []

@@ -1,4 +1,4 @@
-"""Look for the defects that waste a training run. docs/checking.md lists them."""
+"""Look for the defects that waste a training run. docs/reference/checking.md lists them."""
 
 from __future__ import annotations
 

@@ -64,7 +64,7 @@ def test_elements_on_another_origin_share_one_python_and_send_no_text(
     page, watch, folder, serve, open_host, headers
 ):
     server = serve(folder, headers=headers)
-    # The policy that docs/embedding.md says is enough.
+    # The policy that docs/reference/embedding.md says is enough.
     policy = (
         f"default-src 'none'; img-src data:; script-src {server.origin}; frame-src {server.origin}"
     )

@@ -60,7 +60,7 @@ def test_the_theme_switch_overrides_the_system(screen):
 
 
 def test_the_script_in_the_manual_runs(screen):
-    manual = (Path(__file__).parents[3] / "docs/scripting.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "docs/reference/javascript.md").read_text("utf-8")
     script = re.search(r"(?s)```js\n(.*?)```", manual)[1]
     ids = screen.evaluate(f"async () => {{ {script} return ids; }}")
     assert ids == reference("gpt2").encode("Hello world")

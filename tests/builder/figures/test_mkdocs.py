@@ -117,7 +117,7 @@ def test_each_count_of_a_comparison_is_checked(build, project, save_words, caplo
 
 
 def test_the_manuals_recipe(build, project):
-    recipe = (ROOT / "docs/embedding.md").read_text("utf-8")
+    recipe = (ROOT / "docs/guides/embed-a-figure.md").read_text("utf-8")
     settings = re.search(r"(?s)```yaml\n(.*?)```", recipe)[1]
     figures = re.findall(r"(?s)````markdown\n(```tokplay.*?)````", recipe)
     assert len(figures) == 3

@@ -1,4 +1,4 @@
-"""The examples and the CI recipe in docs/checking.md."""
+"""The examples and the CI recipe in docs/guides/check-a-tokenizer.md."""
 
 import doctest
 import re
@@ -12,7 +12,7 @@ from tests.support.commands import invoke
 from tests.support.planted import CORPUS, Model, broken_on_purpose
 from tests.support.programs import ROOT, program
 
-PAGE = (ROOT / "docs/checking.md").read_text("utf-8")
+PAGE = (ROOT / "docs/guides/check-a-tokenizer.md").read_text("utf-8")
 [WORKFLOW] = re.findall(r"(?s)```yaml\n(.*?)```", PAGE)
 
 
@@ -48,4 +48,5 @@ def test_every_code_is_documented():
     folders = [ROOT / "static/tokplay_core/health", ROOT / "builder/tokplay/health"]
     source = "".join(file.read_text("utf-8") for it in folders for file in it.glob("*.py"))
     codes = set(re.findall(r'Finding\(\s+"([a-z-]+)"', source))
-    assert codes == set(re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note) ", PAGE))
+    reference = (ROOT / "docs/reference/checking.md").read_text("utf-8")
+    assert codes == set(re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note) ", reference))
