@@ -103,7 +103,7 @@ def test_a_fault_ends_with_a_message(monkeypatch, error, message):
     def fail(*_, **__):
         raise error
 
-    monkeypatch.setattr(tokplay, "load", fail)
+    monkeypatch.setattr("tokplay.api.arguments.open_source", fail)
     result = invoke("encode", "small.json", "hi")
     assert result.exit_code == 1
     assert message in result.stderr

@@ -15,6 +15,7 @@ from tokplay.verification.cases import corpus_texts
 from tokplay.verification.chats import check_chats
 from tokplay.verification.compare import MismatchError, check_texts, shrink
 from tokplay.verification.proof import prove
+from tokplay_core.api.tokenizer import Tokenizer
 from tokplay_core.codec import Codec
 
 LONG_TEXT = "Some words before, hi ಕನ್ನಡ<fin>, and some more after. " * 5
@@ -34,13 +35,13 @@ def file(tmp_path, monkeypatch):
 
 
 def spoil_encode(monkeypatch, column, trigger):
-    encode = Codec.encode
+    encode = Tokenizer.encode
 
     def spoilt(self, text, **options):
         result = encode(self, text, **options)
         return {**result, column: result[column][:-1]} if trigger in text else result
 
-    monkeypatch.setattr(Codec, "encode", spoilt)
+    monkeypatch.setattr(Tokenizer, "encode", spoilt)
 
 
 @pytest.mark.parametrize("column", ["ids", "tokens", "offsets"])
@@ -52,13 +53,13 @@ def test_a_wrong_column_is_reported_with_the_smallest_input(reference, monkeypat
 
 @pytest.mark.parametrize("column", ["word_ids", "type_ids", "sequence_ids", "special_tokens_mask"])
 def test_the_proof_covers_the_details(reference, monkeypatch, column):
-    encode = Codec.encode
+    encode = Tokenizer.encode
 
     def spoilt(self, text, **options):
         result = encode(self, text, **options)
         return {**result, column: [7, *result[column][1:]]} if options.get("text_pair") else result
 
-    monkeypatch.setattr(Codec, "encode", spoilt)
+    monkeypatch.setattr(Tokenizer, "encode", spoilt)
     with pytest.raises(MismatchError, match=rf"on the pair .*\n  {column}:"):
         prove(Codec(reference.export()), reference, [])
 
@@ -77,7 +78,7 @@ def test_a_refusal_by_the_core_alone_is_a_mismatch(reference, monkeypatch):
     def refuse(*_, **__):
         raise TokplayError("No.")
 
-    monkeypatch.setattr(Codec, "encode", refuse)
+    monkeypatch.setattr(Tokenizer, "encode", refuse)
     with pytest.raises(MismatchError, match="tokplay refuses it: No"):
         check_texts(Codec(reference.export()), reference, ["hi"])
 

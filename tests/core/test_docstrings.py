@@ -5,21 +5,21 @@ import doctest
 import pytest
 
 import tokplay
+from tests.support.codecs import public
 from tests.support.families import export_job, family_table
 
-PUBLIC = """info token_to_id id_to_token encode count decode decode_batch batch chunks chat
-from_parts restore_images""".split()  # noqa: SIM905
+PUBLIC = [name for name in dir(tokplay.Tokenizer) if not name.startswith("_")]
 
 
 @pytest.fixture(scope="module")
 def tokenizers():
     loaded = {name: tokplay.load(name) for name in ("bert", "gpt2", "smollm2")}
-    return loaded | {"qwen_vl": export_job(**family_table("qwen-vl")).export().tokenizer()}
+    return loaded | {"qwen_vl": public(export_job(**family_table("qwen-vl")).export().tokenizer())}
 
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_the_example_runs(tokenizers, name):
-    text = getattr(tokenizers["bert"], name).__doc__
+    text = getattr(tokplay.Tokenizer, name).__doc__
     names = {"tokplay": tokplay, **tokenizers}
     result = doctest.DocTestRunner().run(
         doctest.DocTestParser().get_doctest(text, names, name, name, 0)

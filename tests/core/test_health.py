@@ -3,20 +3,20 @@
 import pytest
 
 from tests.support.pipelines import both, outcome, random_tokenizer
-from tokplay.health import finish
 from tokplay_core.errors import TokplayError
 from tokplay_core.health.check import check
 from tokplay_core.health.diff import diff, judge
+from tokplay_core.work import finish
 
 
 def assert_true_findings(seed):
     reference, core = both(random_tokenizer(seed))
     if outcome(lambda: reference.encode("")) is None:
         with pytest.raises(TokplayError, match="post-processor"):
-            finish("", check(core))
+            finish(check(core))
         return
     reference.encode_special_tokens = True
-    for finding in finish("", check(core)):
+    for finding in finish(check(core)):
         for example in finding.examples:
             text = example.get("text", "")
             encoding = outcome(lambda t=text: reference.encode(t, add_special_tokens=False))

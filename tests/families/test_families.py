@@ -89,7 +89,7 @@ def test_vocabulary_and_decoding_of_any_ids(family, whole):
         backend = getattr(reference.tokenizer, "backend_tokenizer", reference.tokenizer)
         special = list(backend.get_added_tokens_decoder())
         ids, token_of = range(backend.get_vocab_size()), backend.id_to_token
-    assert tokenizer.info()["vocabSize"] == len(ids)
+    assert public(tokenizer).info()["vocabSize"] == len(ids)
     chosen = [*ids[:: 1 if whole else 97], *special]
     tokens = list(map(token_of, chosen))
     assert list(map(tokenizer.id_to_token, chosen)) == tokens

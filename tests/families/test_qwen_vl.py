@@ -49,7 +49,7 @@ def test_special_tokens_follow_the_ranks(qwen):
     tags = "<ref> </ref> <box> </box> <quad> </quad> <img> </img> <imgpad>"
     names = ["<|endoftext|>", "<|im_start|>", "<|im_end|>"]
     names += [f"<|extra_{n}|>" for n in range(205)] + tags.split()
-    info = qwen.info()
+    info = public(qwen).info()
     assert info["specialTokens"] == [{"token": t, "id": n} for n, t in enumerate(names, END)]
     assert (info["vocabSize"], info["baseVocabSize"]) == (151860, END)
     assert info["roles"]["pad"]["id"] == END
@@ -58,7 +58,7 @@ def test_special_tokens_follow_the_ranks(qwen):
 @pytest.mark.parametrize("path", ["", "é/ಕ.png", "x" * 256])
 def test_a_path_becomes_its_byte_values_padded_to_256(qwen, path):
     data = path.encode()
-    encoding = qwen.encode(f"<img>{path}</img>")
+    encoding = public(qwen).encode(f"<img>{path}</img>")
     assert encoding["ids"] == [IMG, *data, *[PAD] * (256 - len(data)), IMG_END]
     assert set(encoding["offsets"][1 + len(data) : -1]) <= {(0, 0)}
 
@@ -68,15 +68,17 @@ def test_a_path_becomes_its_byte_values_padded_to_256(qwen, path):
 )
 def test_a_bad_image_is_refused_with_its_place(qwen, text):
     with pytest.raises(TokplayError, match="at offset 3"):
-        qwen.encode(text)
+        public(qwen).encode(text)
 
 
 def test_a_stray_closing_tag_is_allowed(qwen):
-    assert qwen.encode("</img>")["ids"] == [IMG_END]
+    assert public(qwen).encode("</img>")["ids"] == [IMG_END]
 
 
 def test_nfc_comes_before_special_tokens(qwen):
-    assert qwen.decode(qwen.encode("<ref>\u0338")["ids"], skip_special_tokens=True) == "<ref≯"
+    assert (
+        qwen.decode(public(qwen).encode("<ref>\u0338")["ids"], skip_special_tokens=True) == "<ref≯"
+    )
 
 
 @given(any_text(["<img>", "</img>", "<img>e\u0301</img>", "<ref>", "<imgpad>", "\u0338"]))
@@ -89,30 +91,32 @@ def test_images_among_any_text(family, text):
 
 
 def test_parts_survive_a_round_trip_only_when_restored(qwen):
-    assert qwen.from_parts(PARTS) == PROMPT
-    garbled = qwen.decode(qwen.encode(PROMPT)["ids"])
+    assert public(qwen).from_parts(PARTS) == PROMPT
+    garbled = qwen.decode(public(qwen).encode(PROMPT)["ids"])
     assert "b.jpg" not in garbled
-    assert qwen.restore_images(garbled, PARTS) == PROMPT
+    assert public(qwen).restore_images(garbled, PARTS) == PROMPT
     with pytest.raises(TokplayError, match=r"2 image.*1 image"):
-        qwen.restore_images(garbled, PARTS[1:])
+        public(qwen).restore_images(garbled, PARTS[1:])
 
 
 @pytest.mark.parametrize("part", [{"audio": "a.wav"}, {}, "text", {"box": [[1, 2, 3]]}])
 def test_any_other_part_is_an_error(qwen, part):
     with pytest.raises(TokplayError, match="Part 2"):
-        qwen.from_parts([{"text": "a"}, part])
+        public(qwen).from_parts([{"text": "a"}, part])
 
 
 def test_special_tokens_are_split_or_refused_all_or_by_name(family, qwen):
     text = "<|im_start|>a<ref>b"
     encode = family.reference.encoding.encode
-    assert qwen.encode(text, special_tokens="split")["ids"] == encode(text, disallowed_special=())
-    assert qwen.encode(text, special_tokens={"<ref>": "split"})["ids"] == encode(
+    assert public(qwen).encode(text, special_tokens="split")["ids"] == encode(
+        text, disallowed_special=()
+    )
+    assert public(qwen).encode(text, special_tokens={"<ref>": "split"})["ids"] == encode(
         text, allowed_special={"<|im_start|>"}, disallowed_special=()
     )
     for mode, name in [("refuse", "<|im_start|>"), ({"<ref>": "refuse"}, "<ref>")]:
         with pytest.raises(TokplayError, match=re.escape(name)):
-            qwen.encode(text, special_tokens=mode)
+            public(qwen).encode(text, special_tokens=mode)
 
 
 def test_skipping_drops_every_id_from_the_end_token_up(family, qwen):
@@ -131,9 +135,9 @@ def test_invalid_utf8_decodes_by_errors(family, qwen):
 
 def test_the_config_renames_tags():
     qwen = load_family("qwen-vl", tags={"<img>": "<image>", "</img>": "</image>"}).tokenizer
-    prompt = qwen.from_parts([{"image": "a"}])
+    prompt = public(qwen).from_parts([{"image": "a"}])
     assert prompt == "Picture 1: <image>a</image>\n"
-    assert qwen.encode(prompt)["ids"][-259:-1] == [IMG, 97, *[PAD] * 255, IMG_END]
+    assert public(qwen).encode(prompt)["ids"][-259:-1] == [IMG, 97, *[PAD] * 255, IMG_END]
     assert qwen.token_to_id("<img>") is None
 
 
@@ -150,12 +154,12 @@ def test_each_image_copies_only_its_own_share_of_the_tokens(qwen):
     text = "<img>a</img>" * 500
     body, _ = qwen.pipeline.encoder.encode(qwen.pipeline.segments(text, Options()))
     body.spellings = Counting(body.spellings)
-    assert len(qwen.image_spans().apply(body, text)) == 500 * 258
+    assert len(qwen.pipeline.post_step.apply(body, text)) == 500 * 258
     assert 0 < lookups <= 2 * len(body)
 
 
 def test_too_many_images_are_refused_before_their_spans_are_made(qwen, monkeypatch):
     monkeypatch.setattr("tokplay_core.encoding.MAX_RESULT_TOKENS", 1000)
-    monkeypatch.setattr(qwen.image_spans(), "_span", None)
+    monkeypatch.setattr(qwen.pipeline.post_step, "_span", None)
     with pytest.raises(TokplayError, match="1,032 tokens, and the limit is 1,000"):
-        qwen.encode("<img>a</img>" * 4)
+        public(qwen).encode("<img>a</img>" * 4)

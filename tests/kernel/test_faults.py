@@ -181,7 +181,7 @@ def test_a_program_ends_quietly_with_and_without_wasmtime(setting):
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 from tokplay_core.codec import Codec
 kept = Codec(read_tokenizer_json({small_json()!r}, ""))
-print(kept.encode("hi there")["ids"], type(kept.pipeline.encoder).__name__)"""
+print(kept.encoding("hi there").ids.tolist(), type(kept.pipeline.encoder).__name__)"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     encoder = "KernelEncoder" if setting == "pass" else "PlainEncoder"
     assert (done.stdout, done.stderr) == (f"{small_bpe().encode('hi there').ids} {encoder}\n", "")

@@ -5,6 +5,7 @@ import json
 import re
 from itertools import pairwise, product
 
+from tests.support.codecs import public
 from tests.support.vocabularies import udhr
 from tokplay.references.auto_tokenizer import AutoTokenizer
 
@@ -56,7 +57,7 @@ def library_batch(library, texts, text_pairs=None, *, details=False, **options):
             return_token_type_ids=details,
             return_offsets_mapping=details,
             verbose=False,
-            **{"padding": True, "truncation": True, "max_length": 256, **options},
+            **{"padding": True, "truncation": True if "max_length" in options else None, **options},
         )
     finally:
         library.backend_tokenizer.no_truncation()
@@ -99,7 +100,7 @@ def batch_cases(whole=False):
 
 def check_batches(family, whole=False):
     """Pairs, windows and chunks of one family, against its reference."""
-    tokenizer, reference = family.tokenizer, family.reference
+    tokenizer, reference = public(family.tokenizer), family.reference
     if isinstance(reference, AutoTokenizer):
         for case in batch_cases(whole):
             assert tokenizer.batch(**case) == library_batch(reference.tokenizer, **case), case

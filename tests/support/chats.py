@@ -6,6 +6,7 @@ import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import PreTrainedTokenizerFast
 
+from tests.support.codecs import public
 from tests.support.downloads import unpacked
 from tests.support.pipelines import core_of
 from tokplay import TokplayError
@@ -112,9 +113,9 @@ def check_chats(tokenizer, library, conversations=CONVERSATIONS, choices=OPTIONS
             except Exception as error:
                 reason = "continue_final" if "continue_final" in str(error) else str(error)
                 with pytest.raises(TokplayError, match=re.escape(reason.rstrip("."))):
-                    tokenizer.chat(messages, **options)
+                    public(tokenizer).chat(messages, **options)
                 continue
-            found = tokenizer.chat(messages, **options)
+            found = public(tokenizer).chat(messages, **options)
             found.pop("warnings", None)
             assert found == expected
             rendered += 1
@@ -123,7 +124,7 @@ def check_chats(tokenizer, library, conversations=CONVERSATIONS, choices=OPTIONS
 
 def trained_texts(tokenizer, chat):
     """The runs of tokens that a chat's mask marks, each as it stands in the prompt."""
-    offsets = tokenizer.encode(chat["text"], add_special_tokens=False)["offsets"]
+    offsets = public(tokenizer).encode(chat["text"], add_special_tokens=False)["offsets"]
     runs = re.finditer("1+", "".join(map(str, chat["assistant_masks"])))
     return [chat["text"][offsets[run.start()][0] : offsets[run.end() - 1][1]] for run in runs]
 
@@ -132,12 +133,12 @@ def check_family_chats(tokenizer, library):
     """`library` is the family's AutoTokenizer, if it has one."""
     if not (library and library.chat_template):
         with pytest.raises(TokplayError, match="no chat template"):
-            tokenizer.chat(TWO_ROUNDS)
+            public(tokenizer).chat(TWO_ROUNDS)
         if library:
             check_chats(tokenizer, library, [TWO_ROUNDS], OPTIONS[-1:])
         return
     check_chats(tokenizer, library)
-    chat = tokenizer.chat(
+    chat = public(tokenizer).chat(
         TWO_ROUNDS, add_generation_prompt=False, return_assistant_tokens_mask=True
     )
     assert "warnings" not in chat

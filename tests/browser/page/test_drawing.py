@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-import tokplay
+from tests.support.codecs import load_codec
 from tests.support.screen import drawn_ids, expect_counts, follow_link, reference, with_module
 from tests.support.texts import reported_inputs
 from tokplay.site.prerender import Prerendered
@@ -108,7 +108,7 @@ def test_neighbours_differ_and_an_edit_keeps_the_other_colours(screen):
 def test_the_build_draws_what_the_browser_draws(screen, name):
     text = " ".join([*SHAPED, " a  b\r\n\u200b\x07 لا <mask> e\u0301 "])
     follow_link(screen, tokenizer=name, text=text)
-    tokenizer = tokplay.load(name)
+    tokenizer = load_codec(name)
     built = [
         {**vars(span), "classes": re.sub(r"tint-\d", "tint", span.classes)}
         for span in Prerendered(name, tokenizer, text).spans("text")

@@ -52,7 +52,7 @@ def test_counted_once_and_then_reused_with_no_download(words, tmp_path, monkeypa
     assert counts == [len(text.split()) for text in texts.values()]
 
     monkeypatch.setattr(languages, "fetch_package", no_network)
-    monkeypatch.delattr(languages.counting, "cost")
+    monkeypatch.delattr(languages, "cost")
     assert data_for(words) == data
     shutil.rmtree(tmp_path / "cache")
     with pytest.raises(TokplayError, match='leave "languages" out of `tools`'):

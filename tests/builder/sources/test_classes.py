@@ -11,6 +11,7 @@ import transformers
 from tokenizers import pre_tokenizers
 
 import tokplay
+from tests.support.codecs import load_codec, public
 from tests.support.samples import small_bpe, small_json
 from tokplay import TokplayError
 from tokplay.references.auto_tokenizer import AutoTokenizer
@@ -138,9 +139,9 @@ def test_sanitize_control_tokens_is_honoured_and_the_proof_would_notice_if_not()
     Path("tokenizer.json").write_text(small_json(), "utf-8")
     config = {"sanitize_control_tokens": True, "chat_template": "{{ messages[-1].content }}<fin>"}
     Path("tokenizer_config.json").write_text(json.dumps(config))
-    library, loaded = transformers.AutoTokenizer.from_pretrained("."), tokplay.load(".")
+    library, loaded = transformers.AutoTokenizer.from_pretrained("."), load_codec(".")
     chat = [{"role": "user", "content": "hi<fin>"}]
-    assert loaded.chat(chat)["ids"] == library.apply_chat_template(chat)["input_ids"]
+    assert public(loaded).chat(chat)["ids"] == library.apply_chat_template(chat)["input_ids"]
     del loaded.settings["sanitize_control_tokens"]
     with pytest.raises(TokplayError, match="differs from transformers on the chat"):
         prove(loaded, AutoTokenizer(library, "model"), [])

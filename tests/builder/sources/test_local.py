@@ -13,6 +13,7 @@ import transformers
 from mistral_common.tokens.tokenizers.tekken import Tekkenizer
 
 import tokplay
+from tests.support.codecs import load_codec, public
 from tests.support.families import export_job
 from tests.support.samples import (
     HTML_PAGE,
@@ -47,7 +48,7 @@ def write(path, content):
 
 
 def load(**table):
-    return export_job(**table).export().tokenizer()
+    return public(export_job(**table).export().tokenizer())
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
@@ -290,11 +291,11 @@ def test_a_subfolder_is_suggested_and_used():
 
 def test_the_models_length_inputs_size_and_processors_template_are_exported():
     write("model/tokenizer.json", small_json())
-    assert "model_max_length" not in tokplay.load("model").settings
+    assert "model_max_length" not in load_codec("model").settings
     write("model/tokenizer_config.json", '{"model_max_length": 77, "eos_token": "<fin>"}')
     write("model/config.json", '{"text_config": {"vocab_size": 300}}')
     write("model/chat_template.json", '{"chat_template": "{{ messages[0].content + eos_token }}"}')
-    loaded = tokplay.load("model")
-    assert (loaded.info()["modelMaxLength"], loaded.settings["model_vocab_size"]) == (77, 300)
-    assert loaded.settings["model_input_names"] == ["input_ids", "attention_mask"]
+    loaded, settings = tokplay.load("model"), load_codec("model").settings
+    assert (loaded.info()["modelMaxLength"], settings["model_vocab_size"]) == (77, 300)
+    assert settings["model_input_names"] == ["input_ids", "attention_mask"]
     assert loaded.chat([{"role": "user", "content": "hi hi é"}])["ids"] == EXPECTED

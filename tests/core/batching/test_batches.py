@@ -8,10 +8,12 @@ import tokenizers
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from tokenizers import models, pre_tokenizers, processors
-from transformers import TokenizersBackend
+from transformers import AutoTokenizer, TokenizersBackend
 
+import tokplay
 from tests.support.batches import STRATEGIES, library_batch
 from tests.support.codecs import public
+from tests.support.vocabularies import family_folder
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
@@ -49,7 +51,7 @@ def both(processor):
     backend.post_processor = PROCESSORS[processor]
     export = read_tokenizer_json(backend.to_str(), "letters")
     export["settings"] = {"roles": {"pad": "_"}}
-    return Codec(export), TokenizersBackend(tokenizer_object=backend, pad_token="_")
+    return public(Codec(export)), TokenizersBackend(tokenizer_object=backend, pad_token="_")
 
 
 def outcome(call, refusal):
@@ -72,7 +74,12 @@ def test_any_options_give_what_transformers_gives(processor, monkeypatch):
         assume(paired or options["truncation"] != "only_second")
         # The library holds the stride against special tokens even where it adds none.
         room = options["max_length"] - library.num_special_tokens_to_add()
-        assume(options["add_special_tokens"] or not 0 <= room < options["stride"])
+        assume(options["add_special_tokens"] or room >= options["stride"])
+        # What the library would ignore is refused, as the cases below show.
+        special = library.num_special_tokens_to_add(paired) * options["add_special_tokens"]
+        assume(not options["truncation"] or options["max_length"] >= special)
+        options["return_overflowing_tokens"] &= bool(options["truncation"])
+        options["stride"] *= options["return_overflowing_tokens"]
         options["text_pairs"] = seconds if paired else None
         expected = outcome(lambda: library_batch(library, texts, **options), BaseException)
         assert outcome(lambda: ours.batch(texts, **options), TokplayError) == expected
@@ -81,19 +88,28 @@ def test_any_options_give_what_transformers_gives(processor, monkeypatch):
 
 
 LONG = " ".join(ascii_letters)
+WINDOWS = {"max_length": 10, "return_overflowing_tokens": True}
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"truncation": "only_second"}, '"only_second", but there are no text_pairs'),
+        (
+            {"truncation": "only_second", "max_length": 9},
+            '"only_second", but there are no text_pairs',
+        ),
         ({"truncation": "shortest"}, 'truncation can be true, false, "longest_first", '),
         ({"text_pairs": "b"}, "text_pairs must be a list"),
         ({"text_pairs": ["a", "b"]}, "texts has a length of 1, and text_pairs of 2"),
         ({"text_pairs": [None]}, "must be a string"),
         ({"stride": -1}, "stride must be a whole number from 0"),
-        ({"stride": 300}, "stride is 300, but max_length of 256 leaves room for only 254"),
-        ({"stride": 8, "max_length": 10}, "Row 1: stride is 8, but max_length of 10"),
+        ({"stride": 30, **WINDOWS}, "stride is 30, but max_length of 10 leaves room for only 8"),
+        ({"stride": 8, **WINDOWS}, "Row 1: stride is 8, but max_length of 10"),
+        ({"stride": 2, "max_length": 10}, "stride is the overlap of the rows that return_over"),
+        ({"return_overflowing_tokens": True}, "nothing is cut. Give max_length"),
+        ({"max_length": 1}, "max_length is 1, and the special tokens alone take 2"),
+        ({"truncation": True}, "do not give the model's limit. Give max_length"),
+        ({"padding": "max_length"}, "do not give the model's limit. Give max_length"),
         (
             {"text_pairs": ["a"], "truncation": "only_second", "max_length": 9},
             '"only_second" keeps all 52 tokens of the first text, so max_length of 9',
@@ -108,9 +124,18 @@ LONG = " ".join(ascii_letters)
 )
 def test_a_wrong_combination_is_named(options, message):
     with pytest.raises(TokplayError, match=message):
-        public(both("bert")[0]).batch([LONG], **options)
+        both("bert")[0].batch([LONG], **options)
 
 
 def test_no_texts_give_no_rows():
-    found = public(both("bert")[0]).batch([], text_pairs=[], return_overflowing_tokens=True)
+    found = both("bert")[0].batch([], text_pairs=[], max_length=9, return_overflowing_tokens=True)
     assert found == {"input_ids": [], "attention_mask": [], "overflow_to_sample_mapping": []}
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"truncation": True}, {"truncation": False, "padding": "max_length"}]
+)
+def test_rows_are_cut_only_when_asked_and_then_at_the_models_limit(options):
+    texts = ["word " * (5 if "padding" in options else 6000), "Hi"]
+    library = AutoTokenizer.from_pretrained(family_folder("bert"))
+    assert tokplay.load("bert").batch(texts, **options) == library_batch(library, texts, **options)

@@ -186,7 +186,7 @@ def test_a_turn_with_no_closer_ends_with_the_next_token_but_not_its_own_header(e
 )
 def test_a_mask_that_cannot_be_derived_is_refused(template, messages, reason):
     with pytest.raises(TokplayError, match=f"cannot be derived: .*{reason}.*generation"):
-        byte_pair(template)[1].chat(messages, **MASK)
+        public(byte_pair(template)[1]).chat(messages, **MASK)
 
 
 @pytest.mark.parametrize(

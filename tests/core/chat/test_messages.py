@@ -71,7 +71,7 @@ def test_a_template_written_for_sharegpt_gets_it_unchanged():
     ],
 )
 def test_what_is_lost_is_named(name, messages, warning):
-    (found,) = byte_pair(TEMPLATES[name])[1].chat(messages)["warnings"]
+    (found,) = public(byte_pair(TEMPLATES[name])[1]).chat(messages)["warnings"]
     assert warning in found
 
 
@@ -87,7 +87,7 @@ def test_what_is_lost_is_named(name, messages, warning):
 )
 def test_nothing_is_said_when_nothing_is_lost(name, reply):
     messages = [*TWO_ROUNDS[:3], {"role": "assistant", **reply}]
-    chat = byte_pair(TEMPLATES[name])[1].chat(messages, add_generation_prompt=False)
+    chat = public(byte_pair(TEMPLATES[name])[1]).chat(messages, add_generation_prompt=False)
     assert list(chat) == ["text", "ids"]
 
 

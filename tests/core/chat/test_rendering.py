@@ -81,7 +81,7 @@ def test_the_last_message_is_continued(name, key):
 @pytest.mark.parametrize("other", ["add_generation_prompt", "return_assistant_tokens_mask"])
 def test_what_cannot_go_with_continuing(other):
     with pytest.raises(TokplayError, match=f"continue_final_message and {other}"):
-        byte_pair("a")[1].chat(TWO_ROUNDS, continue_final_message=True, **{other: True})
+        public(byte_pair("a")[1]).chat(TWO_ROUNDS, continue_final_message=True, **{other: True})
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_what_cannot_go_with_continuing(other):
 )
 def test_an_error_has_its_line_and_its_message(template, line, message):
     with pytest.raises(TokplayError, match=message) as caught:
-        byte_pair(template)[1].chat(MESSAGES)
+        public(byte_pair(template)[1]).chat(MESSAGES)
     assert caught.value.line == line
 
 
@@ -121,7 +121,7 @@ def test_an_error_has_its_line_and_its_message(template, line, message):
 )
 def test_refusals(template, messages, options, message):
     with pytest.raises(TokplayError, match=message):
-        byte_pair(template)[1].chat(messages, **options)
+        public(byte_pair(template)[1]).chat(messages, **options)
 
 
 BIG = "{% set big = 'a' * 999999 %}{% set n = namespace(v=big) %}"

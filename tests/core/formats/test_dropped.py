@@ -4,7 +4,7 @@ import json
 
 import pytest
 import tiktoken
-from tokenizers import Codec as Reference
+from tokenizers import Tokenizer as Reference
 from tokenizers import models
 
 from tests.support.codecs import public
