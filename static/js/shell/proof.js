@@ -79,10 +79,17 @@ function libraryOf({ info }) {
 }
 
 /**
+ * A build loads a hub id with transformers, but the page can only read its tokenizer.json.
+ * @param {Entry} entry
+ */
+const followsItsFile = ({ own, info }) => own && info.reference.library === "tokenizers";
+
+/**
  * @param {Entry} entry
  * @param {Replay} [replay]
  */
 function judge(entry, replay) {
+  if (followsItsFile(entry)) return ["own", "Matches its file; transformers may differ"];
   if (entry.own) return ["own", `Exact: matches ${libraryOf(entry)}`];
   if (!entry.proof) return ["unverified", "Exactness not verified"];
   if (replay && replay.passed < replay.total) {
@@ -123,8 +130,9 @@ function describe(engine, entry, replay) {
 function describeCheck(entry) {
   const library = libraryOf(entry);
   if (entry.own) {
-    const caveat = library.startsWith("tokenizers")
-      ? " transformers rebuilds some pipelines, and may differ."
+    const caveat = followsItsFile(entry)
+      ? " transformers rebuilds some pipelines instead of using tokenizer.json as it is. " +
+        "To match transformers, give the model's hub id or folder to the tokplay command."
       : "";
     return `No, since it was added here. It is read as ${library} reads it.${caveat}`;
   }

@@ -4,17 +4,21 @@ import json
 
 import pytest
 from playwright.sync_api import expect
+from tokenizers import Tokenizer
 
 from tests.support.browser import open_site
 from tests.support.samples import small_bpe
 from tests.support.screen import (
+    drawn_ids,
     expect_counts,
     expect_tokenizer,
     follow_link,
     pick_tokenizer,
+    reference,
     with_module,
 )
 from tests.support.visitor import drop_files, settle
+from tests.support.vocabularies import family_folder, tokenizer_json
 
 TEXT = "hi hi there"
 
@@ -95,6 +99,32 @@ def test_own_tokenizers_are_kept_over_a_reload(page, site):
     expect_tokenizer(page, "GPT-2")
     expect(settle(page)).not_to_contain_text("vocab.json")
     assert list(own_entries(page)) == list(own)[:2]
+
+
+def test_a_hub_id_matches_its_tokenizer_json_and_says_so(page, watch, site):
+    text = "a  1"
+    ids = Tokenizer.from_file(str(tokenizer_json("smollm2"))).encode(text).ids
+    assert ids != reference("smollm2").encode(text)
+
+    def answer(route):
+        file = family_folder("smollm2") / route.request.url.rpartition("/")[2]
+        found = {"path": file} if file.exists() else {"status": 404}
+        route.fulfill(**found, headers={"Access-Control-Allow-Origin": "*"})
+
+    hub = f"{site.manifest['hub']}/"
+    page.route(f"{hub}**", answer)
+    watch.allow_origin(hub)
+    watch.expect("404")
+    open_site(page, site.url)
+    page.fill("#text", text)
+    page.click("#own-open")
+    page.get_by_label("model's id").fill("acme/smol")
+    page.get_by_role("button", name="Fetch").click()
+    expect_tokenizer(page, "acme/smol")
+    expect_counts(page, len(ids), len(text))
+    assert drawn_ids(page) == ids
+    page.locator("#proof summary", has_text="Matches its file; transformers may differ").click()
+    expect(page.locator("#proof-details")).to_contain_text("using tokenizer.json as it is")
 
 
 def test_addresses_on_the_hub(screen):
