@@ -15,3 +15,7 @@ def not_one_of(word: str, kind: str, choices: Iterable[str]) -> str:
     names = list(choices)
     hint = did_you_mean(word, names) or f" Choose from: {', '.join(names)}."
     return f'"{word}" is not a known {kind}.{hint}'
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

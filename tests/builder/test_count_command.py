@@ -17,7 +17,7 @@ from tests.support.chats import TWO_ROUNDS, WEATHER_TOOL
 from tests.support.commands import invoke
 from tests.support.samples import small_bpe
 from tests.support.vocabularies import udhr
-from tokplay.counting import job, workers
+from tokplay.corpus import job, workers
 
 TEMPLATE = (
     "{% if tools %}{{ tools | tojson }}{% endif %}"

@@ -1,5 +1,6 @@
 """Verification must notice each kind of difference, so these tests plant some."""
 
+import gzip
 import json
 
 import pytest
@@ -115,7 +116,12 @@ def test_verify_checks_the_corpus_too_and_always_afresh(file, tmp_path, monkeypa
 def test_a_corpus_is_checked_whole_and_untidied(tmp_path):
     text = "one\r\n\r\n two \n" * 1000 + "x" * 250_000
     (tmp_path / "corpus.txt").write_bytes(text.encode("utf-8-sig"))
-    assert "".join(corpus_texts(tmp_path / "corpus.txt")) == text
+    assert "".join(corpus_texts([tmp_path / "corpus.txt"])) == text
+
+
+def test_a_corpus_may_be_a_packed_dataset(tmp_path):
+    (tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(b'{"text": "\\u0c95"}\n{"text": "b"}'))
+    assert corpus_texts([tmp_path / "a.jsonl.gz"]) == ["ಕ", "b"]
 
 
 def test_the_proof_covers_chats():

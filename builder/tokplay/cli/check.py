@@ -5,20 +5,13 @@ from pathlib import Path
 
 import click
 
-from tokplay.cli.options import config_option
+from tokplay.cli.options import config_option, field_option
 
 corpus_option = click.option(
     "--corpus",
     type=click.Path(path_type=Path),
     metavar="FILE",
     help="A sample of your data to try too: text, JSONL, JSON, CSV or Parquet.",
-)
-field_option = click.option(
-    "--field",
-    "fields",
-    multiple=True,
-    metavar="NAME",
-    help="The field or column of the corpus that holds the text. May be repeated.",
 )
 
 
@@ -38,8 +31,8 @@ def check(
     config_path: Path | None,
 ) -> None:
     """Look for defects in a tokenizer. Exits with status 1 on an error."""
+    from tokplay.corpus import read_texts
     from tokplay.health import open_tokenizer
-    from tokplay.health.corpus import read_corpus
     from tokplay.health.folder import check_folder
     from tokplay.health.report import describe_findings
     from tokplay.support.console import echo, step
@@ -47,7 +40,9 @@ def check(
     from tokplay_core.health.findings import by_severity
     from tokplay_core.work import finish
 
-    passages = read_corpus(corpus, fields)
+    with step("Reading the corpus"):
+        rows = list(read_texts([corpus], fields=fields)) if corpus else []
+    passages = [text for row in rows for text in row.texts]
     resolved, tokenizer = open_tokenizer(source, config_path)
     with step(f"Checking {resolved.id}"):
         findings = finish(check_tokenizer(tokenizer, passages))

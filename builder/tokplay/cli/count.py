@@ -73,19 +73,21 @@ def count(
     chat. Into a pipe, one tokenizer prints just the total.
     """
     from tokplay.config import load_config
-    from tokplay.counting import printing
-    from tokplay.counting.finding import STANDARD_INPUT, find_files
-    from tokplay.counting.job import Job
-    from tokplay.counting.reading import Reader
+    from tokplay.corpus import printing
+    from tokplay.corpus.job import Job
+    from tokplay.corpus.paths import STANDARD_INPUT
+    from tokplay.corpus.reading import naming_options, open_corpus
     from tokplay.exporting import export_source
     from tokplay.sources import resolve_sources
+    from tokplay_core.datasets.containers import Choices
     from tokplay_core.datasets.counting import Counting
 
     if not paths and sys.stdin.isatty():
         raise click.UsageError("Give the files or folders to count, or pipe a text in.")
     if fields and as_text:
         raise click.UsageError("Give --field or --as-text, not both.")
-    files = find_files(paths or [STANDARD_INPUT])
+    corpus = open_corpus(paths or [STANDARD_INPUT], Choices(fields, as_text))
+    files = [Path(each.name) for each in corpus.inputs]
     if rows_file and rows_file.resolve() in map(Path.resolve, files):
         raise click.UsageError(f"{rows_file} is one of the files to count. Write --rows elsewhere.")
 
@@ -93,8 +95,9 @@ def count(
     tokenizers = [(each.id, export_source(each).tokenizer()) for each in sources]
     only_total = not (as_json or also or _is_terminal())
     counting = Counting(tokenizers, not no_special_tokens, with_details=not only_total)
-    job = Job(counting, Reader(files, fields, as_text=as_text), skip_bad=skip_bad)
-    job.run(rows_file)
+    job = Job(counting, corpus, skip_bad=skip_bad)
+    with naming_options("Or count whole files with --as-text."):
+        job.run(rows_file)
 
     summaries = {name: totals.summary(limit, price) for name, totals in job.totals.items()}
     printing.print_account(job)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from tokplay.cli.check import corpus_option, field_option
-from tokplay.cli.options import config_option
+from tokplay.cli.check import corpus_option
+from tokplay.cli.options import config_option, field_option
 
 
 @click.command()
@@ -31,8 +31,8 @@ def diff(
     Says first whether a model trained with OLD can use NEW. Exits with status 1 if an entry of OLD
     was removed or has another id.
     """
+    from tokplay.corpus import read_texts
     from tokplay.health import open_tokenizer
-    from tokplay.health.corpus import read_corpus
     from tokplay.health.folder import ignored_changes, own_file
     from tokplay.health.report import describe_difference, describe_usage
     from tokplay.support.console import echo, step
@@ -40,7 +40,9 @@ def diff(
     from tokplay_core.health.usage import compare_usage
     from tokplay_core.work import finish
 
-    passages = read_corpus(corpus, fields)
+    with step("Reading the corpus"):
+        rows = list(read_texts([corpus], fields=fields)) if corpus else []
+    passages = [text for row in rows for text in row.texts]
     opened = [open_tokenizer(source, config_path) for source in (old, new)]
     before, after = (tokenizer for _, tokenizer in opened)
     with step("Comparing the tokenizers"):

@@ -13,6 +13,14 @@ config_option = click.option(
     help="The config file.  [default: tokplay.toml, if it exists]",
 )
 
+field_option = click.option(
+    "--field",
+    "fields",
+    multiple=True,
+    metavar="NAME",
+    help="The field or column of the corpus that holds the text. May be repeated.",
+)
+
 output_option = click.option(
     "-o",
     "--output",

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from tokplay.cli.options import field_option
 from tokplay.training.recipe import MODELS, NORMALIZERS, PRE_TOKENIZERS, Recipe
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_TOKEN_ID
@@ -38,11 +39,13 @@ from tokplay_core.limits import MAX_TOKEN_ID
 @click.option(
     "--normalizer", default=Recipe.normalizer, type=click.Choice(NORMALIZERS, case_sensitive=False)
 )
-def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
-    """Train a tokenizer on text files, or on the .txt and .md files in folders."""
+@field_option
+def train(corpora: tuple[Path, ...], output: Path, fields: tuple[str, ...], **choices: Any) -> None:
+    """Train a tokenizer on text files, datasets, or the .txt and .md files in folders."""
+    from tokplay.corpus import find_files
     from tokplay.support.cache import write_atomically
     from tokplay.support.console import console, echo, say, step, warn
-    from tokplay.training.corpus import find_files, read_corpus
+    from tokplay.training.corpus import read_corpus
     from tokplay.training.training import train_tokenizer
     from tokplay_core.codec import Codec
     from tokplay_core.formats.tokenizer_json import read_tokenizer_json
@@ -53,7 +56,7 @@ def train(corpora: tuple[Path, ...], output: Path, **choices: Any) -> None:
     if output.resolve() in map(Path.resolve, files):
         raise TokplayError(f"{output} is part of the corpus. Choose another file for -o.")
     with step("Reading the corpus"):
-        corpus = read_corpus(files)
+        corpus = read_corpus(corpora, fields)
 
     say(f"Training {recipe.model} on {len(corpus.training):,} lines...")
     trained = train_tokenizer(corpus.training, recipe, show_progress=console.is_terminal)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tokplay.cli.options import config_option
+from tokplay.cli.options import config_option, field_option
 from tokplay_core.errors import TokplayError
 
 
@@ -16,10 +16,16 @@ from tokplay_core.errors import TokplayError
     multiple=True,
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="Check this text file too. May be repeated.",
+    help="Check the texts of this file or folder too. May be repeated.",
 )
+@field_option
 @config_option
-def verify(sources: tuple[str, ...], corpora: tuple[Path, ...], config_path: Path | None) -> None:
+def verify(
+    sources: tuple[str, ...],
+    corpora: tuple[Path, ...],
+    fields: tuple[str, ...],
+    config_path: Path | None,
+) -> None:
     """Check tokplay's results against each tokenizer's reference library."""
     from tokplay.config import load_config
     from tokplay.exporting import start_jobs
@@ -29,8 +35,7 @@ def verify(sources: tuple[str, ...], corpora: tuple[Path, ...], config_path: Pat
 
     config = load_config(config_path)
     texts = [example.text for example in config.example]
-    for corpus in corpora:
-        texts += corpus_texts(corpus)
+    texts += corpus_texts(corpora, fields)
 
     passed = failed = 0
     resolved = resolve_sources(sources, config)

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tokplay.support.assets import asset_dir
-from tokplay.support.inputs import read_text
-from tokplay_core.errors import TokplayError
 
-_MAX_CORPUS_BYTES = 200_000_000
 _PASSAGE_CHARACTERS = 2000
 _SAMPLED_TOKENS = 12
 
@@ -37,15 +34,11 @@ def hard_texts(added_tokens: Sequence[str]) -> list[str]:
     ]
 
 
-def corpus_texts(path: Path) -> list[str]:
-    """A file as passages of whole lines, with its line ends as they are."""
-    text = read_text(path, _MAX_CORPUS_BYTES)
-    if not text:
-        raise TokplayError(f"{path} is empty, so it can prove nothing.")
-    passages, start = [], 0
-    while start < len(text):
-        least, most = start + _PASSAGE_CHARACTERS, start + 50 * _PASSAGE_CHARACTERS
-        end = text.find("\n", least, most) + 1 or most
-        passages.append(text[start:end])
-        start = end
-    return passages
+def corpus_texts(paths: Sequence[Path], fields: Sequence[str] = ()) -> list[str]:
+    """In passages of whole lines, since a mismatch in a short text is found sooner."""
+    from tokplay.corpus import passages, read_texts  # A build does without.
+
+    texts = (
+        (text for row in read_texts(paths, fields=fields) for text in row.texts) if paths else ()
+    )
+    return [passage for text in texts for passage in passages(text, _PASSAGE_CHARACTERS)]

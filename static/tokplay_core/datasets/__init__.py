@@ -1,7 +1,7 @@
 """Counting a dataset, for `tokplay count` and the Dataset tab.
 
-    files      a file's format, read by streams and json_records or csv_records, and its layout
-    batches    the records of all files, a bounded number at a time
+    containers a file's format, read by streams and json_records or csv_records, and its layout
+    corpus     the records of all files, a bounded number at a time
     rows       a record's text or chat
     counting   a batch's counts, in this process or another
     summary    the figures of all batches

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from tokplay_core.chat.estimate import estimate_messages, has_estimate
 from tokplay_core.chat.messages import Conversation
 from tokplay_core.codec import Codec
-from tokplay_core.datasets.batches import Batch, Contents
+from tokplay_core.datasets.corpus import Batch, Contents
 from tokplay_core.datasets.rows import Row, message_texts, read_row
 from tokplay_core.errors import TokplayError
 from tokplay_core.quality import Quality, ratio

@@ -9,6 +9,7 @@ from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
 
 MAX_ROW_CHARACTERS = MAX_TEXT_CHARACTERS
+_PASSAGE_CHARACTERS = 100_000
 
 
 class BadRow(TokplayError):
@@ -32,6 +33,29 @@ def read_lines(text: TextIO) -> Iterator[str]:
         while len(rest) == MAX_ROW_CHARACTERS + 2 and rest[-1] not in "\r\n":
             rest = text.readline(MAX_ROW_CHARACTERS + 2)
         yield line
+
+
+def passages(text: str, least: int) -> Iterator[str]:
+    """All of a text, in parts of whole lines. A line that is far longer is cut, at a space."""
+    start = 0
+    while start < len(text):
+        earliest, latest = start + least, start + 50 * least
+        end = text.find("\n", earliest, latest) + 1
+        if not end:
+            end = latest if latest >= len(text) else max(text.rfind(" ", earliest, latest), 0)
+        yield text[start : end or latest]
+        start = end or latest
+
+
+def passage_records(opening: str, rest: TextIO) -> Iterator[Record]:
+    line, held = 1, opening
+    while held:
+        more = rest.read(MAX_ROW_CHARACTERS)
+        found = list(passages(held, _PASSAGE_CHARACTERS))
+        held = found.pop() + more if more else ""
+        for passage in found:
+            yield line, passage
+            line += passage.count("\n")
 
 
 def check_bytes(text: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tokplay_core.chat.messages import MESSAGE_KEYS, Conversation, from_sharegpt, read_conversation
-from tokplay_core.datasets.files import Form
+from tokplay_core.datasets.containers import Form
 from tokplay_core.datasets.json_records import parse_row
 from tokplay_core.datasets.layout import fold, look_up
 from tokplay_core.datasets.records import BadRow, check_bytes

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, BinaryIO
 
 from tokplay_core.codec import Codec
-from tokplay_core.datasets.batches import Batch, Contents, batches, place_in
+from tokplay_core.datasets.containers import Choices
+from tokplay_core.datasets.corpus import Corpus, place_in, stream_inputs
 from tokplay_core.datasets.counting import Counting, NoTemplate
-from tokplay_core.datasets.files import BinaryFile, DataFile, ParquetFile, open_file
 from tokplay_core.datasets.layout import FieldNeeded
 from tokplay_core.datasets.report import describe_details, describe_lengths, side_by_side
 from tokplay_core.datasets.rows import Row, message_texts, read_row
@@ -26,42 +26,9 @@ _BATCH_CHARACTERS = 200_000
 _DETAILED_BATCH_CHARACTERS = 50_000
 
 
-class _Files:
-    """The batches of the visitor's files, and how far through them reading is."""
-
-    def __init__(self, files: Sequence[BinaryIO], fields: Sequence[str], as_text: bool) -> None:
-        self.contents = Contents()
-        self.field_names: dict[str, None] = {}
-        self._files, self._fields, self._as_text = files, fields, as_text
-        self._sizes = [file.seek(0, 2) for file in files]
-        self._total = sum(self._sizes)
-        self._current = self._finished_bytes = 0
-
-    def batches(self, characters: int) -> Iterator[Batch]:
-        return batches(self._open_each(), characters)
-
-    def progress(self) -> float:
-        return min(
-            (self._finished_bytes + self._files[self._current].tell()) / (self._total or 1), 1
-        )
-
-    def _open_each(self) -> Iterator[DataFile]:
-        for index, file in enumerate(self._files):
-            self._current = index
-            file.seek(0)
-            try:
-                opened = open_file(file.name, file, self._fields, as_text=self._as_text)
-            except ParquetFile:
-                raise TokplayError(
-                    f"{file.name} is a Parquet file, which only the command line reads. Run: "
-                    f'pip install "tokplay[parquet]", then: tokplay count TOKENIZER {file.name}'
-                ) from None
-            except BinaryFile:
-                self.contents.skipped_files.append(file.name)
-            else:
-                self.field_names |= dict.fromkeys(opened.fields)
-                yield self.contents.add(opened)
-            self._finished_bytes += self._sizes[index]
+def _open(files: Sequence[BinaryIO], fields: Sequence[str], as_text: bool) -> Corpus:
+    choices = Choices(tuple(fields), as_text)
+    return Corpus(stream_inputs(files, choices), choices)
 
 
 def count(
@@ -73,7 +40,7 @@ def count(
     add_special_tokens: bool = True,
 ) -> Work[dict[str, Any]]:
     """Rows are numbered through all files. `counts` has the first tokenizer's, -1 for a bad row."""
-    source = _Files(files, fields, as_text)
+    source = _open(files, fields, as_text)
     counting = Counting(list(zip(names, tokenizers, strict=True)), add_special_tokens)
     totals = list(map(Totals, tokenizers))
     counts: list[int] = []
@@ -108,7 +75,7 @@ def count(
         "counted": source.contents.describe(),
         "notes": counting.notes(source.contents),
         "skippedFiles": source.contents.skipped_files,
-        "fields": list(source.field_names),
+        "fields": list(source.contents.field_names),
         "chosen": source.contents.fields(),
         "badRows": bad_rows,
         "counts": counts,
@@ -127,7 +94,7 @@ def details(
     as_text: bool = False,
 ) -> Work[dict[str, Any]]:
     """Quality and the shares of a chat: a second pass, so that the counts need not wait."""
-    source = _Files(files, fields, as_text)
+    source = _open(files, fields, as_text)
     counting = Counting(list(zip(names, tokenizers, strict=True)), with_details=True)
     totals = list(map(Totals, tokenizers))
     for batch in source.batches(_DETAILED_BATCH_CHARACTERS):
@@ -150,7 +117,7 @@ def look_at(
     whole: bool = False,
 ) -> Work[list[dict[str, Any]]]:
     """Where those rows stand and how they begin, or with `whole` all that is counted of them."""
-    source = _Files(files, fields, as_text)
+    source = _open(files, fields, as_text)
     wanted, found, first = sorted(numbers, reverse=True), {}, 0
     for batch in source.batches(_BATCH_CHARACTERS):
         for part in batch:

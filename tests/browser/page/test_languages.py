@@ -86,8 +86,11 @@ def test_a_corpus_file_and_its_costliest_words_on_a_phone(screen):
     screen.go_back()
     expect(panel.locator("#languages-title")).to_have_text("<b>mine.txt")
 
-    drop(screen, "#languages-chart", "left.txt", "dropped on the chart")
-    expect(panel.locator("#languages-title")).to_have_text("left.txt")
+    drop(screen, "#languages-chart", "left.jsonl", '{"text": "\\u0ba4\\u0bae\\u0bbf"}')
+    expect(panel.locator("#languages-title")).to_have_text("left.jsonl")
+    expect(panel.locator("[data-tokenizer=gpt2] .tokens-column")).to_have_text(
+        str(counter("gpt2")("தமி"))
+    )
     panel.get_by_role("button", name="Kannada").click()
 
 

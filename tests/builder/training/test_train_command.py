@@ -1,6 +1,7 @@
 """`tokplay train`, on files as people save them."""
 
 import gzip
+import json
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,16 @@ def test_a_folder_gives_its_text_files_once_each(text):
     assert trained_on("corpus", "corpus/one.TXT") == trained_on(save("all.txt", text))
 
 
+def test_a_dataset_teaches_its_texts_and_not_its_syntax(text):
+    rows = "".join(json.dumps({"id": 1, "text": line}) + "\n" for line in text.splitlines())
+    expected = trained_on(save("a.txt", text))
+    assert trained_on(save("a.jsonl", rows)) == expected
+    assert trained_on(save("a.txt.gz", gzip.compress(text.encode()))) == expected
+    save("set/README.md", "About these rows")
+    save("set/train.jsonl.gz", gzip.compress(rows.encode()))
+    assert trained_on("set") == expected
+
+
 def test_one_long_line_is_cut_and_nothing_is_lost(text):
     words = [f"{word}{number}" for number, word in enumerate(text.split() * 10)]
     corpus = read_corpus([Path(save("line.txt", " ".join(words) + " " + "中" * 2500))])
@@ -97,11 +108,10 @@ def test_a_tiny_corpus_is_trained_with_warnings():
     ("arguments", "cause"),
     [
         (["missing.txt"], "Cannot read missing.txt"),
-        (["blank.txt"], "no text in blank.txt"),
-        (["packed.txt.gz"], "packed.txt.gz"),
+        (["blank.txt"], "blank.txt holds no text"),
         (["binary.txt"], "binary.txt is a binary file"),
         (["pointer.txt"], "Git LFS pointer"),
-        (["out"], "out holds no .txt or .md file"),
+        (["src"], "src holds no .txt or .md file"),
         (["good.txt", "--vocab-size", "100"], "need at least 267 entries"),
         (["good.txt", "-o", "./good.txt"], "part of the corpus"),
         (["good.txt", "-o", "good.txt/kn.json"], "Cannot write"),
@@ -111,10 +121,10 @@ def test_a_failure_names_its_cause_and_loses_nothing(arguments, cause):
     files = {
         "good.txt": b"hello",
         "blank.txt": b" \r\n",
-        "packed.txt.gz": gzip.compress(b"hello", mtime=0),
         "binary.txt": b"hello\0\0",
         "pointer.txt": b"version https://git-lfs.github.com/spec/v1\n",
         "out/kn.json": b"earlier",
+        "src/a.py": b"hello",
     }
     for name, content in files.items():
         save(name, content)

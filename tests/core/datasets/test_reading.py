@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.samples import LFS_POINTER, SAVED_AS
-from tokplay_core.datasets import csv_records, files, json_records, records
-from tokplay_core.datasets.files import BinaryFile, open_file
+from tokplay_core.datasets import containers, csv_records, json_records, records
+from tokplay_core.datasets.containers import BinaryFile, Choices, open_file
 from tokplay_core.datasets.layout import FieldNeeded
 from tokplay_core.datasets.rows import read_row
 from tokplay_core.errors import TokplayError
@@ -24,7 +24,7 @@ CHAT = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "{He
 def read(name, content, *fields, **options):
     """Each row, or the line and cause of a bad one."""
     data = content.encode() if isinstance(content, str) else content
-    file = open_file(name, io.BytesIO(data), fields, **options)
+    file = open_file(name, io.BytesIO(data), Choices(fields, **options))
     found = []
     for line, record in file.records:
         try:
@@ -87,7 +87,7 @@ def test_any_text_comes_back(texts, separator):
 def test_rows_and_cells_longer_than_any_buffer(monkeypatch):
     texts = ["a\\" * 100_000, 'ಕ"\n' * 100_000, "b"]
     assert read("a.csv", table(texts)) == texts
-    monkeypatch.setattr(files, "MAX_ROW_CHARACTERS", 7)  # All that is read at first.
+    monkeypatch.setattr(containers, "MAX_ROW_CHARACTERS", 7)  # All that is read at first.
     monkeypatch.setattr(json_records, "_CHUNK", 5)
     assert read("a.json", json.dumps([{"text": text} for text in texts])) == texts
 

@@ -4,7 +4,7 @@ import { button, segmented } from "../../ui/controls.js";
 import { counters } from "../../ui/counters.js";
 import { el, fill } from "../../ui/dom.js";
 import { Feedback } from "../../ui/feedback.js";
-import { fileButton, readTextFile } from "../../ui/files.js";
+import { fileButton } from "../../ui/files.js";
 import { formatCompression, formatNumber } from "../../ui/format.js";
 import { workHistory } from "../../ui/history.js";
 import { formatLoss, isLossy } from "../../ui/lost-text.js";
@@ -64,7 +64,9 @@ export function mountDetail(context, costs, language) {
   /** @param {File[]} files */
   const openCorpus = async ([file]) => {
     const { name } = file;
-    const text = await reading.run(`Reading ${name}`, (task) => readTextFile(engine, file, task));
+    const text = await reading.run(`Reading ${name}`, (task) =>
+      engine.tool("corpus.text_of", [], { files: [file] }, task),
+    );
     if (text === null) return;
     workHistory.change(() => corpus.set({ name, text }));
     reveal();

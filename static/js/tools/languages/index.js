@@ -69,7 +69,7 @@ export function mount(panel, context) {
     el("p", { class: "muted hint" }, CREDIT),
   );
   fill(panel, el("div", { class: "columns" }, left, detail.element));
-  onTextDrop(panel, detail.openCorpus);
+  onTextDrop(panel, detail.openCorpus, { alsoTakes: ["archive"] });
 }
 
 /** @param {Counted} counted */

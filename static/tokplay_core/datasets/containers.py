@@ -18,7 +18,13 @@ from tokplay_core.datasets.layout import (
     is_number,
     usual_layouts,
 )
-from tokplay_core.datasets.records import MAX_ROW_CHARACTERS, Record, read_lines, too_long
+from tokplay_core.datasets.records import (
+    MAX_ROW_CHARACTERS,
+    Record,
+    passage_records,
+    read_lines,
+    too_long,
+)
 from tokplay_core.datasets.streams import (
     DAMAGE,
     Opened,
@@ -40,6 +46,15 @@ _LIST_LINES = re.compile(r"\s*\[[^\r\n]*\][^\S\r\n]*[\r\n]\s*\[")
 _INDENTED = re.compile(r"\s*(\[\s*)?[\[{][^\S\r\n]*[\r\n]")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"')
 _ONE_CHAT = re.compile(r'\s*\[\s*\{(?=[^{}]*"(role|from)"\s*:)(?=[^{}]*"(content|value)"\s*:)')
+
+
+class Choices(NamedTuple):
+    """What the user said about how to read."""
+
+    fields: tuple[str, ...] = ()
+    as_text: bool = False
+    in_passages: bool = False
+    """Whether a text file that is too long for one row becomes several."""
 
 
 class Form(NamedTuple):
@@ -66,9 +81,7 @@ class ParquetFile(BinaryFile):
     """Only the command line can read it."""
 
 
-def open_file(
-    name: str, source: Readable, fields: Sequence[str] = (), *, as_text: bool = False
-) -> DataFile:
+def open_file(name: str, source: Readable, choices: Choices) -> DataFile:
     """The name's ending gives the format. A pipe has none, so there the content does."""
     found = re.search(r"\.(\w+)$", name.lower().removesuffix(".gz"))
     suffix = found[1] if found else ""
@@ -76,9 +89,15 @@ def open_file(
         opened = open_text(source, is_table=suffix in (*_LINE_SUFFIXES, *_SEPARATOR_BY_SUFFIX))
         if opened.is_binary:
             raise (ParquetFile if opened.is_parquet else BinaryFile)(f"{name} is a binary file.")
-        if as_text:
-            return _text_file(name, opened.text.read(MAX_ROW_CHARACTERS + 1))
-        return _by_format(name, suffix, opened, fields)
+        if not choices.as_text and (file := _by_format(name, suffix, opened, choices.fields)):
+            return file
+        text = opened.text.read(MAX_ROW_CHARACTERS + 1)
+        if choices.in_passages and suffix in ("", "txt") and text.strip():
+            refuse_stand_ins(text, name)
+        if choices.in_passages and len(text) > MAX_ROW_CHARACTERS:
+            records = until_damaged(passage_records(text, opened.text))
+            return DataFile(name, Form("text", Layout()), records)
+        return _text_file(name, text)
     except DAMAGE:
         return DataFile(name, Form("text", Layout()), iter([(1, damaged())]))
 
@@ -92,7 +111,7 @@ def from_records(
     return DataFile(name, form, chain(first, records), field_names(rows))
 
 
-def _by_format(name: str, suffix: str, opened: Opened, fields: Sequence[str]) -> DataFile:
+def _by_format(name: str, suffix: str, opened: Opened, fields: Sequence[str]) -> DataFile | None:
     head = opened.head
     if suffix in (*_LINE_SUFFIXES, *_SEPARATOR_BY_SUFFIX, "json", "parquet") and head.strip():
         refuse_stand_ins(head, name)
@@ -106,7 +125,7 @@ def _by_format(name: str, suffix: str, opened: Opened, fields: Sequence[str]) ->
         return _json_file(name, opened, fields)
     if suffix in ("", "txt") and _has_header(head, fields):
         return _table_file(name, opened, fields, ",")
-    return _text_file(name, opened.text.read(MAX_ROW_CHARACTERS + 1))
+    return None
 
 
 def _is_json_lines(head: str, suffix: str) -> bool:

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain
 
-from tokplay_core.datasets.batches import Batch, record_size
+from tokplay_core.datasets.corpus import Batch, record_size
 from tokplay_core.datasets.counting import Counted, Counting
 from tokplay_core.errors import TokplayError
 

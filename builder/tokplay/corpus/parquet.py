@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
 
-from tokplay_core.datasets.files import DataFile, from_records
+from tokplay_core.datasets.containers import DataFile, from_records
 from tokplay_core.datasets.records import Record
 from tokplay_core.errors import TokplayError
 

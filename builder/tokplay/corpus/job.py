@@ -11,11 +11,10 @@ from tempfile import TemporaryDirectory
 
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from tokplay.counting.reading import Reader
-from tokplay.counting.workers import BATCH_CHARACTERS, count_batches
+from tokplay.corpus.workers import BATCH_CHARACTERS, count_batches
 from tokplay.support.cache import write_error
 from tokplay.support.console import console, warn
-from tokplay_core.datasets.batches import Batch, Place, batches, place_in
+from tokplay_core.datasets.corpus import Batch, Corpus, Place, place_in
 from tokplay_core.datasets.counting import BAD, Counted, Counting
 from tokplay_core.datasets.summary import Totals
 from tokplay_core.errors import TokplayError
@@ -25,7 +24,7 @@ _LISTED_LONG_ROWS = 5
 
 
 class Job:
-    def __init__(self, counting: Counting, reader: Reader, *, skip_bad: bool) -> None:
+    def __init__(self, counting: Counting, reader: Corpus, *, skip_bad: bool) -> None:
         self.totals = {name: Totals(tokenizer) for name, tokenizer in counting.tokenizers}
         self.contents = reader.contents
         self.rows = self.bad_rows = 0
@@ -39,8 +38,8 @@ class Job:
         positions: deque[int] = deque()  # Reading runs ahead of counting.
 
         def read() -> Iterator[Batch]:
-            for batch in batches(reader.files(), BATCH_CHARACTERS):
-                positions.append(reader.bytes_read)
+            for batch in reader.batches(BATCH_CHARACTERS):
+                positions.append(int(reader.progress() * (reader.total_bytes or 0)))
                 yield batch
 
         with _rows_writer(rows_file, list(self.totals)) as write, _progress() as progress:
@@ -49,7 +48,7 @@ class Job:
                 self._add(batch, counted)
                 write(batch, counted)
                 progress.update(task, completed=positions.popleft(), rows=self.rows)
-            self.contents.check(self.rows, self.bad_rows, chose_fields=bool(reader.fields))
+            self.contents.check(self.rows, self.bad_rows, chose_fields=bool(reader.choices.fields))
             if not self.rows:
                 raise TokplayError("Every row is bad, so nothing was counted.")
 

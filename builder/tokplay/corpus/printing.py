@@ -4,29 +4,24 @@ import json
 import sys
 from collections.abc import Iterator, Mapping
 
-from tokplay.counting.job import Job
+from tokplay.corpus.job import Job
+from tokplay.corpus.reading import tell_notes
 from tokplay.support.console import echo, say, warn
 from tokplay_core.datasets.report import Summary, describe_details, describe_lengths, side_by_side
 from tokplay_core.datasets.summary import Bar
 from tokplay_core.quality import NOTABLE_LOSS, percent
+from tokplay_core.spelling import plural
 
-_LISTED_NOTES = 5
 _BARS = 12
 _BAR_WIDTH = 40
 
 
 def print_account(job: Job) -> None:
     """What was counted and what was not. It goes to stderr, so a pipe never hides it."""
-    notes = job.counting.notes(job.contents)
-    for note in notes[:_LISTED_NOTES]:
-        warn(note)
-    if more := notes[_LISTED_NOTES:]:
-        warn(f"--json lists {_plural(len(more), 'more note')} on how files were read.")
-    if skipped := job.contents.skipped_files:
-        say("\n  ".join([f"Skipped {_plural(len(skipped), 'binary file')}:", *skipped]))
+    tell_notes(job.counting.notes(job.contents), job.contents)
     if job.bad_rows:
-        say(f"Skipped {_plural(job.bad_rows, 'bad row')}.")
-    say(f"Counted {_plural(job.rows, 'row')}: {'; '.join(job.contents.describe())}.")
+        say(f"Skipped {plural(job.bad_rows, 'bad row')}.")
+    say(f"Counted {plural(job.rows, 'row')}: {'; '.join(job.contents.describe())}.")
 
 
 def print_number(summary: Summary, *, with_limit: bool) -> None:
@@ -105,7 +100,3 @@ def _histogram(bars: list[Bar]) -> Iterator[str]:
     for least, most, rows in bars:
         length = -(-_BAR_WIDTH * rows // most_rows)  # Rounded up, so that a single row shows.
         yield f"  {least:>{edge},} to {most:>{edge},}  {rows:>{number},}  {block * length}".rstrip()
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,8 @@
+"""Corpora on disk. The core reads them; this adds paths, Arrow, worker processes and outputs."""
+
+from tokplay.corpus.paths import find_files
+from tokplay.corpus.reading import read_texts
+from tokplay_core.datasets.records import passages
+from tokplay_core.datasets.texts import RowTexts
+
+__all__ = ["RowTexts", "find_files", "passages", "read_texts"]
