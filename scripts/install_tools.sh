@@ -23,6 +23,7 @@ if has apt-get; then
     has_font NotoSansKannada || set -- "$@" fontconfig fonts-noto-core
     has_font NotoColorEmoji || set -- "$@" fonts-noto-color-emoji
     has WebKitWebDriver || set -- "$@" webkit2gtk-driver
+    has cc || set -- "$@" gcc libc6-dev
     has Xvfb || set -- "$@" xvfb
     if [ -f /etc/debian_version ] && ! grep -qi ubuntu /etc/os-release; then # Ubuntu's are snaps.
         has_chromium || set -- "$@" chromium

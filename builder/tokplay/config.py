@@ -175,6 +175,8 @@ class Config(_Table):
     tokenizer: list[TokenizerEntry] = []
     example: list[Example] = []
     _path: Path | None = PrivateAttr(None)
+    _was_found: bool = PrivateAttr(False)
+    _may_run_code: bool = PrivateAttr(True)
 
     @model_validator(mode="after")
     def _refuse_repeated_tools(self) -> Self:
@@ -188,9 +190,20 @@ class Config(_Table):
         """The file that this was read from, if any."""
         return self._path
 
+    @property
+    def was_found(self) -> bool:
+        """Whether it merely lay in the current folder, and nobody named it."""
+        return self._was_found
 
-def load_config(path: Path | None = None) -> Config:
+    @property
+    def may_run_code(self) -> bool:
+        """Whether its `trust_remote_code` counts. The folder may be somebody else's download."""
+        return self._may_run_code
+
+
+def load_config(path: Path | None = None, *, for_site: bool = False) -> Config:
     """Read `path`; with none, tokplay.toml if it is there, else the defaults."""
+    was_found = path is None
     if path is None:
         path = Path(CONFIG_NAME)
         if not path.exists():
@@ -204,7 +217,8 @@ def load_config(path: Path | None = None) -> Config:
         raise TokplayError("\n".join(lines)) from None
     except (ValueError, RecursionError) as error:
         raise TokplayError(f"{path} is not valid TOML: {error}. {_TOML_ADVICE}") from None
-    config._path = path.absolute()
+    config._path, config._was_found = path.absolute(), was_found
+    config._may_run_code = for_site or not was_found
     return config
 
 

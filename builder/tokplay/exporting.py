@@ -23,10 +23,14 @@ from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.export.packing import dump_export, load_export
 from tokplay_core.export.schema import Export
-from tokplay_core.formats.companions import model_settings, read_object, stop_settings
+from tokplay_core.formats.companions import (
+    model_settings,
+    read_object,
+    sentence_settings,
+    stop_settings,
+)
 
 _LIBRARIES = ("transformers", "tokenizers", "tiktoken")
-_OPTIONS_THAT_MATTER = {"preset", "trust_remote_code", "roles", "pattern", "special_tokens", "tags"}
 
 
 @dataclass
@@ -96,8 +100,7 @@ class ExportJob:
 
     @cached_property
     def key(self) -> str:
-        options = self.source.options.model_dump_json(include=_OPTIONS_THAT_MATTER)
-        return fingerprint([toolchain(), options, *self.origin.identity()])
+        return fingerprint([toolchain(), self.source.export_options, *self.origin.identity()])
 
     @cached_property
     def reference(self) -> Reference:
@@ -157,6 +160,8 @@ class ExportJob:
             with suppress(KeyError, TokplayError):
                 config = read_object(self.origin.files[name], name)
                 export["settings"].update(stop_settings(config, name))
+        if (name := "sentence_bert_config.json") in self.origin.files:
+            export["settings"].update(sentence_settings(read_object(self.origin.files[name], name)))
 
         data = dump_export(export)
         # Loaded from the bytes, so that what is verified is what the browser gets.

@@ -1,11 +1,13 @@
+import re
 from itertools import count
 
 import pytest
 
+from tests.support.commands import run
 from tests.support.faults import at_once, killed_at, with_full_disk
+from tests.support.samples import small_bpe
 from tests.support.sites import read_folder
 from tokplay.support.cache import fingerprint, recall, remember, store
-from tokplay_core.errors import TokplayError
 
 
 @pytest.fixture(autouse=True)
@@ -46,11 +48,11 @@ def test_a_killed_writer_leaves_the_old_value_or_the_new():
     assert seen == {b"old", b"new"}
 
 
-def test_a_full_disk_is_named_and_loses_nothing(cache):
+def test_a_full_disk_is_named_and_loses_nothing(cache, capsys):
     store("kind", ["key"], b"old")
     before = read_folder(cache)
-    with pytest.raises(TokplayError, match=r"free space.*TOKPLAY_CACHE_DIR"):
-        with_full_disk(store, "kind", ["key"], bytes(5000))
+    with_full_disk(store, "kind", ["key"], bytes(5000))
+    assert re.search("free space.*TOKPLAY_CACHE_DIR", capsys.readouterr().err)
     assert read_folder(cache) == before
 
 
@@ -66,3 +68,13 @@ def test_racing_writers_never_show_half_a_value():
     values = [b"a" * 200_000, b"b" * 100_000]
     for seen in at_once(write_and_read, [[value] for value in values]):
         assert seen <= set(values)
+
+
+def test_a_cache_that_cannot_be_written_stops_no_count(tmp_path):
+    (tmp_path / "file").touch()  # Unlike a folder's mode, this stops root too.
+    small_bpe().save(str(tmp_path / "small.json"))
+    (tmp_path / "a.txt").write_text("hi there")
+    cache = str(tmp_path / "file/cache")
+    done = run("count", tmp_path / "small.json", tmp_path / "a.txt", TOKPLAY_CACHE_DIR=cache)
+    assert (done.returncode, int(done.stdout)) == (0, len(small_bpe().encode("hi there")))
+    assert done.stderr.count("TOKPLAY_CACHE_DIR moves the cache") == 1

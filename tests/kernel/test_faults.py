@@ -1,12 +1,15 @@
 """Hostile patterns, damaged data and lack of memory: an answer or a clear error, and no harm."""
 
 import multiprocessing
+import os
 import pickle
 import re
 import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from random import Random
+from threading import Event
 
 import pytest
 import tiktoken
@@ -185,3 +188,34 @@ print(kept.encoding("hi there").ids.tolist(), type(kept.pipeline.encoder).__name
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     encoder = "KernelEncoder" if setting == "pass" else "PlainEncoder"
     assert (done.stdout, done.stderr) == (f"{small_bpe().encode('hi there').ids} {encoder}\n", "")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="This system cannot fork.")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+def test_a_child_tokenizes_though_another_thread_was_at_it_during_the_fork():
+    reference, core = both(small_bpe())
+    tokenizer, template = public(core), "{{ messages[0].content }}"
+
+    def ids(text):
+        return tokenizer.chat([{"role": "user", "content": text}], chat_template=template)["ids"]
+
+    def keep_busy():
+        while not is_done.is_set():
+            ids(udhr("kan") * 5)
+
+    is_done, expected = Event(), reference.encode("hi there").ids
+    assert ids("hi there") == expected
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(keep_busy)
+        try:
+            for _ in range(12):
+                time.sleep(0.01)
+                child = multiprocessing.get_context("fork").Process(
+                    target=lambda: os._exit(ids("hi there") != expected)
+                )
+                child.start()
+                child.join(30)
+                child.kill()
+                assert child.exitcode == 0
+        finally:
+            is_done.set()

@@ -20,7 +20,6 @@ from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.ranks import ranks_export
 
-pytestmark = pytest.mark.exhaustive
 ROUNDS = 60
 
 
@@ -66,9 +65,12 @@ def record(seed):
     return [b"".join(requests) for requests in recordings.values()]
 
 
-def test_no_request_makes_the_kernel_leave_its_memory(fuzzer, tmp_path):
+@pytest.mark.parametrize(
+    "seeds", [range(12), pytest.param(range(12, 200), marks=pytest.mark.exhaustive)], ids=len
+)
+def test_no_request_makes_the_kernel_leave_its_memory(fuzzer, tmp_path, seeds):
     rounds = refused = 0
-    for seed in range(200):
+    for seed in seeds:
         for recording in record(seed):
             (tmp_path / "recording").write_bytes(recording)
             done = subprocess.run(

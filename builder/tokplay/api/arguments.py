@@ -21,8 +21,8 @@ def as_paths(paths: StrPaths) -> list[Path]:
     return list(map(Path, as_list(paths)))
 
 
-def read_config(config: StrPath | None) -> Config:
-    return load_config(Path(config) if config else None)
+def read_config(config: StrPath | None, *, for_site: bool = False) -> Config:
+    return load_config(Path(config) if config else None, for_site=for_site)
 
 
 def find_sources(sources: StrPaths, config: Config) -> list[Source]:

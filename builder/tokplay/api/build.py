@@ -15,9 +15,10 @@ def build(
     single_file: bool = False,
     refresh: bool = False,
     verify: bool = True,
+    force: bool = False,
 ) -> Path:
     """Do what `tokplay build` does, and return the site's folder."""
-    settings = read_config(config)
+    settings = read_config(config, for_site=True)
     report = build_site(
         find_sources(sources, settings),
         settings,
@@ -25,6 +26,7 @@ def build(
         single_file=single_file,
         refresh=refresh,
         verify=verify,
+        force=force,
     )
     for name, reason in report.skipped.items():
         warn(f"{name} was skipped. {reason}")

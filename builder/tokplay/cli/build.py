@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tokplay.cli.options import config_option, output_option
+from tokplay.cli.options import config_option, force_option, output_option
 
 
 @click.command()
@@ -12,7 +12,8 @@ from tokplay.cli.options import config_option, output_option
 @output_option
 @click.option("--single-file", is_flag=True, help="Write one index.html that needs no server.")
 @click.option("--refresh", is_flag=True, help="Check the hub for newer files.")
-@click.option("--no-verify", is_flag=True, help='Skip verification; the page says "unverified".')
+@click.option("--no-verify", is_flag=True, help="Skip verification. The page then says so.")
+@force_option
 @config_option
 def build(
     sources: tuple[str, ...],
@@ -20,6 +21,7 @@ def build(
     single_file: bool,
     refresh: bool,
     no_verify: bool,
+    force: bool,
     config_path: Path | None,
 ) -> None:
     """Build the site.
@@ -32,7 +34,7 @@ def build(
     from tokplay.sources import resolve_sources
     from tokplay.support.console import echo
 
-    config = load_config(config_path)
+    config = load_config(config_path, for_site=True)
     report = build_site(
         resolve_sources(sources, config),
         config,
@@ -40,6 +42,7 @@ def build(
         single_file=single_file,
         refresh=refresh,
         verify=not no_verify,
+        force=force,
     )
     print_report(report)
     if single_file:

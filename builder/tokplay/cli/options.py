@@ -31,6 +31,10 @@ output_option = click.option(
     help="Where the site goes.",
 )
 
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file that is not an earlier output of the same kind."
+)
+
 special_tokens_option = click.option(
     "--no-special-tokens",
     is_flag=True,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tokplay.cli.options import config_option, output_option
+from tokplay.cli.options import config_option, force_option, output_option
 
 
 @click.command()
@@ -18,10 +18,13 @@ from tokplay.cli.options import config_option, output_option
     help="0 picks a free port.  [default: 8000]",
 )
 @output_option
+@force_option
 @config_option
-def serve(sources: tuple[str, ...], port: int, output: Path, config_path: Path | None) -> None:
+def serve(
+    sources: tuple[str, ...], port: int, output: Path, force: bool, config_path: Path | None
+) -> None:
     """Build, serve on 127.0.0.1, and rebuild when an input changes."""
     from tokplay.serve.preview import preview
 
     with suppress(KeyboardInterrupt):
-        preview(sources, config_path, output=output, port=port)
+        preview(sources, config_path, output=output, port=port, force=force)

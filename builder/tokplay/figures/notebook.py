@@ -19,7 +19,7 @@ class Picture:
         if not isinstance(text, str):
             raise TokplayError(f"show takes one string, not {type(text).__name__}.")
         options = {"view": view, "add-special-tokens": str(bool(add_special_tokens))}
-        name = tokenizer.export["reference"].get("source") or "Codec"
+        name = tokenizer.export["reference"].get("source") or "Tokenizer"
         self._drawing = draw(read_figure(options, text), [Subject(name, name, tokenizer)])
 
     def _repr_html_(self) -> str:

@@ -16,12 +16,15 @@ from tokplay.support.console import say, warn
 from tokplay_core.errors import TokplayError
 
 
-def preview(arguments: Sequence[str], config_path: Path | None, *, output: Path, port: int) -> None:
+def preview(
+    arguments: Sequence[str], config_path: Path | None, *, output: Path, port: int, force: bool
+) -> None:
     """Run until interrupted. Only the first build's failure is final."""
 
     def build() -> None:
-        config = load_config(config_path)
-        print_report(build_site(resolve_sources(arguments, config), config, output=output))
+        config = load_config(config_path, for_site=True)
+        sources = resolve_sources(arguments, config)
+        print_report(build_site(sources, config, output=output, force=force))
 
     inputs = {config_path or Path(CONFIG_NAME)}
     # The port is taken first, so that a busy one is reported before the long build.
@@ -49,7 +52,7 @@ def _inputs(arguments: Sequence[str], config_path: Path | None) -> set[Path]:
     """The files and folders that a build reads, as far as a faulty config lets them be known."""
     paths: set[Path] = set()
     with suppress(TokplayError):
-        config = load_config(config_path)
+        config = load_config(config_path, for_site=True)
         paths.update(config.extra_css, filter(None, [config.templates]))
         for source in resolve_sources(arguments, config):
             paths.update(source.local_paths)

@@ -7,7 +7,7 @@ from tokplay.config import Config
 from tokplay.exporting import Exported, start_jobs
 from tokplay.runtime.prepare import prepare_runtime
 from tokplay.site.assembly import assemble
-from tokplay.site.output import check_output, publish
+from tokplay.site.output import SiteFolder
 from tokplay.site.pages import site_examples
 from tokplay.site.report import BuildReport, BuiltTokenizer, size_warnings
 from tokplay.sources import Source, SourceUnavailableError
@@ -23,13 +23,15 @@ def build_site(
     single_file: bool = False,
     refresh: bool = False,
     verify: bool = True,
+    force: bool = False,
 ) -> BuildReport:
-    check_output(output)
+    inputs = [path for source in sources for path in source.local_paths]
+    folder = SiteFolder(output, inputs=[*inputs, *config.extra_css], force=force)
     exports, skipped = _export_all(sources, config, verify=verify, refresh=refresh)
     runtime = prepare_runtime()
     with step("Writing the site"):
         files = assemble(config, exports, runtime, single_file=single_file)
-        publish(files, output)
+        folder.write(files)
 
     sizes = {path: len(data) for path, data in files.items()}
     for warning in size_warnings(sizes):

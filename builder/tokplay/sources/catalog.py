@@ -20,7 +20,6 @@ class CatalogEntry:
     gated: bool = False
     licence: str | None = None
     credit: str | None = None
-    before_paths: bool = False
 
 
 @cache

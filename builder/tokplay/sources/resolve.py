@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tokplay.config import Config, TokenizerEntry, config_path
+from tokplay.config import CONFIG_NAME, Config, TokenizerEntry, config_path
 from tokplay.sources.catalog import catalog
 from tokplay.sources.model_files import list_folder, vocabulary_names
 from tokplay.sources.names import encoding_of_model, openai_models
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
 from tokplay.support.assets import asset_dir
+from tokplay.support.console import warn
 from tokplay.support.ids import derive_id, id_problem
 from tokplay_core.errors import TokplayError
 from tokplay_core.spelling import did_you_mean, not_one_of
@@ -19,16 +20,35 @@ from tokplay_core.spelling import did_you_mean, not_one_of
 _HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _HUB_PAGE = re.compile(r"https://(?:huggingface|hf)\.co/([^/]+/[^/?#]+)")
 _FILE_SUFFIXES = (".json", ".model", ".tiktoken", ".txt", ".gguf")
+# The names that config files of version 1 could take from the catalog.
+_FIRST_CATALOG = (
+    *("gpt2", "bert", "t5", "xlm-roberta", "smollm2", "florence-2", "kannada", "qwen2"),
+    *("o200k", "cl100k", "qwen-vl", "llama-2", "llama-3", "gemma-2"),
+)
 
 
 def resolve_sources(arguments: Sequence[str], config: Config) -> list[Source]:
     """The tokenizers named; with none, the config's, else the catalog's default set."""
+    sources = _choose(arguments, config)
+    for source in sources:
+        if source.options.trust_remote_code and not config.may_run_code:
+            raise TokplayError(
+                f"{config.path} lets {source.id} run Python code of its own, but only a config "
+                f"that you name may do that. If you trust it, add -c {CONFIG_NAME} (in Python, "
+                f'config="{CONFIG_NAME}").'
+            )
+    return sources
+
+
+def _choose(arguments: Sequence[str], config: Config) -> list[Source]:
     folder = config.path.parent if config.path else Path.cwd()
-    configured = [_resolve(entry, folder) for entry in config.tokenizer]
+    configured = [_resolve(_as_it_was_meant(entry, folder), folder) for entry in config.tokenizer]
     _refuse_duplicates(configured, f"Give each [[tokenizer]] in {config.path} an id of its own.")
     if arguments:
         by_id = {source.id: source for source in configured}
-        named = [_resolve_argument(argument, by_id) for argument in dict.fromkeys(arguments)]
+        named = [
+            _resolve_argument(argument, by_id, config) for argument in dict.fromkeys(arguments)
+        ]
         _refuse_duplicates(named, "Write ID=SOURCE to give one of them another id.")
         return named
 
@@ -43,7 +63,21 @@ def resolve_sources(arguments: Sequence[str], config: Config) -> list[Source]:
     return sources
 
 
-def _resolve_argument(argument: str, configured: dict[str, Source]) -> Source:
+def _as_it_was_meant(entry: TokenizerEntry, folder: Path) -> TokenizerEntry:
+    """A stored config keeps its own file or folder when the catalog later takes that name."""
+    name = entry.source
+    is_taken = name in catalog() and name not in _FIRST_CATALOG
+    if not (is_taken and _holds_a_tokenizer(folder / name)):
+        return entry
+    warn(f'{name} is a catalog name too. The config gets your own: write source = "./{name}".')
+    return entry.model_copy(update={"source": f"./{name}"})
+
+
+def _holds_a_tokenizer(path: Path) -> bool:
+    return _exists(path) and (not path.is_dir() or bool(vocabulary_names(list_folder(path))))
+
+
+def _resolve_argument(argument: str, configured: dict[str, Source], config: Config) -> Source:
     chosen_id, text = None, argument
     if "=" in argument and "://" not in argument and not _exists(Path(argument)):
         chosen_id, text = argument.split("=", 1)
@@ -56,9 +90,26 @@ def _resolve_argument(argument: str, configured: dict[str, Source]) -> Source:
         source = _resolve(entry, Path.cwd())
         return replace(source, hint=did_you_mean(text, configured) or source.hint)
     source = configured[text]
+    if config.was_found and _changes_a_known_name(source):
+        warn(
+            f"{text} is not the usual tokenizer of that name here: {config.path} defines it, "
+            f"from {source.options.source}."
+        )
     # What the user asks for by name is never skipped.
     options = source.options.model_copy(update={"optional": False})
     return replace(source, id=chosen_id or source.id, options=options)
+
+
+def _changes_a_known_name(source: Source) -> bool:
+    """Whether its id is a catalog name or an OpenAI model's, which usually means another."""
+    name = source.id
+    if name in catalog():
+        usual = _from_catalog(name, "", TokenizerEntry(source=name))
+    elif encoding := encoding_of_model(name):
+        usual = Source(name, name, TiktokenEncoding(encoding), TokenizerEntry(source=name))
+    else:
+        return False
+    return (usual.location, usual.export_options) != (source.location, source.export_options)
 
 
 def _resolve(entry: TokenizerEntry, folder: Path) -> Source:
@@ -81,7 +132,9 @@ def _locate(entry: TokenizerEntry, folder: Path) -> Source:
     path = config_path(folder, text)
     exists = _exists(path)
     name, _, revision = text.partition("@")
-    if name in catalog() and not (exists and _path_wins(text, path)):
+    if text in catalog() or (name in catalog() and not exists):
+        if _holds_a_tokenizer(path):
+            warn(f"{text} means the catalog's tokenizer. For the one in {folder}, write ./{text}")
         return _from_catalog(name, revision, entry)
     if "://" in text:
         page = _HUB_PAGE.match(text)
@@ -104,15 +157,6 @@ def _locate(entry: TokenizerEntry, folder: Path) -> Source:
     listed = next((row for row in rows if row.source.lower() == name.lower()), None)
     hint = "" if "/" in name else did_you_mean(name, [*catalog(), *openai_models()])
     return Source(derive_id(last), last, model, entry, listed, hint)
-
-
-def _path_wins(text: str, path: Path) -> bool:
-    """Whether `text` means the path that exists, and not the catalog's entry."""
-    if text not in catalog():  # It has an "@".
-        return True
-    if catalog()[text].before_paths:
-        return False
-    return not path.is_dir() or bool(vocabulary_names(list_folder(path)))
 
 
 def _from_catalog(name: str, revision: str, entry: TokenizerEntry) -> Source:

@@ -8,6 +8,15 @@ from tokplay.sources.catalog import CatalogEntry
 from tokplay_core.errors import TokplayError
 
 ANSWER_SECONDS = 5
+_EXPORT_OPTIONS = {
+    "subfolder",
+    "preset",
+    "trust_remote_code",
+    "roles",
+    "pattern",
+    "special_tokens",
+    "tags",
+}
 
 
 class SourceUnavailableError(TokplayError):
@@ -47,6 +56,11 @@ class Source:
     @property
     def optional(self) -> bool:
         return self.options.optional
+
+    @property
+    def export_options(self) -> str:
+        """Those of the options that change the tokenizer, as JSON."""
+        return self.options.model_dump_json(include=_EXPORT_OPTIONS)
 
     @property
     def local_paths(self) -> list[Path]:

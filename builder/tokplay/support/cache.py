@@ -1,17 +1,22 @@
 """The user's cache. An entry is whole or absent, whatever kills or races its writer."""
 
+import filecmp
 import hashlib
 import os
 import secrets
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import platformdirs
 
+from tokplay.support.console import warn
 from tokplay_core.errors import TokplayError
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
+_warn_once = cache(warn)
 
 
 def cache_dir() -> Path:
@@ -33,20 +38,27 @@ def fingerprint(parts: Iterable[str | bytes]) -> str:
     return digest.hexdigest()
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Write beside `path` and rename, so that a reader sees the old file or the new one."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A file to write beside `path`. It is then renamed, so a reader sees the old or the new."""
+    draft = path.with_name(f".tokplay-{secrets.token_hex(4)}.tmp")
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
         try:
-            draft.write_bytes(data)
             draft.replace(path)
         except PermissionError:
             # Windows cannot replace a file that is open, as when another build has just made it.
-            if not (path.is_file() and path.read_bytes() == data):
+            if not (path.is_file() and filecmp.cmp(draft, path, shallow=False)):
                 raise
-        finally:
-            draft.unlink(missing_ok=True)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    try:
+        with draft_of(path) as draft:
+            draft.write_bytes(data)
     except OSError as error:
         raise write_error(path, error) from error
 
@@ -71,7 +83,12 @@ def recall(kind: str, key_parts: Iterable[str | bytes]) -> bytes | None:
 
 
 def store(kind: str, key_parts: Iterable[str | bytes], data: bytes) -> None:
-    write_atomically(_entry_path(kind, key_parts), hashlib.sha256(data).digest() + data)
+    """The cache only saves time, so the work goes on where it cannot be written."""
+    try:
+        with draft_of(_entry_path(kind, key_parts)) as draft:
+            draft.write_bytes(hashlib.sha256(data).digest() + data)
+    except OSError as error:
+        _warn_once(f"{write_error(cache_dir(), error)} Until then, each run starts afresh.")
 
 
 def remember(kind: str, key_parts: Iterable[str | bytes], make: Callable[[], bytes]) -> bytes:

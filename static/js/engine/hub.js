@@ -25,6 +25,7 @@ const SETTINGS = [
   "tokenizer_config.json",
   "config.json",
   "generation_config.json",
+  "sentence_bert_config.json",
   "chat_template.jinja",
   "chat_template.json",
 ];

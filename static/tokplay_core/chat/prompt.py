@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from tokplay_core.chat.content import Passage, find_passages
@@ -25,6 +24,7 @@ from tokplay_core.chat.turns import Span, Turn
 from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
+from tokplay_core.lazy import lazy
 from tokplay_core.unicode.text import accept_text
 
 _READS_SHAREGPT = re.compile(r"""[\[(]\s*['"]from['"]\s*[\])]|\w\.from\b""")
@@ -65,7 +65,7 @@ class Prompt:
         self._rendering = self._render(self.chat)
         self.text = self._rendering.text
 
-    @cached_property
+    @lazy
     def encoding(self) -> Encoding:
         if self._sanitizes:
             return sanitized_encoding(
@@ -83,7 +83,7 @@ class Prompt:
         except TokplayError:
             return None
 
-    @cached_property
+    @lazy
     def content_mask(self) -> list[int]:
         """1 for each token that holds any character of a message's text or reasoning."""
         passages, _ = self._passages
@@ -93,7 +93,7 @@ class Prompt:
     def content_is_exact(self) -> bool:
         return self._passages[1]
 
-    @cached_property
+    @lazy
     def losses(self) -> dict[str, list[int]]:
         return find_losses(self.text, self.chat.messages, self._passages[0], self._extents)
 
@@ -105,14 +105,14 @@ class Prompt:
     def mask_is_derived(self) -> bool:
         return not compiled(self.source).marks_generation
 
-    @cached_property
+    @lazy
     def loss_mask(self) -> list[int]:
         """1 for each token that is trained on. Raises NoMaskError if that cannot be known."""
         if not self.mask_is_derived:
             return self._mask(self._rendering.generated)
         return self._mask((start, end) for _, start, end in self._replies)
 
-    @cached_property
+    @lazy
     def ends_of_turns(self) -> list[EndOfTurn]:
         """One for each turn of the assistant; none if the template's turns cannot be told apart."""
         try:
@@ -126,7 +126,7 @@ class Prompt:
             for number, at in last_tokens.items()
         ]
 
-    @cached_property
+    @lazy
     def owners(self) -> list[int | None]:
         """For each token, the message whose turn holds it."""
         owners: list[int | None] = [None] * len(self.encoding)
@@ -174,25 +174,25 @@ class Prompt:
         turns = [Turn(number, moved(start), moved(end)) for number, start, end in rendering.turns]
         return Rendering(text, turns, [(moved(a), moved(b)) for a, b in rendering.generated])
 
-    @cached_property
+    @lazy
     def _extents(self) -> dict[int, Span]:
         extents: dict[int, Span] = {}
         for number, start, end in self._rendering.turns:
             extents[number] = (extents.get(number, (start,))[0], end)
         return extents
 
-    @cached_property
+    @lazy
     def _passages(self) -> tuple[list[Passage], bool]:
         def attempt(messages: Objects) -> str | None:
             return self.text_with(messages=messages)
 
         return find_passages(self.text, self.chat.messages, self._extents, attempt)
 
-    @cached_property
+    @lazy
     def _frame(self) -> Frame | None:
         return learn_frame(self.source, self.chat)
 
-    @cached_property
+    @lazy
     def _replies(self) -> list[Turn]:
         replies = derive_replies(self._rendering, self.chat.messages, self._frame)
         if self._frame is None or self._frame.closer:

@@ -8,8 +8,9 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import accumulate
+
+from tokplay_core.lazy import lazy
 
 
 class Entries:
@@ -28,7 +29,7 @@ class Entries:
         size = len(listed) - listed.count(None)
         return cls(b"".join(parts), array("i", map(len, parts)), blank, size)
 
-    @cached_property
+    @lazy
     def _starts(self) -> array[int]:
         return array("i", accumulate(self.lengths, initial=0))
 

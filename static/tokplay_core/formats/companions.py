@@ -35,6 +35,11 @@ def model_settings(config: Mapping[str, Any]) -> Settings:
     return {}
 
 
+def sentence_settings(config: Mapping[str, Any]) -> Settings:
+    """From sentence_bert_config.json. sentence-transformers cuts there, whatever the others say."""
+    return length_settings(config.get("max_seq_length"))
+
+
 def stop_settings(config: Mapping[str, Any], name: str) -> Settings:
     """From config.json and then generation_config.json, which overrules it."""
     for part in (config, config.get("text_config")):

@@ -139,6 +139,9 @@ def _read_companions(given: _Files, settings: Settings) -> None:
     for name in given.named("special_tokens", "tokenizer_config"):
         config = companions.read_object(given.data[name], name)
         companions.apply_tokenizer_config(settings, config, name)
+    for name in given.named("sentence_config"):
+        config = companions.read_object(given.data[name], name)
+        settings.update(companions.sentence_settings(config))
     templates = given.named("chat_template")
     sources = [name for name in templates if name.lower().endswith(".jinja")]
     if len(sources) == 1:

@@ -59,6 +59,7 @@ _KINDS: dict[str, tuple[Use, str, str]] = {
     "chat_template": ("tokenizer", "a chat template, which holds no vocabulary", _INSTEAD),
     "model_config": ("other", "a model's config.json, which holds no vocabulary", _INSTEAD),
     "generation_config": ("other", "a model's settings for generating text", _INSTEAD),
+    "sentence_config": ("other", "a sentence transformer's settings", _INSTEAD),
     "weights_index": ("other", "an index of a model's weights", _INSTEAD),
     "weights": ("other", "a model's weights, not its tokenizer", _INSTEAD),
     "gguf": (
@@ -101,6 +102,7 @@ _KIND_BY_KEY = {
     "tokenizer_class": "tokenizer_config",
     "added_tokens_decoder": "tokenizer_config",
     "model_max_length": "tokenizer_config",
+    "max_seq_length": "sentence_config",
     "do_lower_case": "tokenizer_config",
     "eos_token": "special_tokens",
     "unk_token": "special_tokens",

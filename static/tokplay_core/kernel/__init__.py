@@ -11,7 +11,7 @@ from codecs import utf_32_le_decode, utf_32_le_encode
 from collections.abc import Callable, Iterable
 
 from tokplay_core.errors import SlowPatternError, TokplayError, UnspellableError
-from tokplay_core.kernel import hosts
+from tokplay_core.kernel import forking, hosts
 
 LOAD_PATTERN, FIND_SPANS, MAP_CHARACTERS, LOAD_TOKENIZER, ENCODE = range(5)
 _TRAPPED, _NO_MEMORY, _DAMAGED, _UNSPELLABLE, _TOO_SLOW = range(5)
@@ -43,6 +43,7 @@ class Kernel:
     def __init__(self) -> None:
         self._lock = RLock()
         self._start_afresh()
+        forking.guard(self._lock)
 
     def _start_afresh(self) -> None:
         self._instance: hosts.Instance | None = None

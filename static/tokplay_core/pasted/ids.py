@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from functools import cached_property
 
 from tokplay_core.errors import TokplayError
+from tokplay_core.lazy import lazy
 from tokplay_core.pasted.noise import without_noise
 from tokplay_core.unicode.text import accept_text
 
@@ -192,7 +192,7 @@ class _Reader:
     def _current(self) -> IdList:
         return self.lists.setdefault(self._name, IdList(self._name))
 
-    @cached_property
+    @lazy
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 

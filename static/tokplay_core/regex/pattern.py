@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import chain, pairwise
 
 from tokplay_core import kernel
+from tokplay_core.lazy import lazy
 from tokplay_core.regex.analysis import reads_across, succeeds_at
 from tokplay_core.regex.program import Program, compile_program
 from tokplay_core.regex.properties import Dialect
@@ -23,7 +24,7 @@ class Pattern:
     def __str__(self) -> str:
         return self._source
 
-    @cached_property
+    @lazy
     def program(self) -> Program | None:
         return compile_program(self._tree)
 

@@ -10,8 +10,8 @@ import pytest
 
 from tests.support.faults import at_once, killed_at, with_full_disk
 from tests.support.sites import read_folder
-from tokplay.site import folders
-from tokplay.site.output import check_output, publish
+from tokplay.site.output import SiteFolder
+from tokplay.support.outputs import swapping
 from tokplay_core.errors import TokplayError
 
 OLD = {"index.html": b"old page", "assets/old/main.js": b"old script"}
@@ -23,6 +23,10 @@ def visible(folder):
     return {path: data for path, data in read_folder(folder).items() if path not in marks}
 
 
+def publish(files, folder, **options):
+    SiteFolder(folder, **options).write(files)
+
+
 @pytest.fixture
 def site(tmp_path):
     publish(OLD, tmp_path / "site")
@@ -31,7 +35,7 @@ def site(tmp_path):
 
 @pytest.fixture
 def no_atomic_swap(monkeypatch):
-    monkeypatch.setattr(folders, "_exchange", lambda *_: False)
+    monkeypatch.setattr(swapping, "_exchange", lambda *_: False)
 
 
 def test_a_new_site_replaces_the_old_and_leaves_nothing_beside_it(site):
@@ -53,18 +57,18 @@ def test_an_unchanged_site_is_not_touched_but_a_damaged_one_is_mended(site):
 @pytest.mark.parametrize("name", ["notes.txt", "index.html", ".hidden"])
 def test_a_folder_that_tokplay_did_not_make_is_refused_untouched(tmp_path, name):
     (tmp_path / name).write_text("mine")
-    for attempt in (check_output, lambda folder: publish(NEW, folder)):
-        with pytest.raises(TokplayError, match="not empty, and tokplay did not make it"):
+    for attempt in (SiteFolder, lambda folder: publish(NEW, folder)):
+        with pytest.raises(TokplayError, match=r"not empty, and is not a site .* --force"):
             attempt(tmp_path)
     assert read_folder(tmp_path) == {name: b"mine"}
 
 
 def test_a_file_and_the_current_folder_are_refused(site, monkeypatch):
     with pytest.raises(TokplayError, match="is a file"):
-        check_output(site / "index.html")
+        SiteFolder(site / "index.html")
     monkeypatch.chdir(site)
     with pytest.raises(TokplayError, match="current folder"):
-        check_output(Path())
+        SiteFolder(Path())
 
 
 def test_files_that_the_user_added_are_kept(site):
@@ -205,3 +209,19 @@ def test_the_users_own_gitattributes_is_kept(site):
     for files in (NEW, OLD):
         publish(files, site)
         assert (site / ".gitattributes").read_text() == "mine"
+
+
+def test_force_replaces_only_the_files_that_are_in_the_way(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    (tmp_path / "notes.txt").write_text("mine")
+    publish(NEW, tmp_path, force=True)
+    assert (tmp_path / "index.html").read_bytes() == NEW["index.html"]
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["", "index.html"])
+def test_not_even_force_replaces_an_input(tmp_path, name):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(TokplayError, match="is an input"):
+        publish(NEW, tmp_path, inputs=[tmp_path / name], force=True)
+    assert (tmp_path / "index.html").read_text() == "mine"

@@ -10,10 +10,12 @@ import pytest
 import tiktoken
 import tokenizers
 import transformers
+from huggingface_hub import hf_hub_download
 from mistral_common.tokens.tokenizers.tekken import Tekkenizer
 
 import tokplay
 from tests.support.codecs import load_codec, public
+from tests.support.commands import invoke
 from tests.support.families import export_job
 from tests.support.samples import (
     HTML_PAGE,
@@ -25,7 +27,9 @@ from tests.support.samples import (
 )
 from tests.support.vocabularies import family_folder, ranks_file, small_tekken
 from tokplay import TokplayError
-from tokplay.sources import SourceUnavailableError
+from tokplay.config import load_config
+from tokplay.sources import SourceUnavailableError, resolve_sources
+from tokplay_core.formats.dropped import read_dropped
 
 TEXT = "hi hi é<fin>"
 EXPECTED = small_bpe().encode(TEXT).ids
@@ -210,8 +214,16 @@ def test_a_folders_own_code_runs_only_where_the_config_trusts_it(project, monkey
     )
     with pytest.raises(TokplayError, match="trust_remote_code = true"):
         load(source="model")
+    write("tokplay.toml", '[[tokenizer]]\nid = "gpt2"\nsource = "model"\ntrust_remote_code = true')
+    write("a.txt", TEXT)
+    for command in ("count gpt2 a.txt", "encode gpt2 hi", "check gpt2", "diff gpt2 gpt2", "verify"):
+        refused = invoke(*command.split())
+        assert (refused.exit_code, "add -c tokplay.toml" in refused.stderr) == (1, True)
+    with pytest.raises(TokplayError, match="only a config that you name"):
+        tokplay.load("gpt2")
     assert not ran.exists()
-    assert load(source="model", trust_remote_code=True).encode(TEXT)["ids"] == EXPECTED
+    assert resolve_sources([], load_config(for_site=True))[0].options.trust_remote_code
+    assert tokplay.load("gpt2", config="tokplay.toml").encode(TEXT)["ids"] == EXPECTED
     assert ran.exists()
 
 
@@ -299,3 +311,13 @@ def test_the_models_length_inputs_size_and_processors_template_are_exported():
     assert (loaded.info()["modelMaxLength"], settings["model_vocab_size"]) == (77, 300)
     assert settings["model_input_names"] == ["input_ids", "attention_mask"]
     assert loaded.chat([{"role": "user", "content": "hi hi é"}])["ids"] == EXPECTED
+
+
+def test_a_sentence_transformers_own_limit_counts():
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    folder = Path(hf_hub_download(name, "sentence_bert_config.json")).parent
+    stated = json.loads((folder / "sentence_bert_config.json").read_text())["max_seq_length"]
+    assert tokplay.load(name, verify=False).max_length == stated == 256
+    dropped = ["tokenizer.json", "tokenizer_config.json", "sentence_bert_config.json"]
+    export = read_dropped({file: (folder / file).read_bytes() for file in dropped})
+    assert export["settings"]["model_max_length"] == stated

@@ -116,17 +116,6 @@ def test_a_derived_id_is_one_tame_file_name(name):
     assert not re.search(r'^\.|[/\\:\0\s<>"?#%]', derived)
 
 
-def test_a_newer_catalog_name_does_not_take_the_place_of_a_models_folder(project):
-    for folder in ("qwen3", "gpt2", "whisper"):
-        Path(folder).mkdir()
-    for folder in ("qwen3", "gpt2"):
-        Path(folder, "tokenizer.json").touch()
-    qwen3, gpt2, whisper = (source.location for source in resolve("qwen3", "gpt2", "whisper"))
-    assert qwen3 == project / "qwen3"
-    assert isinstance(gpt2, HubModel)
-    assert isinstance(whisper, HubModel)
-
-
 def test_a_misspelt_model_gets_the_model_and_not_gpt2():
     assert resolve("gpt4o")[0].hint == ' Did you mean "gpt-4o"?'
 
@@ -142,3 +131,31 @@ def test_the_picker_gets_makers_and_model_names():
 def test_no_file_gets_the_name_of_a_windows_device():
     names = ["con", "NUL.v2", "com1", "console"]
     assert list(map(portable_name, names)) == ["_con", "_NUL.v2", "_com1", "console"]
+
+
+@pytest.mark.parametrize("name", ["bert", "roberta"])
+def test_a_catalog_name_comes_before_a_folder_and_says_so(project, capsys, name):
+    Path(name).mkdir()
+    assert isinstance(resolve(name)[0].location, HubModel)
+    assert capsys.readouterr().err == ""
+    Path(name, "tokenizer.json").touch()
+    assert isinstance(resolve(name)[0].location, HubModel)
+    assert f"write ./{name}" in capsys.readouterr().err
+    assert resolve(f"./{name}")[0].location == project / name
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "is_said"),
+    [
+        ("gpt2", {"source": "bert"}, True),
+        ("gpt2", {"source": "gpt2", "revision": "old"}, True),
+        ("gpt-4o", {"source": "./mine"}, True),
+        ("gpt2", {"source": "openai-community/gpt2", "name": "Old"}, False),
+        ("mine", {"source": "bert"}, False),
+    ],
+)
+def test_a_found_config_that_changes_a_known_name_is_named(capsys, name, keys, is_said):
+    resolve(name, config=table(id=name, **keys))
+    assert ("tokplay.toml defines it" in capsys.readouterr().err) == is_said
+    resolve_sources([name], load_config(Path("tokplay.toml")))
+    assert capsys.readouterr().err == ""

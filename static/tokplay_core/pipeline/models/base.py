@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from array import array
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from tokplay_core.errors import UnspellableError
 from tokplay_core.export.components import Spec, field
 from tokplay_core.export.entries import Entries
+from tokplay_core.lazy import lazy
 from tokplay_core.pipeline.pre_tokenizers.steps import Step
 
 BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -47,7 +47,7 @@ class Model(ABC):
         self.prefix = field(spec, "continuing_subword_prefix", str, "")
         self.suffix = field(spec, "end_of_word_suffix", str, "")
 
-    @cached_property
+    @lazy
     def ids(self) -> dict[str, int]:
         """Made on first use: it is large, and the kernel has its own."""
         listed = {token: number for number, token in enumerate(self.tokens) if token is not None}

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from itertools import accumulate
 
 from tokplay_core.export.components import Spec, field
+from tokplay_core.lazy import lazy
 from tokplay_core.pipeline.models.base import BYTE_TOKENS, Token, as_array
 from tokplay_core.pipeline.models.merging import MergingModel
 from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker
@@ -27,7 +27,7 @@ class BPE(MergingModel):
         self.is_plain = not (self.ignore_merges or self.prefix or self.suffix or self.aliases)
         """Whether each token is just its characters, joined by merges."""
 
-    @cached_property
+    @lazy
     def _rules(self) -> dict[tuple[int, int], tuple[int, int]]:
         """A merge that is listed twice takes its later rank."""
         lefts, rights, merged = self.merges.values()

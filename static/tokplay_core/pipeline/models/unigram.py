@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from itertools import groupby
 
 from tokplay_core.export.components import Spec
+from tokplay_core.lazy import lazy
 from tokplay_core.pipeline.models.base import Model, Token, as_array
 
 UNKNOWN_PENALTY = 10.0
@@ -20,7 +20,7 @@ class Unigram(Model):
         self.unknown_score = min(self.scores, default=0.0) - UNKNOWN_PENALTY
         self.unknown_id = spec.get("unk_id")
 
-    @cached_property
+    @lazy
     def _longest(self) -> int:
         return max(map(len, self.ids), default=0) or 1
 

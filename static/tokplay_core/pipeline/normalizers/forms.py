@@ -1,9 +1,10 @@
 """The four Unicode normal forms."""
 
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, lru_cache, partial
 from unicodedata import combining, is_normalized, normalize
 
 from tokplay_core.export.components import Spec
+from tokplay_core.lazy import lazy
 from tokplay_core.pipeline.normalizers import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.regex import Pattern, class_pattern
@@ -25,7 +26,7 @@ class NormalForm(PerCharacter):
     def name(self) -> str:
         return self.form
 
-    @cached_property
+    @lazy
     def _marks(self) -> Pattern:
         return class_pattern(self._attaching(), runs=True)
 

@@ -10,9 +10,10 @@ import re
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 
 from tokplay_core.export.components import Spec, field
+from tokplay_core.lazy import lazy
 from tokplay_core.pipeline.normalizers import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
 from tokplay_core.pipeline.normalizers.edits import Edit, splice
@@ -61,7 +62,7 @@ class Precompiled(PerCharacter):
             return None
         return super().across(left, right)
 
-    @cached_property
+    @lazy
     def _prefix_starts_key(self) -> bool:
         """If so, any character might be lost in a cluster with the one before it."""
         return any(map(self._rules.may_start_key, members("grapheme_prefix")))
