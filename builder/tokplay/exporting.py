@@ -25,6 +25,7 @@ from tokplay_core.export.packing import dump_export, load_export
 from tokplay_core.export.schema import Export
 from tokplay_core.formats.companions import (
     model_settings,
+    picture_settings,
     read_object,
     sentence_settings,
     stop_settings,
@@ -162,6 +163,8 @@ class ExportJob:
                 export["settings"].update(stop_settings(config, name))
         if (name := "sentence_bert_config.json") in self.origin.files:
             export["settings"].update(sentence_settings(read_object(self.origin.files[name], name)))
+        files = {name.lower(): data for name, data in self.origin.files.items()}
+        export["settings"].update(picture_settings(files, export["settings"]))
 
         data = dump_export(export)
         # Loaded from the bytes, so that what is verified is what the browser gets.

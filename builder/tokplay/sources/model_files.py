@@ -18,7 +18,7 @@ _VOCABULARY = re.compile(
     re.IGNORECASE,
 )
 _COMPANION = re.compile(
-    r"(tokenizer_|generation_|sentence_bert_)?config\.json"
+    r"(tokenizer_|generation_|sentence_bert_|(pre)?processor_)?config\.json"
     r"|added_tokens\.json|special_tokens_map\.json|normalizer\.json"
     rf"|merges\.txt|\w*vocab\w*\.(json|txt)|chat_template\.(jinja|json)|{TEMPLATE_FOLDER}/[^/]+\.jinja",
     re.IGNORECASE,

@@ -26,6 +26,8 @@ const SETTINGS = [
   "config.json",
   "generation_config.json",
   "sentence_bert_config.json",
+  "preprocessor_config.json",
+  "processor_config.json",
   "chat_template.jinja",
   "chat_template.json",
 ];

@@ -6,6 +6,7 @@ from typing import Any, NotRequired, TypedDict
 
 from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding, with_none
+from tokplay_core.export.schema import PictureSetting
 
 
 class Encoded(TypedDict):
@@ -40,6 +41,7 @@ class Info(TypedDict):
     reference: dict[str, Any]
     preset: str | None
     hasChatTemplate: bool
+    pictures: PictureSetting | None
     modelMaxLength: int | None
     notes: list[str]
 
@@ -73,6 +75,7 @@ def info_of(codec: Codec) -> Info:
         "reference": dict(export["reference"]),
         "preset": (export["preset"] or {}).get("name"),
         "hasChatTemplate": bool(codec.settings.get("chat_template")),
+        "pictures": codec.settings.get("pictures"),
         "modelMaxLength": codec.settings.get("model_max_length"),
         "notes": [*export["notes"], *filter(None, [stand_in])],
     }

@@ -10,12 +10,22 @@ FORMAT = "tokplay"
 VERSION = 3
 
 
+class PictureSetting(TypedDict, total=False):
+    """A processor's class and its values; or why its pictures cannot be counted."""
+
+    processor: str
+    config: dict[str, Any]
+    refusal: str
+
+
 class Settings(TypedDict, total=False):
     """What transformers keeps outside `tokenizer.json`."""
 
     roles: dict[str, str]
     chat_template: str | dict[str, str]
     chat_variables: dict[str, Any]
+    pictures: PictureSetting
+    picture_chat_template: str
     sanitize_control_tokens: bool
     chat_control_tokens: list[str]
     split_special_tokens: bool

@@ -9,6 +9,7 @@ from tokplay_core.errors import TokplayError
 from tokplay_core.export.schema import Settings
 from tokplay_core.formats.roles import ROLES
 from tokplay_core.parsing import decode_text, parse_json
+from tokplay_core.vision.processors import CONFIG_FILES, picture_setting
 
 # transformers writes 1e30 for "unknown", and takes any length above 1e20 to mean that.
 _NO_MAXIMUM = 1e20
@@ -48,6 +49,23 @@ def stop_settings(config: Mapping[str, Any], name: str) -> Settings:
         if ids := [it for it in listed if type(it) is int and it >= 0]:
             return {"stop_ids": ids, "stop_ids_file": name}
     return {}
+
+
+def picture_settings(files: Mapping[str, bytes], settings: Settings) -> Settings:
+    """From a model's files, by their usual names. `settings` are its tokenizer's."""
+    try:
+        configs = {name: read_object(files[name], name) for name in CONFIG_FILES if name in files}
+        if not (setting := picture_setting(configs, settings.get("chat_variables", {}))):
+            return {}
+        found: Settings = {"pictures": setting}
+        # A processor prefers this file to the tokenizer's template, which may know only text.
+        if (name := "chat_template.json") in files:
+            template = template_of(read_object(files[name], name), name)
+            if isinstance(template, str) and template != settings.get("chat_template"):
+                found["picture_chat_template"] = template
+    except TokplayError as error:  # The tokenizer works all the same on text.
+        return {"pictures": {"refusal": str(error)}}
+    return found
 
 
 def apply_tokenizer_config(settings: Settings, config: Mapping[str, Any], name: str) -> None:

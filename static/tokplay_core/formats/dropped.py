@@ -37,6 +37,14 @@ class _Files:
         found = sorted(self.identities.items())
         return [name for kind in kinds for name, identity in found if identity.kind == kind]
 
+    def by_usual_name(self) -> dict[str, bytes]:
+        """The JSON files, each under the name that its kind has in a model's folder."""
+        return {
+            f"{identity.kind.removeprefix('model_')}.json": self.data[name]
+            for name, identity in self.identities.items()
+            if not name.lower().endswith(".jinja")
+        }
+
     def refuse_stand_ins(self, *name_starts: str) -> None:
         """A failed download of one of these would change the result if it were passed over."""
         for name in self.named("stand-in"):
@@ -56,6 +64,9 @@ def read_dropped(files: dict[str, bytes], *, pattern: str | None = None) -> Expo
     export = _read_vocabulary(given, name, pattern)
     export["reference"] = {"library": _LIBRARY_BY_KIND[kind]}
     _read_companions(given, export["settings"])
+    export["settings"].update(
+        companions.picture_settings(given.by_usual_name(), export["settings"])
+    )
     if kind == "tekken" and "chat_template" in export["settings"]:
         # A template writes its control tokens as text.
         export["settings"]["split_special_tokens"] = False

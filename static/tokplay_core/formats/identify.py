@@ -60,6 +60,8 @@ _KINDS: dict[str, tuple[Use, str, str]] = {
     "model_config": ("other", "a model's config.json, which holds no vocabulary", _INSTEAD),
     "generation_config": ("other", "a model's settings for generating text", _INSTEAD),
     "sentence_config": ("other", "a sentence transformer's settings", _INSTEAD),
+    "preprocessor_config": ("other", "a model's settings for resizing pictures", _INSTEAD),
+    "processor_config": ("other", "a model's settings for the tokens of pictures", _INSTEAD),
     "weights_index": ("other", "an index of a model's weights", _INSTEAD),
     "weights": ("other", "a model's weights, not its tokenizer", _INSTEAD),
     "gguf": (
@@ -169,6 +171,8 @@ def _json_kind(name: str, text: str) -> str | None:
         return "tokenizer_config"
     if "generation_config" in name:
         return "generation_config"
+    if found := re.match("(pre)?processor_config", name):
+        return found[0]
     if is_vocab_json(members) and name == "added_tokens.json":
         return "special_tokens"
     # A vocabulary may hold any word, "unk_token" too.

@@ -9,7 +9,13 @@ from tokplay_core.parsing import decode_text
 from tokplay_core.work import Work
 
 # These are text, though not the kind that a drop is taken for.
-_JSON_KINDS = ("model_config", "generation_config", "weights_index")
+_JSON_KINDS = (
+    "model_config",
+    "preprocessor_config",
+    "processor_config",
+    "generation_config",
+    "weights_index",
+)
 
 
 def identities(files: list[BufferedReader]) -> Work[list[dict[str, str]]]:
