@@ -79,6 +79,7 @@ const METHODS = {
       addGenerationPrompt: BOOLEAN,
       continueFinalMessage: either(BOOLEAN, STRING),
       returnAssistantTokensMask: BOOLEAN,
+      sanitizeControlTokens: BOOLEAN,
       variables: OBJECT,
     },
   ],

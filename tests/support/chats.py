@@ -84,8 +84,12 @@ def expected_chat(library, messages, **options):
     encoded = library.apply_chat_template(messages, **options)
     wants_mask = options.pop("return_assistant_tokens_mask", False)
     text = library.apply_chat_template(messages, tokenize=False, **options)
-    mask = {"assistant_masks": encoded["assistant_masks"]} if wants_mask else {}
-    return {"text": text, "ids": encoded["input_ids"], **mask}
+    expected = {"text": text, "ids": encoded["input_ids"]}
+    if wants_mask:
+        masked = zip(encoded["input_ids"], encoded["assistant_masks"], strict=True)
+        expected["assistant_masks"] = encoded["assistant_masks"]
+        expected["labels"] = [token_id if bit else -100 for token_id, bit in masked]
+    return expected
 
 
 def reference_chats(library):

@@ -15,6 +15,7 @@
  * @property {{library: string, version?: string, revision?: string, source?: string}} reference
  * @property {string | null} preset
  * @property {boolean} hasChatTemplate
+ * @property {boolean} hasChatEstimate
  * @property {{processor?: string, refusal?: string} | null} [pictures] its rule for pictures
  * @property {number | null} modelMaxLength
  * @property {string[]} notes

@@ -61,7 +61,8 @@ export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer
       () => sort(files, zone),
     );
     if (!identities) return;
-    if (identities.some(({ use }) => use === "tokenizer")) return addTokenizer(files);
+    if (identities.some(({ use, kind }) => use === "tokenizer" && !zone?.alsoTakes?.includes(kind)))
+      return addTokenizer(files);
     // A box takes only text, but its tab may take more.
     if (zone && isBox(zone) && identities.every(({ use }) => use === "other")) zone = visibleZone();
     const usable = files.filter(
@@ -90,8 +91,8 @@ export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer
   };
 
   fileHandling.sort = sort;
-  fileHandling.read = (file) =>
-    feedback.run(`Reading ${file.name}`, (task) => readTextFile(engine, file, task));
+  fileHandling.read = (file, read = (text, task) => readTextFile(engine, text, task)) =>
+    feedback.run(`Reading ${file.name}`, (task) => read(file, task));
   onTextDrop(find("#input"), ([file]) => input.open(file));
   // While a tab loads, the last one is still on screen, and its text must not be replaced.
   onDrop(document.body, (files) => whenTabShows(() => sort(files, visibleZone())));

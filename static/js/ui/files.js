@@ -11,7 +11,7 @@ import { formatSize } from "./format.js";
  * @property {HTMLElement} element
  * @property {(files: File[]) => unknown} onFiles
  * @property {boolean} [many] whether it takes several at once
- * @property {string[]} [alsoTakes] kinds that are not text, such as "archive"
+ * @property {string[]} [alsoTakes] kinds that are not plain text, such as "archive"
  *
  * @typedef {object} Identity What tokplay_core.formats.identify gives.
  * @property {string} kind
@@ -30,7 +30,7 @@ const zones = new Map();
 export const fileHandling = {
   /** @type {(files: File[], zone?: Zone) => unknown} */
   sort: () => {},
-  /** @type {(file: File) => Promise<string | null>} */
+  /** @type {(file: File, read?: (file: File, task: Task) => Promise<string>) => Promise<string | null>} */
   read: async () => null,
 };
 

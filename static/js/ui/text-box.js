@@ -74,11 +74,12 @@ export function labelledBox(label, field, attributes) {
  * @param {Field<string>} field
  * @param {(text: string) => void} [onEdit]
  * @returns {(files: File[]) => Promise<void>}
+ * @param {Parameters<typeof fileHandling.read>[1]} [read] for a file that is not plain text
  */
-export function fileOpener(field, onEdit) {
+export function fileOpener(field, onEdit, read) {
   return async ([file]) => {
     const before = field.value;
-    const text = await fileHandling.read(file);
+    const text = await fileHandling.read(file, read);
     // A slow file must not replace what the visitor has done since.
     if (text === null || text === before || field.value !== before) return;
     workHistory.change(() => {

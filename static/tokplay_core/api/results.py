@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NotRequired, TypedDict
 
+from tokplay_core.chat.support import has_estimate
 from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding, with_none
 from tokplay_core.export.schema import PictureSetting
@@ -23,6 +24,7 @@ class Chat(TypedDict):
     text: str
     ids: list[int]
     assistant_masks: NotRequired[list[int]]
+    labels: NotRequired[list[int]]
     warnings: NotRequired[list[str]]
 
 
@@ -41,6 +43,7 @@ class Info(TypedDict):
     reference: dict[str, Any]
     preset: str | None
     hasChatTemplate: bool
+    hasChatEstimate: bool
     pictures: PictureSetting | None
     modelMaxLength: int | None
     notes: list[str]
@@ -76,6 +79,7 @@ def info_of(codec: Codec) -> Info:
         "preset": (export["preset"] or {}).get("name"),
         "hasChatTemplate": bool(codec.settings.get("chat_template")),
         "pictures": codec.settings.get("pictures"),
+        "hasChatEstimate": has_estimate(codec),
         "modelMaxLength": codec.settings.get("model_max_length"),
         "notes": [*export["notes"], *filter(None, [stand_in])],
     }

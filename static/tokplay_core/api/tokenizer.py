@@ -218,17 +218,19 @@ class Tokenizer:
         add_generation_prompt: bool | None = None,
         continue_final_message: bool | str = False,
         return_assistant_tokens_mask: bool = False,
+        sanitize_control_tokens: bool | None = None,
         **variables: Any,
     ) -> Chat:
         """The prompt that transformers' `apply_chat_template` makes of the messages.
 
-        The generation prompt is added unless it is turned off or the last message is continued.
+        Unless you choose, the generation prompt is added where the assistant is still to answer.
 
         >>> messages = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Yes?"}]
         >>> chat = smollm2.chat(messages, return_assistant_tokens_mask=True)
         >>> smollm2.decode(n for n, trained in zip(chat["ids"], chat["assistant_masks"]) if trained)
         'Yes?<|im_end|>'
         """
+        from tokplay_core.chat.keywords import refuse_near_misses, template_variables
         from tokplay_core.chat.messages import Conversation
         from tokplay_core.chat.prompt import Prompt
 
@@ -239,22 +241,24 @@ class Tokenizer:
             raise TokplayError(
                 f"continue_final_message and {other} cannot both be on. Turn one of them off."
             )
-        if add_generation_prompt is None:
-            add_generation_prompt = not continue_final_message
+        if sanitize_control_tokens is None and return_assistant_tokens_mask:
+            # As in transformers. Mistral's own library never lets a message spell one.
+            sanitize_control_tokens = self._codec.settings.get("chats_allow_special_tokens", False)
         key = continue_final_message if isinstance(continue_final_message, str) else "content"
         prompt = Prompt(
             self._codec,
-            Conversation(messages, tools, documents, variables),
+            Conversation(messages, tools, documents, template_variables(variables)),
             chat_template=chat_template,
             add_generation_prompt=add_generation_prompt,
             continued=key if continue_final_message else None,
-            may_sanitize=not return_assistant_tokens_mask,  # As in transformers.
+            sanitize=sanitize_control_tokens,
         )
+        refuse_near_misses(prompt.unread_variables)
         chat: Chat = {"text": prompt.text, "ids": prompt.encoding.ids.tolist()}
         if return_assistant_tokens_mask:
-            chat["assistant_masks"] = prompt.loss_mask
-        if prompt.losses:
-            chat["warnings"] = prompt.warnings
+            chat["assistant_masks"], chat["labels"] = prompt.loss_mask, prompt.labels
+        if warnings := prompt.warnings:
+            chat["warnings"] = warnings
         return chat
 
     def from_parts(self, parts: Sequence[Mapping[str, Any]]) -> str:

@@ -14,18 +14,12 @@ from tokplay_core.errors import TokplayError
 PER_MESSAGE, PER_NAME, PER_REPLY = 3, 1, 3
 
 _PLAIN_KEYS = ("role", "content", "name")
-# The id of <|endofprompt|> in cl100k_base and o200k_base. The older encodings had no chat models.
-_CHAT_ENCODINGS = (100276, 200018)
 
 
 class MessageCount(NamedTuple):
     role: str
     content: int
     tokens: int
-
-
-def has_estimate(tokenizer: Codec) -> bool:
-    return tokenizer.token_to_id("<|endofprompt|>") in _CHAT_ENCODINGS
 
 
 def estimate_messages(tokenizer: Codec, chat: Conversation) -> list[MessageCount]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -26,6 +27,10 @@ LOSSES = {
     "unread": 'There is no "content" in {}, and its other text is not in the prompt. Put the text '
     'under "content".',
 }
+_ESCAPED = (
+    "A tool call of {} has its arguments as JSON text, which this template writes as a quoted "
+    "string. Give them as an object."
+)
 _NOT_TEXT = ("role", "from", "name", "id", "type", "tool_call_id", "recipient", *REASONING_KEYS)
 _MOST_NAMED = 6
 _WORD = re.compile(r"</?\w+>|(\w+)")
@@ -64,6 +69,22 @@ def describe_losses(losses: Mapping[str, list[int]]) -> list[str]:
     return [LOSSES[kind].format(name_messages(numbers)) for kind, numbers in losses.items()]
 
 
+def describe_escaped_arguments(prompt: str, messages: Objects) -> list[str]:
+    """OpenAI's format has a call's arguments as JSON text, and many templates encode that again."""
+
+    def is_escaped(call: object) -> bool:
+        arguments = _function_of(call).get("arguments")
+        spellings = (json.dumps(arguments, ensure_ascii=only) for only in (False, True))
+        return isinstance(arguments, str) and any(each in prompt for each in spellings)
+
+    numbers = [
+        number
+        for number, message in enumerate(messages)
+        if isinstance(calls := message.get("tool_calls"), list) and any(map(is_escaped, calls))
+    ]
+    return [_ESCAPED.format(name_messages(numbers))] if numbers else []
+
+
 def name_messages(numbers: list[int]) -> str:
     """
     >>> name_messages([0, 2, 4])
@@ -81,7 +102,7 @@ def _lost_structure(message: Mapping[str, Any], turn: str) -> Iterator[str]:
     if content and isinstance(content, list) and repr(content) in turn:
         yield "list"
     if calls and isinstance(calls, list):
-        names = Counter(map(_called_name, calls))
+        names = Counter(str(_function_of(call).get("name", "")) for call in calls)
         if any(turn.count(name) < times for name, times in names.items()):
             yield "calls"
     elif content is None and "value" not in message:
@@ -90,9 +111,9 @@ def _lost_structure(message: Mapping[str, Any], turn: str) -> Iterator[str]:
             yield "unread"
 
 
-def _called_name(call: object) -> str:
+def _function_of(call: object) -> Mapping[str, Any]:
     function = call.get("function") or call if isinstance(call, Mapping) else None
-    return str(function.get("name", "")) if isinstance(function, Mapping) else ""
+    return function if isinstance(function, Mapping) else {}
 
 
 def _words(text: str) -> set[str]:

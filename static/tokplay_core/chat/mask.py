@@ -12,13 +12,14 @@ from tokplay_core.chat.render import Rendering
 from tokplay_core.chat.turns import Turn
 from tokplay_core.errors import TokplayError
 
+_ADD_MARKS = (
+    "Put {% generation %} and {% endgeneration %} around the assistant's part of the template."
+)
+
 
 class NoMaskError(TokplayError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"The loss mask cannot be derived: {reason}. Put {{% generation %}} and "
-            "{% endgeneration %} around the assistant's part of the template."
-        )
+    def __init__(self, reason: str, fix: str = _ADD_MARKS) -> None:
+        super().__init__(f"The loss mask cannot be derived: {reason}. {fix}")
 
 
 def derive_replies(rendering: Rendering, messages: Objects, frame: Frame | None) -> list[Turn]:

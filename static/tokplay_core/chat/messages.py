@@ -101,6 +101,16 @@ def role_of(message: Mapping[str, Any]) -> str:
     return "assistant" if role.lower() in ("assistant", "model", "chatbot") else role
 
 
+def is_request(messages: Objects) -> bool:
+    """Whether the assistant is still to answer."""
+    return role_of(messages[-1]) != "assistant"
+
+
+def is_trained(message: Mapping[str, Any]) -> bool:
+    """OpenAI turns a message's loss off with weight 0, and other trainers with loss or train."""
+    return all(message.get(key) != 0 for key in ("weight", "loss", "train"))
+
+
 def _speaker(message: Mapping[str, Any]) -> object:
     return message.get("from") if message.get("role") is None else message["role"]
 

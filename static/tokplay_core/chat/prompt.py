@@ -9,20 +9,23 @@ from typing import Literal, NamedTuple
 
 from tokplay_core.chat.content import Passage, find_passages
 from tokplay_core.chat.frames import Frame, learn_frame
-from tokplay_core.chat.losses import describe_losses, find_losses
+from tokplay_core.chat.losses import describe_escaped_arguments, describe_losses, find_losses
 from tokplay_core.chat.mask import NoMaskError, derive_replies
 from tokplay_core.chat.messages import (
     Conversation,
     Objects,
     check_conversation,
     from_sharegpt,
+    is_request,
+    is_trained,
     role_of,
 )
 from tokplay_core.chat.render import Rendering, choose_template, compiled, render, token_variables
 from tokplay_core.chat.sanitize import sanitized_encoding
 from tokplay_core.chat.turns import Span, Turn
+from tokplay_core.chat.variables import unread_variables
 from tokplay_core.codec import Codec
-from tokplay_core.encoding import Encoding
+from tokplay_core.encoding import IGNORED_LABEL, Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.lazy import lazy
 from tokplay_core.unicode.text import accept_text
@@ -47,12 +50,13 @@ class Prompt:
         chat: Conversation,
         *,
         chat_template: str | None = None,
-        add_generation_prompt: bool = False,
+        add_generation_prompt: bool | None = None,
         continued: str | None = None,
-        may_sanitize: bool = True,
+        sanitize: bool | None = None,
     ) -> None:
+        """Unless they are given, the generation prompt ends a request, and the config sanitizes."""
         settings = tokenizer.settings
-        self.source = choose_template(settings, chat_template, with_tools=chat.tools is not None)
+        self.source = choose_template(tokenizer, chat_template, with_tools=chat.tools is not None)
         check_conversation(chat)
         messages = chat.messages
         if any("from" in m for m in messages) and not _READS_SHAREGPT.search(self.source):
@@ -60,7 +64,10 @@ class Prompt:
         variables = {**token_variables(settings), **chat.variables}
         self.chat = chat._replace(messages=messages, variables=variables)
         self._tokenizer = tokenizer
-        self._sanitizes = may_sanitize and settings.get("sanitize_control_tokens")
+        self._sanitizes = settings.get("sanitize_control_tokens") if sanitize is None else sanitize
+        self._given_variables = chat.variables
+        if add_generation_prompt is None:
+            add_generation_prompt = is_request(messages) and not continued
         self._add_generation_prompt, self._continued = add_generation_prompt, continued
         self._rendering = self._render(self.chat)
         self.text = self._rendering.text
@@ -71,7 +78,8 @@ class Prompt:
             return sanitized_encoding(
                 self._tokenizer, self.source, self.chat, lambda chat: self._render(chat).text
             )
-        return self._tokenizer.encoding(self.text, add_special_tokens=False)
+        mode = "allow" if self._tokenizer.settings.get("chats_allow_special_tokens") else None
+        return self._tokenizer.encoding(self.text, add_special_tokens=False, special_tokens=mode)
 
     def token(self, position: int) -> str:
         return self._tokenizer.id_to_token(self.encoding.ids[position]) or ""
@@ -99,7 +107,19 @@ class Prompt:
 
     @property
     def warnings(self) -> list[str]:
-        return describe_losses(self.losses)
+        """All that was given, and that the model does not get as it was meant."""
+        unused = (
+            f"This template does not use {key}: the prompt is the same without them."
+            for key in ("tools", "documents")
+            if getattr(self.chat, key) and self.text_with(**{key: None}) == self.text
+        )
+        unread = (f'This template does not read "{name}".' for name in self.unread_variables)
+        escaped = describe_escaped_arguments(self.text, self.chat.messages)
+        return [*describe_losses(self.losses), *escaped, *unused, *unread]
+
+    @property
+    def unread_variables(self) -> list[str]:
+        return unread_variables(self.source, self._given_variables)
 
     @property
     def mask_is_derived(self) -> bool:
@@ -108,15 +128,33 @@ class Prompt:
     @lazy
     def loss_mask(self) -> list[int]:
         """1 for each token that is trained on. Raises NoMaskError if that cannot be known."""
-        if not self.mask_is_derived:
-            return self._mask(self._rendering.generated)
-        return self._mask((start, end) for _, start, end in self._replies)
+        if self.mask_is_derived:
+            return self._mask((start, end) for _, start, end in self._trained_replies)
+        mask = self._mask(self._rendering.generated)
+        if untrained := {n for n, it in enumerate(self.chat.messages) if not is_trained(it)}:
+            roles = list(map(role_of, self.chat.messages))
+            if any(roles[n] == "assistant" and n not in self._extents for n in untrained):
+                raise NoMaskError(
+                    "a turn is not to be trained on, but cannot be told from the others",
+                    "Make the template write each message in a loop over them.",
+                )
+            owned = zip(mask, self.owners, strict=True)
+            return [int(bit and owner not in untrained) for bit, owner in owned]
+        return mask
+
+    @property
+    def labels(self) -> list[int]:
+        """The loss mask as a trainer takes it."""
+        masked = zip(self.encoding.ids, self.loss_mask, strict=True)
+        return [token_id if bit else IGNORED_LABEL for token_id, bit in masked]
 
     @lazy
     def ends_of_turns(self) -> list[EndOfTurn]:
-        """One for each turn of the assistant; none if the template's turns cannot be told apart."""
+        """One for each trained turn; none if the template's turns cannot be told apart."""
         try:
-            last_tokens = {number: self._token_at(end - 1) for number, _, end in self._replies}
+            last_tokens = {
+                number: self._token_at(end - 1) for number, _, end in self._trained_replies
+            }
         except NoMaskError:
             return []
         return [
@@ -198,6 +236,10 @@ class Prompt:
         if self._frame is None or self._frame.closer:
             return replies
         return [self._through_next_token(reply, self._frame.header.strip()) for reply in replies]
+
+    @property
+    def _trained_replies(self) -> list[Turn]:
+        return [reply for reply in self._replies if is_trained(self.chat.messages[reply.message])]
 
     def _through_next_token(self, reply: Turn, header: str) -> Turn:
         """With no closer, as in GLM, the model ends its turn by writing the next one's opener."""

@@ -11,7 +11,9 @@ from tokplay_core.chat.hooks import BUDGET, RECORDER
 from tokplay_core.chat.memory import Budget
 from tokplay_core.chat.messages import REASONING_KEYS, Conversation, Message, tidy
 from tokplay_core.chat.sandbox import Program, RaisedError, compile_template
+from tokplay_core.chat.support import template_advice
 from tokplay_core.chat.turns import Recorder, Span, Turn
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.export.schema import Settings
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
@@ -28,9 +30,9 @@ class Rendering(NamedTuple):
     generated: list[Span]
 
 
-def choose_template(settings: Settings, given: str | None, *, with_tools: bool) -> str:
+def choose_template(tokenizer: Codec, given: str | None, *, with_tools: bool) -> str:
     """The source of the template that `given` names or is, else of the tokenizer's own."""
-    own = settings.get("chat_template")
+    own = tokenizer.settings.get("chat_template")
     if given is not None and not isinstance(given, str):
         raise TokplayError("chat_template must be a template's name or its text.")
     if own and isinstance(own, dict) and "{" not in (given or ""):
@@ -43,10 +45,7 @@ def choose_template(settings: Settings, given: str | None, *, with_tools: bool) 
             )
         return own[name]
     if given is None and not own:
-        raise TokplayError(
-            "This tokenizer has no chat template. Choose an instruction-tuned model's, add its "
-            "tokenizer_config.json or chat_template.jinja, or pass one as chat_template."
-        )
+        raise TokplayError(f"This tokenizer has no chat template. {template_advice(tokenizer)}")
     return str(own) if given is None else given
 
 

@@ -36,6 +36,8 @@ def sanitized_encoding(
         documents=_mark(chat.documents, control),
         variables={**chat.variables, **_mark(given, control)},
     )
+    if tokenizer.settings.get("chats_allow_special_tokens"):
+        return _as_in_mistral_common(tokenizer, render(marked), control)
     # A template may part the two marks. One alone is dropped, but still ends a piece.
     marks = f"{_OPEN}({_any_of(token['content'] for token in added)}){_CLOSE}|[{_OPEN}{_CLOSE}]"
     first, *pieces = re.split(marks, render(marked))
@@ -61,6 +63,23 @@ def sanitized_encoding(
         encoding.extend(Encoding(part.ids, starts, ends))
         at += len(piece)
     return encoding
+
+
+def _as_in_mistral_common(tokenizer: Codec, marked: str, control: str) -> Encoding:
+    """All that stands between two of the template's own tokens is one plain text."""
+    encoding, at = Encoding(), 0
+    for number, piece in enumerate(re.split(f"(?<!{_OPEN})({control})", marked)):
+        text, mode = _unmarked(piece), "allow" if number % 2 else "split"
+        part = tokenizer.encoding(text, add_special_tokens=False, special_tokens=mode)
+        encoding.extend(
+            Encoding(part.ids, map(at.__add__, part.starts), map(at.__add__, part.ends))
+        )
+        at += len(text)
+    return encoding
+
+
+def _unmarked(text: str) -> str:
+    return text.replace(_OPEN, "").replace(_CLOSE, "")
 
 
 def _control_tokens(tokenizer: Codec, source: str) -> list[str]:
@@ -96,8 +115,7 @@ def _any_of(tokens: Iterable[str]) -> str:
 
 def _mark(value: Any, control: str) -> Any:
     if isinstance(value, str):
-        unmarked = value.replace(_OPEN, "").replace(_CLOSE, "")
-        return re.sub(control, lambda token: _OPEN + token[0] + _CLOSE, unmarked)
+        return re.sub(control, lambda token: _OPEN + token[0] + _CLOSE, _unmarked(value))
     if isinstance(value, Mapping):
         return {key: _mark(item, control) for key, item in value.items()}
     if isinstance(value, list | tuple):

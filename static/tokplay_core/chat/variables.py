@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, Literal, TypedDict
 
-from jinja2 import nodes
+from jinja2 import meta, nodes
 
 from tokplay_core.chat.render import compiled
 from tokplay_core.chat.sandbox import environment
@@ -22,7 +22,7 @@ class Variable(TypedDict):
     """`values` are those that the template itself sets it to, or compares it with."""
 
     name: str
-    kind: Literal["switch", "text", "json"]
+    kind: Literal["switch", "text", "text or number", "json"]
     values: list[str]
 
 
@@ -41,6 +41,15 @@ def find_variables(source: str) -> list[Variable]:
         for name, found in uses.items()
         if name not in taken and found[0][0].ctx == "load"
     ]
+
+
+def unread_variables(source: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if name not in _read_names(source)]
+
+
+@lru_cache(maxsize=8)
+def _read_names(source: str) -> frozenset[str]:
+    return frozenset(meta.find_undeclared_variables(environment().parse(source)))
 
 
 def _names(node: nodes.Node) -> Iterator[_Use]:
@@ -63,8 +72,17 @@ def _describe(name: str, uses: list[_Use]) -> Variable:
         return {"name": name, "kind": "switch", "values": []}
     if not values and all(_is_condition(*use) for use in reads):
         return {"name": name, "kind": "switch", "values": []}
-    is_text = texts or any(isinstance(p, nodes.Output | nodes.Concat | nodes.Add) for _, p in reads)
-    return {"name": name, "kind": "text" if is_text else "json", "values": texts}
+    if texts or any(_is_added_to_text(parent) for _, parent in reads):
+        return {"name": name, "kind": "text", "values": texts}
+    is_written = any(isinstance(parent, nodes.Output | nodes.Concat) for _, parent in reads)
+    return {"name": name, "kind": "text or number" if is_written else "json", "values": []}
+
+
+def _is_added_to_text(parent: nodes.Node) -> bool:
+    return isinstance(parent, nodes.Add) and not any(
+        isinstance(side, nodes.Const) and isinstance(side.value, int | float)
+        for side in (parent.left, parent.right)
+    )
 
 
 def _is_condition(name: nodes.Name, parent: nodes.Node) -> bool:

@@ -10,8 +10,9 @@ from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tokplay_core.chat.estimate import estimate_messages, has_estimate
+from tokplay_core.chat.estimate import estimate_messages
 from tokplay_core.chat.messages import Conversation
+from tokplay_core.chat.support import has_estimate
 from tokplay_core.codec import Codec
 from tokplay_core.datasets.corpus import Batch, Contents
 from tokplay_core.datasets.rows import Row, message_texts, read_row

@@ -29,6 +29,7 @@ class Settings(TypedDict, total=False):
     sanitize_control_tokens: bool
     chat_control_tokens: list[str]
     split_special_tokens: bool
+    chats_allow_special_tokens: bool
     clean_up_spaces: bool
     padding_side: str
     truncation_side: str

@@ -102,6 +102,21 @@ def template_of(config: Mapping[str, Any], name: str) -> str | dict[str, str] | 
     raise TokplayError(f"The chat_template in {name} is not text. Fix or remove it.")
 
 
+def template_in_file(data: bytes, name: str) -> str:
+    """The template that a user points to: a .jinja file, or the one in a config."""
+    if name.lower().endswith(".json"):
+        found = template_of(read_object(data, name), name)
+        source = found.get("default") if isinstance(found, dict) else found
+    else:
+        source = decode_text(data, name)
+    if not source or "{" not in source or "\0" in source:
+        raise TokplayError(
+            f"{name} holds no chat template. Give a .jinja file, or a tokenizer_config.json "
+            "that has one."
+        )
+    return source
+
+
 def _is_named_template(entry: Any) -> bool:
     return isinstance(entry, dict) and all(
         isinstance(entry.get(key), str) for key in ("name", "template")

@@ -90,6 +90,9 @@ def tekken_export(tekken: Tekken) -> Export:
         "special_tokens": {START: {"id": START, "ids": [control_tokens[START]], "tokens": [START]}},
     }
     export["settings"]["split_special_tokens"] = True
+    # In a chat, the template writes control tokens, and the messages still cannot.
+    export["settings"]["chats_allow_special_tokens"] = True
+    export["settings"]["sanitize_control_tokens"] = True
     export["settings"]["model_input_names"] = ["input_ids", "attention_mask"]
     export["notes"].append(
         "As in Mistral's own library, text such as [INST] is plain text unless you allow "

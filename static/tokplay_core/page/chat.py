@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import compress
 from typing import Any
 
-from tokplay_core.chat.estimate import PER_REPLY, estimate_messages, has_estimate
+from tokplay_core.chat.estimate import PER_REPLY, estimate_messages
 from tokplay_core.chat.failures import TemplateFailedError
 from tokplay_core.chat.losses import name_messages
 from tokplay_core.chat.mask import NoMaskError
@@ -18,18 +18,23 @@ from tokplay_core.chat.messages import (
     EXTRA_KEYS,
     Conversation,
     from_sharegpt,
+    is_request,
     read_conversation,
     role_of,
 )
 from tokplay_core.chat.prompt import Prompt
 from tokplay_core.chat.render import choose_template, token_variables
+from tokplay_core.chat.support import has_estimate
 from tokplay_core.chat.variables import Variable, find_variables
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats.companions import template_in_file
 from tokplay_core.page.drawable import drawable
 from tokplay_core.parsing import parse_json
 
 _JSON_LINES = re.compile(r"\s*[\[{].*[\]}][ \r]*\n\s*[\[{]")
+_REWRITES = "This template rewrites the messages, so the content count is an estimate."
+_NUMBER_OR_QUOTED = re.compile(r'-?(0|[1-9][0-9]*)(\.[0-9]+)?|"[^"\\]*"')
 _OPEN_ENDED = "There is no loss mask while the last message is continued."
 
 
@@ -44,6 +49,10 @@ def outline(text: str, name: str = "The chat") -> dict[str, Any]:
     }
 
 
+def read_template(data: bytes, name: str) -> str:
+    return template_in_file(data, name)
+
+
 def describe_template(
     tokenizer: Codec, text: str, tools: str, template: str, template_name: str
 ) -> dict[str, Any]:
@@ -52,7 +61,7 @@ def describe_template(
     with suppress(TokplayError):  # `render` tells of it.
         name = template_name if template_name in names else None
         with_tools = bool(names) and _has_tools(text, tools)
-        source = choose_template(tokenizer.settings, name, with_tools=with_tools)
+        source = choose_template(tokenizer, name, with_tools=with_tools)
     with suppress(TokplayError):
         variables = _variables(tokenizer, template or source)
     return {"names": names, "source": source, "variables": variables}
@@ -67,7 +76,7 @@ def render(
     template: str = "",
     template_name: str = "",
     variables: Mapping[str, str] = {},
-    add_generation_prompt: bool = True,
+    add_generation_prompt: bool | None = None,
     continue_final_message: bool = False,
 ) -> dict[str, Any] | None:
     """A template's failure is an answer, since it comes with a line."""
@@ -80,13 +89,13 @@ def render(
     edited = f"{{##}}{template}" if template and "{" not in template else template
     given = edited or (template_name if template_name in _names(tokenizer) else None)
     try:
-        source = choose_template(tokenizer.settings, given, with_tools=chat.tools is not None)
+        source = choose_template(tokenizer, given, with_tools=chat.tools is not None)
         chat, more = _with_typed(chat, variables, _variables(tokenizer, source))
         prompt = Prompt(
             tokenizer,
             chat,
             chat_template=given,
-            add_generation_prompt=add_generation_prompt and not continue_final_message,
+            add_generation_prompt=False if continue_final_message else add_generation_prompt,
             continued="content" if continue_final_message else None,
         )
     except TemplateFailedError as error:
@@ -100,9 +109,10 @@ def render(
             "content": prompt.content_mask,
             "owners": prompt.owners,
             "mask": mask,
+            "isRequest": is_request(chat.messages),
         },
         "rows": _rows(prompt, mask.get("trained", [])),
-        "notes": [*prompt.warnings, *notes, *more, *_unused_inputs(prompt)],
+        "notes": [*prompt.warnings, *notes, *more, *[_REWRITES] * (not prompt.content_is_exact)],
     }
 
 
@@ -157,28 +167,20 @@ def _with_typed(
         if name in values:
             notes.append(f"The chat's JSON sets {name} to {json.dumps(values[name])}.")
         elif text:
-            values[name] = text if variable["kind"] == "text" else _json_or_text(text, name)
+            values[name] = _typed_value(text, variable)
     return chat._replace(variables=values), notes
 
 
-def _json_or_text(text: str, name: str) -> Any:
+def _typed_value(text: str, variable: Variable) -> Any:
+    kind = variable["kind"]
+    if kind == "text" or (kind == "text or number" and not _NUMBER_OR_QUOTED.fullmatch(text)):
+        return text
     try:
-        return parse_json(text, f"The value of {name}")
+        return parse_json(text, f"The value of {variable['name']}")
     except TokplayError:
         if text.lstrip().startswith(("[", "{")):
             raise
         return text
-
-
-def _unused_inputs(prompt: Prompt) -> list[str]:
-    notes = [
-        f"This template does not use {key}: the prompt is the same without them."
-        for key in ("tools", "documents")
-        if getattr(prompt.chat, key) and prompt.text_with(**{key: None}) == prompt.text
-    ]
-    if not prompt.content_is_exact:
-        notes.append("This template rewrites the messages, so the content count is an estimate.")
-    return notes
 
 
 def _rows(prompt: Prompt, mask: Iterable[object]) -> list[dict[str, Any]]:
@@ -204,6 +206,7 @@ def _describe_mask(prompt: Prompt) -> dict[str, Any]:
         ends.setdefault((state, token), []).append(message)
     return {
         "trained": trained,
+        "labels": prompt.labels,
         "derived": prompt.mask_is_derived,
         "ends": [
             {"state": state, "token": token, "messages": name_messages(messages)}

@@ -86,7 +86,6 @@ def test_the_editor_by_keyboard_and_its_link(screen, panel):
     panel.get_by_label("Move message 3 up").press("Enter")
     expect(panel.get_by_label("Move message 2 up")).to_be_focused()
     panel.get_by_label("Remove message 1").press("Enter")
-    panel.get_by_label("Add generation prompt").uncheck()
     messages = [{"role": "user", "content": "Three"}, {"role": "assistant", "content": "Two"}]
     expect_prompt(panel, messages, add_generation_prompt=False)
 
@@ -101,7 +100,7 @@ def test_the_editor_by_keyboard_and_its_link(screen, panel):
 )
 def test_a_file_as_people_save_it(screen, panel, encoding, chat):
     text = json.dumps(chat, indent=1, ensure_ascii=False).replace("\n", "\r\n")
-    panel.locator("[type=file]").set_input_files(upload("chat.json", text.encode(encoding)))
+    panel.locator("[type=file]").first.set_input_files(upload("chat.json", text.encode(encoding)))
     expect_prompt(panel, MESSAGES)
     drop(screen, "#panel-chat .input-column", "notes.json", '{"title": "x"}')
     expect(panel.get_by_role("alert")).to_contain_text("notes.json holds no list of messages")
@@ -133,7 +132,7 @@ def test_tools_go_with_their_chat_and_a_removal_is_undone(screen, panel):
     expect_prompt(panel, MESSAGES, tools=tools, chat_template=template)
     panel.get_by_role("radio", name="JSON").check()
     box.fill(json.dumps(TWO_ROUNDS))
-    expect_prompt(panel, TWO_ROUNDS, chat_template=template)
+    expect_prompt(panel, TWO_ROUNDS, chat_template=template, add_generation_prompt=False)
 
     panel.get_by_role("radio", name="Messages").check()
     expect(panel.get_by_label("Content of message 4")).to_be_editable()
@@ -141,7 +140,7 @@ def test_tools_go_with_their_chat_and_a_removal_is_undone(screen, panel):
     expect_prompt(panel, TWO_ROUNDS[1:], chat_template=template)
     screen.keyboard.press("Control+z")
     expect(panel.get_by_label("Content of message 4")).to_have_value("Well,")
-    expect_prompt(panel, TWO_ROUNDS, chat_template=template)
+    expect_prompt(panel, TWO_ROUNDS, chat_template=template, add_generation_prompt=False)
 
 
 def test_the_loss_mask_and_the_messages_counts(screen, panel):
@@ -285,3 +284,44 @@ def test_a_visitors_own_template(page, site):
     expect(page.get_by_label("Decoded text")).to_contain_text("Hello")  # the example has arrived
     page.get_by_role("textbox", name="Ids").fill(str(ids))
     expect(page.get_by_label("Decoded text")).to_have_text(small_bpe().decode(ids, False))
+
+
+def test_a_finished_chat_gets_no_generation_prompt_unless_it_is_chosen(screen, panel):
+    chat = {"tool": "chat", "tokenizer": "smollm2", "chat.messages": json.dumps(TWO_ROUNDS)}
+    box = panel.get_by_label("Add generation prompt")
+    follow_link(screen, **chat)
+    expect_prompt(panel, TWO_ROUNDS, add_generation_prompt=False)
+    expect(box).not_to_be_checked()
+    box.check()
+    reopen_by_link(screen)
+    expect_prompt(panel, TWO_ROUNDS)
+    follow_link(screen, **chat)
+    expect(box).not_to_be_checked()
+    follow_link(screen, **chat, **{"chat.addGenerationPrompt": "1"})
+    expect_prompt(panel, TWO_ROUNDS)
+
+
+def test_a_templates_file_a_typed_number_and_the_labels(screen, panel):
+    template = "{{ budget + 1 if budget }}" + MARKED
+    follow_link(
+        screen, tool="chat", tokenizer="smollm2", **{"chat.messages": json.dumps(TWO_ROUNDS)}
+    )
+    panel.locator("summary", has_text="Template").click()
+    picker = panel.get_by_label("Open a template…")
+    picker.set_input_files(upload("config.json", b'{"model_type": "llama"}'))
+    expect(screen.get_by_role("alert")).to_contain_text("config.json holds no chat template")
+    drop(screen, "#panel-chat .template-source", "chat_template.jinja", MARKED)
+    expect_prompt(panel, TWO_ROUNDS, chat_template=MARKED)
+    config = json.dumps({"chat_template": template}).encode()
+    picker.set_input_files(upload("tokenizer_config.json", config))
+    panel.get_by_label("budget", exact=True).fill("41")
+    options = {"chat_template": template, "budget": 41}
+    assert expect_prompt(panel, TWO_ROUNDS, **options).startswith("42")
+    panel.get_by_role("button", name="Copy input_ids and labels").click()
+    expected = expected_chat(
+        reference("smollm2"), TWO_ROUNDS, return_assistant_tokens_mask=True, **options
+    )
+    assert json.loads(clipboard(screen)) == {
+        "input_ids": expected["ids"],
+        "labels": expected["labels"],
+    }

@@ -8,7 +8,7 @@ from tests.support.chats import DOCUMENTS, TWO_ROUNDS, byte_pair, trl_templates
 from tests.support.codecs import load_codec
 from tests.support.screen import reference
 from tests.support.vocabularies import family_folder
-from tokplay_core.chat.estimate import has_estimate
+from tokplay_core.chat.support import has_estimate
 from tokplay_core.errors import TokplayError
 from tokplay_core.page.chat import describe_template, outline, render
 
@@ -46,8 +46,8 @@ def text_of(answer):
 def test_the_prompt_is_the_references_and_headers_are_not_content(smollm2):
     answer = render(smollm2, json.dumps(MESSAGES))
     apply = reference("smollm2").apply_chat_template
-    text = apply(MESSAGES, add_generation_prompt=True, tokenize=False)
-    ids = apply(MESSAGES, add_generation_prompt=True)["input_ids"]
+    text = apply(MESSAGES, tokenize=False)
+    ids = apply(MESSAGES)["input_ids"]
     assert (text_of(answer), answer["prompt"]["tokens"]["ids"]) == (text, ids)
     assert content_of(answer) == [
         (text.index("user<|im_end|>"), "user"),
@@ -140,6 +140,9 @@ def test_typed_variables_take_the_type_that_the_template_reads(with_template):
     template = "{% if loud %}!{% endif %}{{ date + '' }}{{ items | list }}{{ limit > 1 }}{{ set }}"
     typed = {"loud": "false", "date": "2024", "items": '["a"]', "limit": "2", "set": "b", "x": "y"}
     values = {"loud": False, "date": "2024", "items": ["a"], "limit": 2, "set": "a"}
+    template += "{{ budget }}{{ budget * 2 }}{{ code }}{{ code * 2 }}"
+    typed |= {"budget": "512", "code": '"7"'}
+    values |= {"budget": 512, "code": "7"}
     chat = json.dumps({"messages": MESSAGES, "chat_template_kwargs": {"set": "a"}})
     answer = render(with_template(template), chat, variables=typed)
     apply = reference("smollm2").apply_chat_template

@@ -51,7 +51,11 @@ export function answerColumn(context, result, editedNotice) {
   const copyMask = copyResultButton(result, "Copy mask", ({ prompt }) => {
     return `[${prompt?.mask.trained?.join(", ")}]`;
   });
-  const mask = el("section", { class: "card mask", "aria-label": "Loss mask" }, maskText, copyMask);
+  const copyLabels = copyResultButton(result, "Copy input_ids and labels", ({ prompt }) =>
+    JSON.stringify({ input_ids: prompt?.tokens.ids, labels: prompt?.mask.labels }),
+  );
+  const copies = el("div", { class: "row" }, copyLabels, copyMask);
+  const mask = el("section", { class: "card mask", "aria-label": "Loss mask" }, maskText, copies);
   const choice = el("div", { class: "row" }, segmented("Highlight", highlight, HIGHLIGHTS), legend);
   const drawnPrompt = el("div", { class: "stack" }, card.elements, choice, mask);
   const table = el("div", { class: "card" });
@@ -74,7 +78,7 @@ export function answerColumn(context, result, editedNotice) {
     estimate.hidden = !answer || Boolean(prompt);
     drawnPrompt.hidden = !estimate.hidden;
     mask.hidden = !prompt;
-    copyMask.hidden = !prompt?.mask.trained;
+    copies.hidden = !prompt?.mask.trained;
     fill(maskText, prompt && describeMask(prompt.mask));
     table.hidden = !answer;
     fill(table, answer && messageTable(answer));

@@ -1,7 +1,7 @@
 /** The Chat tab: messages as the prompt that the model's own template makes of them. */
 
-import { checkbox, segmented } from "../../ui/controls.js";
-import { el, fill, find } from "../../ui/dom.js";
+import { segmented } from "../../ui/controls.js";
+import { el, fill } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
 import { readTextFile } from "../../ui/files.js";
 import { unfoldWhen } from "../../ui/folds.js";
@@ -11,6 +11,7 @@ import { tokenizerOffer } from "../../ui/offer.js";
 import { textBox } from "../../ui/text-box.js";
 import { answerColumn, summarize } from "./answer.js";
 import { messageEditor } from "./editor.js";
+import { CHOSEN_ENDING, endings } from "./endings.js";
 import { EXAMPLES } from "./examples.js";
 import { templateEditor } from "./template.js";
 import { typedValues, variableControls } from "./variables.js";
@@ -25,8 +26,6 @@ import { typedValues, variableControls } from "./variables.js";
  */
 
 const MODES = { messages: "Messages", json: "JSON" };
-/** The sizes of cl100k_base and o200k_base, for which OpenAI publishes a count of messages. */
-const ESTIMATED_SIZES = [100_256, 199_998];
 
 /**
  * @param {HTMLElement} panel
@@ -37,7 +36,7 @@ export function mount(panel, context) {
   const { used, offer } = chooseTokenizer(panel, context, fields.template);
   const ownContext = { ...context, tokenizer: used };
   // An edited template belongs with the tokenizer on screen, even if that only stood in.
-  const template = templateEditor(fields, () => context.tokenizer.set(used.value));
+  const template = templateEditor(context.engine, fields, () => context.tokenizer.set(used.value));
   const variables = variableControls(fields.variables);
 
   /** @param {Partial<TemplateFacts>} facts */
@@ -59,7 +58,8 @@ function fieldsOf({ field }) {
     messages: field("messages", EXAMPLES.Conversation[0]),
     tools: field("tools", ""),
     documents: field("documents", ""),
-    generate: field("addGenerationPrompt", true),
+    generate: field("addGenerationPrompt", "", Object.keys(CHOSEN_ENDING)),
+    isRequest: new Field(true),
     continued: field("continueFinalMessage", false),
     mode: field("mode", "messages", Object.keys(MODES)),
     template: workHistory.track(field("template", "")),
@@ -70,9 +70,7 @@ function fieldsOf({ field }) {
 }
 
 /** @param {Entry} entry */
-const canCount = ({ info }) =>
-  info.hasChatTemplate ||
-  (info.reference.library === "tiktoken" && ESTIMATED_SIZES.includes(info.baseVocabSize));
+const canCount = ({ info }) => info.hasChatTemplate || info.hasChatEstimate;
 
 /**
  * The chosen tokenizer, or one that stands in while there is no template to use with it.
@@ -116,22 +114,25 @@ function describeTemplate({ engine, tokenizer, result }, fields) {
  * @returns {Result<Answer>}
  */
 function renderChat({ engine, tokenizer, result }, fields) {
-  const { tools, documents, template, templateName, variables, failedLine } = fields;
+  const { tools, documents, template, templateName, variables, generate, failedLine } = fields;
   const given = {
     text: fields.messages,
     tools,
     documents,
     template,
     templateName,
-    addGenerationPrompt: fields.generate,
     continueFinalMessage: fields.continued,
   };
   const rendered = result({
     label: "Rendering the chat",
-    inputs: [tokenizer, variables, ...Object.values(given)],
+    inputs: [tokenizer, variables, generate, ...Object.values(given)],
     ask: async (task) => {
       if (!template.value && !canCount(engine.entry(tokenizer.value))) return null;
-      const args = { ...valuesOf(given), variables: typedValues(variables.value) };
+      const args = {
+        ...valuesOf(given),
+        variables: typedValues(variables.value),
+        addGenerationPrompt: CHOSEN_ENDING[generate.value],
+      };
       const answer = await engine.tool("chat.render", [tokenizer.value], args, task);
       if (!answer?.error) return answer;
       task.signal.throwIfAborted();
@@ -141,6 +142,7 @@ function renderChat({ engine, tokenizer, result }, fields) {
     summary: summarize,
   });
   rendered.onChange(() => rendered.status === "failed" || failedLine.set(0));
+  rendered.watch((answer) => answer?.prompt && fields.isRequest.set(answer.prompt.isRequest));
   return rendered;
 }
 
@@ -157,7 +159,7 @@ function valuesOf(fields) {
  */
 function chatInput(context, fields, variables, template) {
   const { engine } = context;
-  const { messages, tools, documents, generate, continued, mode } = fields;
+  const { messages, tools, documents, mode } = fields;
   const cards = messageEditor(context, fields);
   const placeholder = '[{"role": "user", "content": "Hi"}]';
   const raw = textBox(messages, { "aria-label": "Chat as JSON", placeholder }).element;
@@ -178,28 +180,13 @@ function chatInput(context, fields, variables, template) {
       el("div", { class: "row" }, segmented("Edit as", mode, MODES)),
       cards,
       raw,
-      el("div", { class: "row endings" }, endings(generate, continued)),
+      el("div", { class: "row endings" }, endings(fields)),
       variables,
       foldedBox("Tools", tools, "A JSON list of schemas"),
       foldedBox("Documents", documents, '[{"title": "…", "text": "…"}]'),
       template,
     ],
   });
-}
-
-/**
- * A prompt ends in one of these ways at most, so ticking one unticks the other.
- * @param {Field<boolean>} generate
- * @param {Field<boolean>} continued
- */
-function endings(generate, continued) {
-  const boxes = [
-    checkbox("Add generation prompt", generate),
-    checkbox("Continue last message", continued),
-  ];
-  find("input", HTMLElement, boxes[0]).addEventListener("input", () => continued.set(false));
-  continued.watch((on) => on && generate.set(false));
-  return boxes;
 }
 
 /**

@@ -7,7 +7,7 @@ import { formatNumber, plural } from "../../ui/format.js";
 
 const DERIVED =
   "Derived by tokplay: the template has no {% generation %} tag, so transformers gives all zeros.";
-const MARKED = "As the template's {% generation %} tags mark it, and as transformers gives it.";
+const MARKED = "As the template's {% generation %} tags mark it.";
 
 /** @param {Mask} mask */
 export function describeMask({ trained, derived, ends = [], refusal }) {
@@ -16,7 +16,7 @@ export function describeMask({ trained, derived, ends = [], refusal }) {
   const share = `${formatNumber(count)} of ${plural(trained.length, "token")} trained on.`;
   const title = el("strong", {}, derived ? "Loss mask (derived): " : "Loss mask: ");
   return [
-    el("p", {}, title, share, derived && !count && " The chat has no assistant turn."),
+    el("p", {}, title, share, derived && !count && " The chat has no assistant turn to train on."),
     ...ends.map((end) => describeEnd(end, ends.length > 1)),
     el("p", { class: "muted hint" }, derived ? DERIVED : MARKED),
   ];

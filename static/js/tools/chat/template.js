@@ -1,9 +1,10 @@
 import { button, select } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
+import { fileButton, onTextDrop } from "../../ui/files.js";
 import { unfoldWhen } from "../../ui/folds.js";
 import { workHistory } from "../../ui/history.js";
-import { textBox } from "../../ui/text-box.js";
+import { fileOpener, textBox } from "../../ui/text-box.js";
 
 /** @import { TemplateFacts } from "./types.js" */
 
@@ -13,25 +14,29 @@ const LONGEST_QUOTE = 160;
 
 /**
  * The template in use, to read and to edit.
+ * @param {import("../../engine/engine.js").Engine} engine
  * @param {object} fields
  * @param {Field<string>} fields.template the edited template, or ""
  * @param {Field<string>} fields.templateName which of the tokenizer's, or "" for the usual choice
  * @param {Field<number>} fields.failedLine or 0
  * @param {() => void} beforeEdit
  */
-export function templateEditor({ template, templateName, failedLine }, beforeEdit) {
+export function templateEditor(engine, { template, templateName, failedLine }, beforeEdit) {
   let own = "";
   const shown = new Field("");
   const placeholder = "{% for message in messages %}…{% endfor %}";
-  const { element: editor, box } = textBox(
-    shown,
-    { "aria-label": "Chat template", placeholder, class: "template-source" },
-    (text) => {
-      const edited = text === own ? "" : text || EMPTIED;
-      beforeEdit();
-      template.set(edited);
-    },
+  /** @param {string} text */
+  const onEdit = (text) => {
+    const edited = text === own ? "" : text || EMPTIED;
+    beforeEdit();
+    template.set(edited);
+  };
+  const attributes = { "aria-label": "Chat template", placeholder, class: "template-source" };
+  const { element: editor, box } = textBox(shown, attributes, onEdit);
+  const open = fileOpener(shown, onEdit, (file, task) =>
+    engine.tool("chat.read_template", [], { data: file, name: file.name }, task),
   );
+  onTextDrop(box, open, { alsoTakes: ["chat_template", "tokenizer_config"] });
   const sync = () => {
     if (template.value !== EMPTIED || shown.value) shown.set(template.value || own);
   };
@@ -43,7 +48,13 @@ export function templateEditor({ template, templateName, failedLine }, beforeEdi
     "details",
     { class: "fold" },
     el("summary", {}, "Template", mark),
-    el("div", { class: "stack" }, editor, failure, el("div", { class: "row" }, resetButton, names)),
+    el(
+      "div",
+      { class: "stack" },
+      editor,
+      failure,
+      el("div", { class: "row" }, fileButton("Open a template…", open), resetButton, names),
+    ),
   );
   const notice = el(
     "p",

@@ -2,7 +2,7 @@
 
 /** @import { Tokens } from "../../ui/tokens/layout.js" */
 
-/** @typedef {{name: string, kind: "switch" | "text" | "json", values: string[]}} Variable */
+/** @typedef {{name: string, kind: "switch" | "text" | "text or number" | "json", values: string[]}} Variable */
 
 /**
  * @typedef {object} TemplateFacts
@@ -14,6 +14,7 @@
 /**
  * @typedef {object} Mask Either `trained` or `refusal` is set.
  * @property {number[]} [trained] 1 or 0 for each token
+ * @property {number[]} [labels] each token's id, or -100
  * @property {boolean} [derived]
  * @property {{state: "trained" | "masked" | "missing", token: string, messages: string}[]} [ends]
  * @property {string} [refusal]
@@ -25,6 +26,7 @@
  * @property {number[]} content 1 for each token that holds a message's own words
  * @property {(number | null)[]} owners the message of each token
  * @property {Mask} mask
+ * @property {boolean} isRequest whether the assistant is still to answer
  */
 
 /**
