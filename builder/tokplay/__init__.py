@@ -10,6 +10,7 @@ _MODULES = {
     "Tokenizer": "tokenizer",
     "build": "build",
     "load": "tokenizer",
+    "verify": "verify",
 }
 __all__ = ["TokplayError", *_MODULES]
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from tokplay.api.build import build as build
     from tokplay.api.tokenizer import Tokenizer as Tokenizer
     from tokplay.api.tokenizer import load as load
+    from tokplay.api.verify import verify as verify
 
     __version__: str
 else:

@@ -138,3 +138,13 @@ def test_a_template_that_passes_the_limits_is_not_run_by_the_reference(monkeypat
     asked = []
     monkeypatch.setattr(AutoTokenizer, "chat", lambda *_, **__: asked.append(True))
     assert (check_chats(core, AutoTokenizer(library, "chat")), asked) == (0, [])
+
+
+def test_the_function_returns_what_the_command_prints(file, capsys):
+    result = tokplay.verify([file, "absent.json"])
+    assert capsys.readouterr().out == ""
+    statuses = {name: each["status"] for name, each in result["tokenizers"].items()}
+    assert (result["passed"], statuses) == (False, {"small": "passed", "absent": "failed"})
+    printed = invoke("verify", file, "absent.json", "--json")
+    assert (printed.exit_code, json.loads(printed.stdout)) == (1, result)
+    assert tokplay.verify(file)["passed"]

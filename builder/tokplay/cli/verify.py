@@ -1,11 +1,15 @@
 """`tokplay verify`"""
 
+import json
 from pathlib import Path
 
 import click
 
+import tokplay
 from tokplay.cli.options import config_option, field_option
 from tokplay_core.errors import TokplayError
+
+_LEADS = {"passed": "", "skipped": "skipped. ", "failed": "FAILED. "}
 
 
 @click.command()
@@ -19,42 +23,26 @@ from tokplay_core.errors import TokplayError
     help="Check the texts of this file or folder too. May be repeated.",
 )
 @field_option
+@click.option("--json", "as_json", is_flag=True, help='Print {"passed", "tokenizers"}.')
 @config_option
 def verify(
     sources: tuple[str, ...],
     corpora: tuple[Path, ...],
     fields: tuple[str, ...],
+    as_json: bool,
     config_path: Path | None,
 ) -> None:
     """Check tokplay's results against each tokenizer's reference library."""
-    from tokplay.config import load_config
-    from tokplay.exporting import start_jobs
-    from tokplay.sources import SourceUnavailableError, resolve_sources
     from tokplay.support.console import echo
-    from tokplay.verification.cases import corpus_texts
 
-    config = load_config(config_path)
-    texts = [example.text for example in config.example]
-    texts += corpus_texts(corpora, fields)
-
-    passed = failed = 0
-    resolved = resolve_sources(sources, config)
-    for source, started in zip(resolved, start_jobs(resolved, refresh=False), strict=True):
-        try:
-            job = started.get()
-            exported = job.export()
-            cases = job.prove(exported, texts)["cases"]  # Now, whatever was proved before.
-        except TokplayError as error:
-            if source.optional and isinstance(error, SourceUnavailableError):
-                echo(f"{source.id}: skipped. {error}")
-            else:
-                failed += 1
-                echo(f"{source.id}: FAILED. {error}")
-        else:
-            passed += 1
-            reference = "{library} {version}".format_map(exported.info["reference"])
-            echo(f"{source.id}: equals {reference} on {cases:,} texts")
-    if failed:
-        raise TokplayError(f"Verification failed for {failed} of {passed + failed} tokenizers.")
-    if not passed:
-        raise TokplayError("Nothing was verified: every tokenizer was skipped.")
+    result = tokplay.verify(sources, corpus=corpora, fields=fields, config=config_path)
+    outcomes = result["tokenizers"]
+    lines = (f"{name}: {_LEADS[it['status']]}{it['message']}" for name, it in outcomes.items())
+    echo(json.dumps(result) if as_json else "\n".join(lines))
+    tried = [it["status"] for it in outcomes.values() if it["status"] != "skipped"]
+    if not result["passed"]:
+        raise TokplayError(
+            f"Verification failed for {tried.count('failed')} of {len(tried)} tokenizers."
+            if tried
+            else "Nothing was verified: every tokenizer was skipped."
+        )

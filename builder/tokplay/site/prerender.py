@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tokplay_core.codec import Codec
+from tokplay_core.unicode.conjuncts import forms_conjunct
 
 TINTS = 6
 _SPACED = re.compile(r" [^ \n]{1,24}")
-_VIRAMAS = "\u094d\u09cd\u0a4d\u0acd\u0b4d\u0c4d\u0ccd\u0d4d\u0dca\u1039\u17d2"
 _JOINS_BACK = re.compile(
     "[\u200c\u200d\u0e33\u0eb3\u1160-\u11ff\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
 )
@@ -169,4 +169,4 @@ def _is_inside_cluster(text: str, at: int) -> bool:
         return category[0] == "L" or category == "So"
     if after in _FLAG_HALVES:
         return (at - len(text[:at].rstrip(_FLAG_HALVES))) % 2 == 1
-    return before in _VIRAMAS and category[0] == "L"
+    return forms_conjunct(before, after)

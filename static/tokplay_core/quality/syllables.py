@@ -5,16 +5,13 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from functools import cache
-from unicodedata import combining
 
 from tokplay_core.decoding.vocabulary import Vocabulary
 from tokplay_core.encoding import Encoding
+from tokplay_core.unicode.conjuncts import forms_conjunct
 from tokplay_core.unicode.graphemes import is_boundary
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^A-Za-z]*")
-_VIRAMA_CLASS = 9
-# Tamil's pulli, Sinhala's al-lakuna and Burmese asat close a syllable, and form no conjunct.
-_CLOSING_VIRAMAS = "\u0bcd\u0dca\u103a"
 
 
 def cuts_inside_syllables(vocabulary: Vocabulary, text: str, encoding: Encoding) -> int:
@@ -36,8 +33,6 @@ def cuts_inside_syllables(vocabulary: Vocabulary, text: str, encoding: Encoding)
 
 
 def _is_inside_syllable(text: str, index: int) -> bool:
-    """Unicode's clusters end at the virama in some scripts, Kannada among them; syllables go on."""
     if not index or (before := text[index - 1]).isspace():
         return False
-    joins = combining(before) == _VIRAMA_CLASS and before not in _CLOSING_VIRAMAS
-    return (joins and text[index].isalpha()) or not is_boundary(text, index)
+    return forms_conjunct(before, text[index]) or not is_boundary(text, index)

@@ -2,11 +2,13 @@
 
 import random
 import re
+import sys
 from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
 
+from scripts.write_viramas import TABLE, table_source
 from tests.support.codecs import load_codec
 from tests.support.screen import drawn_ids, expect_counts, follow_link, reference, with_module
 from tests.support.texts import reported_inputs
@@ -106,7 +108,7 @@ def test_neighbours_differ_and_an_edit_keeps_the_other_colours(screen):
 
 @pytest.mark.parametrize("name", ["gpt2", "t5", "florence-2"])
 def test_the_build_draws_what_the_browser_draws(screen, name):
-    text = " ".join([*SHAPED, " a  b\r\n\u200b\x07 لا <mask> e\u0301 "])
+    text = " ".join([*SHAPED, "ශ්‍රී ලංකාවේ ක්ක தமிழ்நாடு ᬓ᭄ᬱ", " a  b\r\n\u200b\x07 لا <mask> e\u0301 "])
     follow_link(screen, tokenizer=name, text=text)
     tokenizer = load_codec(name)
     built = [
@@ -208,3 +210,9 @@ def test_a_list_of_uneven_items_scrolls_without_a_jump(screen):
         "last": 999_999,
         "shrunk": [0, 1, 2],
     }
+
+
+def test_the_pages_viramas_are_the_cores():
+    """A newer Python may know more of them."""
+    stored, current = (set(re.findall(r"u\{\w+", it)) for it in (TABLE.read_text(), table_source()))
+    assert stored == current or (stored < current and sys.version_info >= (3, 12))

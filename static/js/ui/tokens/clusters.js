@@ -1,9 +1,10 @@
 /**
  * Where a font draws several characters as one shape. Intl.Segmenter will not do: it cuts Kannada
- * conjuncts at the virama. builder/tokplay/site/prerender.py holds the same rule.
+ * conjuncts at the virama. builder/tokplay/site/prerender.py draws the same shapes.
  */
 
-const VIRAMA = String.raw`[\u094D\u09CD\u0A4D\u0ACD\u0B4D\u0C4D\u0CCD\u0D4D\u0DCA\u1039\u17D2]`;
+import { VIRAMA } from "./viramas.js";
+
 const FLAG_HALF = String.raw`[\u{1F1E6}-\u{1F1FF}]`;
 const JOINED = new RegExp(
   [
