@@ -9,6 +9,8 @@ from tokplay_core.errors import TokplayError as TokplayError
 _MODULES = {
     "Tokenizer": "tokenizer",
     "build": "build",
+    "check": "check",
+    "diff": "diff",
     "load": "tokenizer",
     "verify": "verify",
 }
@@ -16,6 +18,8 @@ __all__ = ["TokplayError", *_MODULES]
 
 if TYPE_CHECKING:
     from tokplay.api.build import build as build
+    from tokplay.api.check import check as check
+    from tokplay.api.diff import diff as diff
     from tokplay.api.tokenizer import Tokenizer as Tokenizer
     from tokplay.api.tokenizer import load as load
     from tokplay.api.verify import verify as verify

@@ -17,5 +17,5 @@ def not_one_of(word: str, kind: str, choices: Iterable[str]) -> str:
     return f'"{word}" is not a known {kind}.{hint}'
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def plural(count: int, noun: str, several: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else several or noun + 's'}"

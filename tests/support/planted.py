@@ -28,7 +28,7 @@ def _trained():
 
 
 class Model:
-    """Change `file` (tokenizer.json), `settings` (tokenizer_config.json) or `config`, then save."""
+    """Change `file`, `settings` (tokenizer_config.json), `config` or `generation`, then save."""
 
     def __init__(self):
         self.file = json.loads(_trained())
@@ -42,6 +42,7 @@ class Model:
             "chat_template": TEMPLATE,
         }
         self.config = {"vocab_size": len(self.vocab) + 20}
+        self.generation = None
 
     def add_entries(self, *tokens):
         for token in tokens:
@@ -69,6 +70,8 @@ class Model:
     def save(self, folder):
         folder.mkdir(parents=True, exist_ok=True)
         files = {"tokenizer": self.file, "tokenizer_config": self.settings, "config": self.config}
+        if self.generation:
+            files["generation_config"] = self.generation
         for name, content in files.items():
             (folder / f"{name}.json").write_text(json.dumps(content), "utf-8")
         return folder

@@ -7,6 +7,7 @@ from pathlib import Path
 from tokplay.config import Config, load_config
 from tokplay.exporting import export_source
 from tokplay.sources import Source, resolve_sources
+from tokplay.support.console import step
 from tokplay_core.codec import Codec
 
 StrPath = str | os.PathLike[str]
@@ -19,6 +20,21 @@ def as_list(paths: StrPaths) -> list[StrPath]:
 
 def as_paths(paths: StrPaths) -> list[Path]:
     return list(map(Path, as_list(paths)))
+
+
+def as_names(names: str | Iterable[str]) -> list[str]:
+    """For an option that may be repeated."""
+    return [names] if isinstance(names, str) else list(names)
+
+
+def read_rows(corpus: StrPaths, field: str | Iterable[str]) -> list[list[str]]:
+    """The texts of each row of a sample, which may be no file at all."""
+    if not (paths := as_paths(corpus)):
+        return []
+    from tokplay.corpus import read_texts
+
+    with step("Reading the corpus"):
+        return [row.texts for row in read_texts(paths, fields=as_names(field))]
 
 
 def read_config(config: StrPath | None, *, for_site: bool = False) -> Config:

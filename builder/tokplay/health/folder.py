@@ -2,28 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 
 from tokplay.references.base import LibraryError, library_errors
 from tokplay.references.tokenizer_json import TokenizerJson
 from tokplay.sources import Source
 from tokplay.sources.origin import Origin
+from tokplay.support.console import warn
 from tokplay.verification.cases import hard_texts
-from tokplay.verification.compare import shrink
 from tokplay_core.codec import Codec
+from tokplay_core.datasets.records import passages
 from tokplay_core.errors import TokplayError
-from tokplay_core.health import probes
+from tokplay_core.formats.tokenizer_json import read_tokenizer_json
+from tokplay_core.health import probes, trials
 from tokplay_core.health.changes import Change, stage_differences
+from tokplay_core.health.diff import diff
 from tokplay_core.health.findings import Example, Finding
+from tokplay_core.health.shrinking import shrink
 from tokplay_core.parsing import decode_text, parse_json
+from tokplay_core.work import finish
 
 _NAME = "tokenizer.json"
+_SETTINGS = "tokenizer_config.json"
 _STAGES = ("normalizer", "pre_tokenizer", "post_processor")
 _EXAMPLES = 3
 _SHRUNK_TEXTS = 10
 _CORPUS_PASSAGES = 1000
 _PASSAGE_CHARACTERS = 1000
-_SAMPLED_ENTRIES = 10_000
-_ENTRIES_PER_LINE = 50
+_SAMPLED_ENTRIES = 5000
 
 
 def own_file(source: Source, tokenizer: Codec) -> str | None:
@@ -59,7 +65,9 @@ def check_folder(source: Source, tokenizer: Codec, corpus: Sequence[str]) -> Ite
 
     added += [token["content"] for token in tokenizer.export["added_tokens"]]
     texts = [*probes.WORDS, *probes.SPACING, *hard_texts(added), *added]
-    texts += [*_sampled_entries(tokenizer), *islice(_passages(corpus), _CORPUS_PASSAGES)]
+    texts += trials.entry_lines(tokenizer, every=tokenizer.size // _SAMPLED_ENTRIES + 1)
+    parts = (part for text in corpus for part in passages(text, _PASSAGE_CHARACTERS))
+    texts += islice(parts, _CORPUS_PASSAGES)
     differing = islice(filter(differs, texts), _SHRUNK_TEXTS)
     smallest = dict.fromkeys(shrink(text, differs) for text in differing)
     examples: list[Example] = [
@@ -72,29 +80,43 @@ def check_folder(source: Source, tokenizer: Codec, corpus: Sequence[str]) -> Ite
         yield _finding(examples)
 
 
-def ignored_changes(old: str | None, new: str | None, seen: list[Change]) -> Iterator[Change]:
-    """Changes between two folders' files that are not among those `seen` through transformers."""
+def warn_of_unread_files(source: Source) -> None:
+    path = source.location
+    if isinstance(path, Path) and path.is_file() and (path.parent / _SETTINGS).exists():
+        warn(
+            f"Only {path.name} is checked. To check the chat template and the special tokens too, "
+            f"give its folder, {path.parent}."
+        )
+
+
+def ignored_changes(
+    trained: Codec, old: str | None, new: str | None, corpus: Sequence[str]
+) -> Iterator[Change]:
+    """What changed between two folders' files, where transformers gives the same ids with both.
+
+    `trained` is the old folder as transformers reads it.
+    """
     if old is None or new is None or old == new:
         return
-    stages = [stage for stage in _STAGES if all(stage != change["part"] for change in seen)]
-    if details := stage_differences(parse_json(old, _NAME), parse_json(new, _NAME), stages):
-        message = f"{_NAME} has changes that transformers ignores, but other programs do not."
-        yield {"part": "tokenizer_json", "message": message, "details": details}
+    before, after = (_read_alone(content, trained) for content in (old, new))
+    if not (breaking := finish(diff(before, after, corpus)).breaking):
+        return
+    change: Change = {
+        "part": "tokenizer_json",
+        "message": f"{_NAME} has changes that transformers ignores, but other programs do not.",
+        "details": stage_differences(before.export, after.export, _STAGES)
+        or breaking[0]["details"],
+    }
+    # save_pretrained writes the pipeline that transformers built, on which the model was trained.
+    if finish(diff(trained, after, corpus)).breaking:
+        change["example"] = breaking[0]["example"]
+    yield change
 
 
-def _passages(corpus: Sequence[str]) -> Iterator[str]:
-    for text in corpus:
-        for start in range(0, len(text), _PASSAGE_CHARACTERS):
-            yield text[start : start + _PASSAGE_CHARACTERS]
-
-
-def _sampled_entries(tokenizer: Codec) -> Iterator[str]:
-    """Entries from all over the vocabulary, as lines of text."""
-    vocabulary = tokenizer.vocabulary
-    ids = range(0, vocabulary.id_limit, vocabulary.id_limit // _SAMPLED_ENTRIES + 1)
-    for first in range(0, len(ids), _ENTRIES_PER_LINE):
-        entries = map(vocabulary.bytes_of, ids[first : first + _ENTRIES_PER_LINE])
-        yield b" ".join(entries).decode(errors="ignore")
+def _read_alone(content: str, like: Codec) -> Codec:
+    export = read_tokenizer_json(content, _NAME)
+    export["settings"] = like.settings
+    return Codec(export)
 
 
 def _finding(examples: list[Example]) -> Finding:

@@ -1,17 +1,17 @@
 """Compare the core with a reference, and cut a differing text down to its smallest form."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tokplay.references.base import LibraryError, Reference, Text, library_errors
 from tokplay_core.api.tokenizer import Tokenizer
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
+from tokplay_core.health.shrinking import shrink
 
 _DETAILED_CHARACTERS = 50
 _SHOWN_ITEMS = 12
 _SHOWN_CHARACTERS = 200
-_MAX_SHRINK_CHARACTERS = 5_000_000
 
 
 class MismatchError(TokplayError):
@@ -126,21 +126,3 @@ def _mismatch(tokenizer: Codec, reference: Reference, text: str) -> MismatchErro
         f"The smallest differing input is {shown!r}{spelling}{rest}.\n"
         f"{difference(tokenizer, reference, smallest)}"
     )
-
-
-def shrink(text: str, fails: Callable[[str], bool]) -> str:
-    """Delete ever smaller parts while the text still fails, until no character can go."""
-    budget = _MAX_SHRINK_CHARACTERS
-    size = len(text)
-    while size and budget > 0:
-        before, start = text, 0
-        while start < len(text) and budget > 0:
-            candidate = text[:start] + text[start + size :]
-            budget -= len(candidate) + 100
-            if fails(candidate):
-                text = candidate
-            else:
-                start += size
-        if size > 1 or text == before:
-            size //= 2
-    return text

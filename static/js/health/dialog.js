@@ -3,12 +3,12 @@
 import { button } from "../ui/controls.js";
 import { el, fill } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
-import { formatCodePoint, plural } from "../ui/format.js";
+import { formatNumber, plural } from "../ui/format.js";
+import { drawExample } from "./example.js";
 
 /**
  * @import { Shared } from "../shell/tools.js"
- *
- * @typedef {{text?: string, messages?: object[], result: string}} Example
+ * @import { Example } from "./example.js"
  *
  * @typedef {object} Finding
  * @property {string} code
@@ -20,7 +20,8 @@ import { formatCodePoint, plural } from "../ui/format.js";
  */
 
 const SEVERITIES = /** @type {const} */ (["error", "warning", "note"]);
-const UNSEEN = /(?! )[\p{C}\p{Z}]/gu;
+const FIRST_EXAMPLES = 5;
+const EXAMPLES_AT_ONCE = 1000;
 
 /** @type {Map<string, Finding[]>} */
 const checked = new Map();
@@ -126,9 +127,6 @@ function linkTo({ text, messages }, tools) {
  * @param {(example: Example) => HTMLElement | undefined} opener
  */
 function drawFinding({ code, severity, summary, consequence, fix, examples }, opener) {
-  const items = examples.map((example) =>
-    el("li", {}, el("span", {}, drawInput(example), " ", example.result), opener(example)),
-  );
   return el(
     "li",
     { class: "stack finding", "data-severity": severity, "data-code": code },
@@ -140,20 +138,30 @@ function drawFinding({ code, severity, summary, consequence, fix, examples }, op
       el("code", { class: "muted" }, code),
     ),
     el("p", {}, el("strong", {}, summary), " ", consequence),
-    items.length > 0 && el("ul", { class: "cases" }, items),
+    examples.length > 0 && drawExamples(examples, opener),
     el("p", {}, el("strong", {}, "Fix: "), fix),
   );
 }
 
-/** @param {Example} example */
-function drawInput({ text, messages }) {
-  if (messages) return "A short chat";
-  return (
-    text &&
-    el(
-      "bdi",
-      { class: "mono" },
-      text.replace(UNSEEN, (it) => `⟨${formatCodePoint(it)}⟩`),
-    )
-  );
+/**
+ * The first few, and a button that adds the others.
+ * @param {Example[]} examples
+ * @param {(example: Example) => HTMLElement | undefined} opener
+ */
+function drawExamples(examples, opener) {
+  const list = el("ul", { class: "cases", tabindex: -1 });
+  /** @param {number} count */
+  const show = (count) => {
+    const next = examples.slice(list.childElementCount, list.childElementCount + count);
+    list.append(...next.map((example) => el("li", {}, drawExample(example), opener(example))));
+    const left = examples.length - list.childElementCount;
+    more.textContent = `Show ${formatNumber(Math.min(left, EXAMPLES_AT_ONCE))} more`;
+    more.hidden = !left;
+  };
+  const more = button("", () => {
+    show(EXAMPLES_AT_ONCE);
+    if (more.hidden) list.focus({ preventScroll: true });
+  });
+  show(FIRST_EXAMPLES);
+  return el("div", {}, list, more);
 }

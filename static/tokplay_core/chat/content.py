@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from tokplay_core.chat.messages import REASONING_KEYS, Message, Objects
@@ -93,7 +93,7 @@ def _place_by_marks(copy: str, prompt: str, passages: list[Passage]) -> None:
             passages[number].spans.append((start, end))
 
 
-def shared_length(first: str, second: str) -> int:
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     """Of the start that both have."""
     pairs = enumerate(zip(first, second, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))

@@ -1,25 +1,24 @@
-"""The changes between two exports, other than those to their entries."""
+"""How two tokenizers are written differently, apart from their entries."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
+from tokplay_core.chat.content import shared_length
+from tokplay_core.codec import Codec
 from tokplay_core.export.components import Spec
 from tokplay_core.export.schema import Export
-from tokplay_core.health.findings import counted, quote
+from tokplay_core.health.findings import Example, excerpts, quote, readable
+from tokplay_core.health.merges import MergeChanges
+from tokplay_core.spelling import plural
 
+TABLES = {"tokens", "aliases", "merges", "scores", "sticky"}
 _STAGES = ("normalizer", "pre_tokenizer", "post_processor", "decoder", "preset")
-CHANGES_TOKENS = frozenset(
-    {"model", "merges", "scores", "special_tokens", "chat_template", "tokenizer_json", *_STAGES}
-    - {"decoder"}
-)
-"""The parts whose change can alter what a model is given."""
-
-_TABLES = {"tokens", "aliases", "merges", "scores", "sticky"}
-_REPORTED_APART = {"roles", "chat_template", "chat_variables", "split_special_tokens"}
+_DEFAULTS = {"padding_side": "right", "truncation_side": "right", "sanitize_control_tokens": False}
+_NOT_LISTED = {"roles", "chat_template", "chat_variables", "split_special_tokens", "stop_ids_file"}
 _NAMES = {
     "model": "model's type or options",
     "pre_tokenizer": "pre-tokenizer",
@@ -27,7 +26,6 @@ _NAMES = {
 }
 _MOST_DETAILS = 10
 _LONGEST_VALUE = 300
-_TEMPLATE_CONTEXT = 30
 
 
 class Change(TypedDict):
@@ -35,10 +33,12 @@ class Change(TypedDict):
     message: str
     details: list[str]
     """The first few differences."""
+    example: NotRequired[Example]
+    """An input for which a model is now given other ids."""
 
 
-def changed_parts(old: Export, new: Export) -> Iterator[Change]:
-    before, after = _parts(old), _parts(new)
+def changed_parts(old: Codec, new: Codec, merges: MergeChanges) -> Iterator[Change]:
+    before, after = _parts(old.export, new.export), _parts(new.export, old.export)
     for part in before:
         if details := list(islice(_differences(before[part], after[part]), _MOST_DETAILS)):
             yield {
@@ -46,10 +46,10 @@ def changed_parts(old: Export, new: Export) -> Iterator[Change]:
                 "message": f"The {_NAMES.get(part, part)} changed.",
                 "details": details,
             }
-    yield from _merges(old["model"], new["model"])
-    yield from _scores(old["model"], new["model"])
-    yield from _special_tokens(old, new)
-    yield from _template(old["settings"].get("chat_template"), new["settings"].get("chat_template"))
+    yield from _merges(old, new, merges)
+    yield from _scores(old, new)
+    yield from _special_tokens(old.export, new.export)
+    yield from _template(old.settings.get("chat_template"), new.settings.get("chat_template"))
 
 
 def stage_differences(
@@ -60,12 +60,14 @@ def stage_differences(
     return list(islice(found, _MOST_DETAILS))
 
 
-def _parts(export: Export) -> dict[str, Any]:
+def _parts(export: Export, other: Export) -> dict[str, Any]:
+    """A setting that only one side's files state is unknown on the other, and so is no change."""
     stages: Mapping[str, Any] = export
+    known = (other["settings"].keys() | _DEFAULTS) - _NOT_LISTED
     return {
-        "model": {key: it for key, it in export["model"].items() if key not in _TABLES},
+        "model": {key: it for key, it in export["model"].items() if key not in TABLES},
         **{stage: stages[stage] for stage in _STAGES},
-        "settings": {k: it for k, it in export["settings"].items() if k not in _REPORTED_APART},
+        "settings": {k: it for k, it in {**_DEFAULTS, **export["settings"]}.items() if k in known},
     }
 
 
@@ -95,76 +97,85 @@ def _show(value: Any) -> str:
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
 
 
-def _merges(old: Spec, new: Spec) -> Iterator[Change]:
-    if "merges" not in old or "merges" not in new:
-        return
-    if old["merges"] == new["merges"] and new["tokens"].starts_with(old["tokens"]):
-        return
-    before, after = _pairs(old), _pairs(new)
-    added = [pair for pair in after if pair not in before]
-    removed = [pair for pair in before if pair not in after]
-    orders = [it for it in before if it in after], [it for it in after if it in before]
-    reordered = [pair for pair, other in zip(*orders, strict=True) if pair != other]
-    kinds = {"added": added, "removed": removed, "in another order": reordered}
+def _merges(old: Codec, new: Codec, merges: MergeChanges) -> Iterator[Change]:
+    def show(kind: str, token: str) -> str:
+        tokenizer = new if kind == "added" else old
+        return quote(readable(tokenizer, tokenizer.pipeline.model.ids[token]))
+
+    kinds = {"added": merges.added, "removed": merges.removed, "in another order": merges.reordered}
     if counts := [f"{len(pairs):,} {kind}" for kind, pairs in kinds.items() if pairs]:
         details = [
-            f"{kind}: {quote(left)} + {quote(right)}"
+            f"{kind}: {show(kind, left)} + {show(kind, right)}"
             for kind, pairs in kinds.items()
             for left, right in pairs[: _MOST_DETAILS // len(counts)]
         ]
         yield {"part": "merges", "message": f"Merges: {', '.join(counts)}.", "details": details}
 
 
-def _pairs(model: Spec) -> dict[tuple[str, str], None]:
-    """The merges in rank order, spelt out, since ids may have moved."""
-    tokens = list(model["tokens"])
-    sides = (map(tokens.__getitem__, model["merges"][side]) for side in ("left", "right"))
-    return dict.fromkeys(zip(*sides, strict=True))
-
-
-def _scores(old: Spec, new: Spec) -> Iterator[Change]:
+def changed_scores(old: Spec, new: Spec) -> dict[int, float]:
+    """The new scores, by the old ids."""
     if "scores" not in old or "scores" not in new:
-        return
+        return {}
+    # An entry that is listed twice takes its later score.
     before, after = (dict(zip(it["tokens"], it["scores"], strict=True)) for it in (old, new))
-    details = [
-        f"{quote(token)}: {score:g} → {after[token]:g}"
-        for token, score in before.items()
+    return {
+        token_id: after[token]
+        for token_id, token in enumerate(old["tokens"])
         # Two readers of one file can differ in a score's last digit.
-        if abs(after.get(token, score) - score) > 1e-9
-    ]
-    if details:
-        message = f"The scores of {counted(len(details), 'entry', 'entries')} changed."
-        yield {"part": "scores", "message": message, "details": details[:_MOST_DETAILS]}
+        if token in after and abs(after[token] - before[token]) > 1e-9
+    }
+
+
+def _scores(old: Codec, new: Codec) -> Iterator[Change]:
+    model = old.export["model"]
+    if scores := changed_scores(model, new.export["model"]):
+        details = [
+            f"{quote(readable(old, token_id))}: {model['scores'][token_id]:g} → {score:g}"
+            for token_id, score in islice(scores.items(), _MOST_DETAILS)
+        ]
+        message = f"The scores of {plural(len(scores), 'entry', 'entries')} changed."
+        yield {"part": "scores", "message": message, "details": details}
 
 
 def _special_tokens(old: Export, new: Export) -> Iterator[Change]:
-    """Roles, and how the tokens that both have are matched."""
-    added = [token["content"] for export in (old, new) for token in export["added_tokens"]]
-    before, after = _matching(old, added), _matching(new, added)
-    details = list(_differences(_roles(old), _roles(new)))
-    details += [
-        f"{quote(token)}: {before[token]} → {after[token]}"
-        for token in dict.fromkeys(added)
-        if token in before and after.get(token, before[token]) != before[token]
-    ]
+    details = list(_differences(_roles(old, new), _roles(new, old)))
+    details += [f"{quote(token)}: {how}" for token, how in changed_matching(old, new).items()]
     if details:
         message = "The special or added tokens changed."
         yield {"part": "special_tokens", "message": message, "details": details[:_MOST_DETAILS]}
 
 
-def _roles(export: Export) -> dict[str, Any]:
-    settings = export["settings"]
-    roles = {f"{role}_token": token for role, token in settings.get("roles", {}).items()}
-    return {**roles, "split_special_tokens": settings.get("split_special_tokens")}
+def _roles(export: Export, other: Export) -> dict[str, Any]:
+    """Without transformers, roles are partly guessed. One that only a guess lacks is no change."""
+    alike = export["reference"].get("library") == other["reference"].get("library")
+    roles = {
+        f"{role}_token": token
+        for role, token in export["settings"].get("roles", {}).items()
+        if alike or role in other["settings"].get("roles", {})
+    }
+    return {**roles, "split_special_tokens": export["settings"].get("split_special_tokens")}
+
+
+def changed_matching(old: Export, new: Export) -> dict[str, str]:
+    """The tokens that both have but find in a text in other ways, and how."""
+    added = [token["content"] for export in (old, new) for token in export["added_tokens"]]
+    before, after = _matching(old, added), _matching(new, added)
+    return {
+        token: f"{before[token]} → {after[token]}"
+        for token in added
+        if token in before and after.get(token, before[token]) != before[token]
+    }
 
 
 def _matching(export: Export, tokens: list[str]) -> dict[str, str]:
     """How it finds those of `tokens` that it has."""
-    entries = set(tokens).intersection(export["model"]["tokens"])
-    return dict.fromkeys(entries, "an ordinary entry") | {
+    how = {
         token["content"]: ", ".join(["added", *sorted(k for k, on in token.items() if on is True)])
         for token in export["added_tokens"]
     }
+    others = set(tokens) - how.keys()
+    entries = others.intersection(export["model"]["tokens"]) if others else ()
+    return dict.fromkeys(entries, "an ordinary entry") | how
 
 
 def _template(old: Any, new: Any) -> Iterator[Change]:
@@ -175,10 +186,6 @@ def _template(old: Any, new: Any) -> Iterator[Change]:
         yield {"part": "chat_template", "message": message, "details": []}
         return
     texts = [it if isinstance(it, str) else json.dumps(it, sort_keys=True) for it in (old, new)]
-    differing = (at for at, (one, other) in enumerate(zip(*texts, strict=False)) if one != other)
-    same = next(differing, min(map(len, texts)))
-    start = max(0, same - _TEMPLATE_CONTEXT)
-    before, after = (quote(text[start : same + 2 * _TEMPLATE_CONTEXT]) for text in texts)
-    line = texts[0].count("\n", 0, same) + 1
-    details = [f"first on line {line}: {before} → {after}"]
+    line = texts[0].count("\n", 0, shared_length(*texts)) + 1
+    details = [f"first on line {line}: {' → '.join(excerpts(*texts))}"]
     yield {"part": "chat_template", "message": "The chat template changed.", "details": details}

@@ -17,10 +17,12 @@ def check(tokenizer: Codec, corpus: Iterable[str] = ()) -> Work[list[Finding]]:
     """The findings, worst first. The words of `corpus` are tried beside the built-in texts."""
     words = corpus_words(corpus)
     findings = [*numbering.check(tokenizer), *roles.check(tokenizer), *template.check(tokenizer)]
+    broken = yield from scaled(added_tokens.find_broken(tokenizer), 0, 0.02)
+    findings += added_tokens.broken_tokens(broken.values())
     middle = 0.5 if words else 0.05
-    findings += yield from scaled(check_losses(tokenizer, words), 0, middle)
+    findings += yield from scaled(check_losses(tokenizer, words, set(broken)), 0.02, middle)
     missed = yield from scaled(find_missed(tokenizer), middle, 1)
     findings += unreachable_entries(tokenizer, missed)
     # A word that an added token cuts apart is among the entries that were missed.
-    findings += added_tokens.check(tokenizer, [*missed.values(), *words])
+    findings += added_tokens.split_words(tokenizer, [*missed.values(), *words])
     return by_severity(findings)

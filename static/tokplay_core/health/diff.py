@@ -2,27 +2,43 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, TypedDict
 
+from tokplay_core.codec import Codec
 from tokplay_core.export.schema import Export
-from tokplay_core.health.changes import CHANGES_TOKENS, Change, changed_parts
-from tokplay_core.health.findings import counted
+from tokplay_core.health.changes import Change, changed_parts
+from tokplay_core.health.evidence import Search
+from tokplay_core.health.findings import readable
+from tokplay_core.health.merges import compare_merges
+from tokplay_core.spelling import plural
+from tokplay_core.work import Work
 
 Answer = Literal["yes", "with-care", "after-training", "no"]
+
+_GIVE_NO_IDS = ("decoder", "settings")
+_CARE = {
+    "special_tokens": "the special or added tokens changed",
+    "chat_template": "only one of the two has a chat template",
+    "tokenizer_json": "tokenizer.json, when read alone, now gives the ids of transformers",
+}
 
 
 class Entry(TypedDict):
     token: str
+    """As the vocabulary spells it."""
+    text: str
     id: int
 
 
 class Move(TypedDict):
     token: str
+    text: str
     old_id: int
     new_id: int
 
 
-class Verdict(NamedTuple):
+class Verdict(TypedDict):
     """Whether a model that was trained with the old tokenizer can use the new one."""
 
     answer: Answer
@@ -36,19 +52,27 @@ class Difference(NamedTuple):
     moved: list[Move]
     changed: list[Change]
 
+    @property
+    def breaking(self) -> list[Change]:
+        return [change for change in self.changed if "example" in change]
 
-def diff(old: Export, new: Export) -> Difference:
-    before, after = _ids(old), _ids(new)
-    return Difference(
-        added=[{"token": it, "id": n} for it, n in after.items() if it not in before],
-        removed=[{"token": it, "id": n} for it, n in before.items() if it not in after],
-        moved=[
-            {"token": it, "old_id": n, "new_id": after[it]}
-            for it, n in before.items()
-            if after.get(it, n) != n
-        ],
-        changed=list(changed_parts(old, new)),
-    )
+
+def diff(old: Codec, new: Codec, corpus: Sequence[str] = ()) -> Work[Difference]:
+    """The texts of `corpus` are tried beside the built-in ones."""
+    before, after = _ids(old.export), _ids(new.export)
+    added = _entries_among(new, after, before)
+    removed = _entries_among(old, before, after)
+    moved: list[Move] = [
+        {"token": it, "text": readable(old, n), "old_id": n, "new_id": after[it]}
+        for it, n in before.items()
+        if after.get(it, n) != n
+    ]
+    yield 0
+    merges = compare_merges(old.export["model"], new.export["model"])
+    changed = list(changed_parts(old, new, merges))
+    search = Search(old, new, {entry["id"] for entry in added}, merges, corpus)
+    yield from search.give_examples(changed)
+    return Difference(added, removed, moved, changed)
 
 
 def _ids(export: Export) -> dict[str, int]:
@@ -59,43 +83,58 @@ def _ids(export: Export) -> dict[str, int]:
     return ids | {token["content"]: token["id"] for token in export["added_tokens"]}
 
 
-def judge(difference: Difference, old: Export, new: Export) -> Verdict:
+def _entries_among(tokenizer: Codec, own: dict[str, int], other: dict[str, int]) -> list[Entry]:
+    """Those that the other tokenizer lacks."""
+    return [
+        {"token": token, "text": readable(tokenizer, token_id), "id": token_id}
+        for token, token_id in own.items()
+        if token not in other
+    ]
+
+
+def judge(difference: Difference, old: Codec) -> Verdict:
     added, removed, moved, changed = difference
     if removed or moved:
         lost = [f"{_entries(len(moved))} moved to another id"] * bool(moved)
         lost += [f"{_entries(len(removed))} removed"] * bool(removed)
-        return Verdict("no", "No", f"{' and '.join(lost)}, so the embeddings no longer match.")
+        return _verdict("no", f"{' and '.join(lost)}, so the embeddings no longer match.")
+    if difference.breaking:
+        reason = "Every entry keeps its id, but the same input gets other ids than in training"
+        return _verdict("no", f"{reason} {_naming(difference.breaking)}.")
 
-    parts = [change["part"] for change in changed]
-    risky = [it for it in parts if it in CHANGES_TOKENS]
-    if added and "merges" in risky and _only_appends_merges(old, new):
-        risky.remove("merges")
-    care = (
-        f" The same input can give other tokens than in training (changed: {', '.join(risky)})."
-        if risky
-        else ""
-    )
+    cares = [_CARE[change["part"]] for change in changed if _calls_for_care(change)]
     if added:
         needed = max(entry["id"] for entry in added) + 1
-        rows = old["settings"].get("model_vocab_size") or max(_ids(old).values(), default=-1) + 1
+        rows = old.settings.get("model_vocab_size") or old.vocabulary.id_limit
         resize = f"resize the embeddings to {needed:,} and " if needed > rows else ""
-        entries = counted(len(added), "new entry", "new entries")
+        entries = plural(len(added), "new entry", "new entries")
         reason = f"Every old id is kept, but you must {resize}train {entries}."
-        return Verdict("after-training", "Only with further training", reason + care)
-    if risky:
-        return Verdict("with-care", "Only with care", f"Every id is kept.{care}")
-    if parts:
-        return Verdict(
-            "yes", "Yes", f"Every text gives the same ids (changed: {', '.join(parts)})."
-        )
-    return Verdict("yes", "Yes", "The two tokenizers are the same.")
+        reason += " They are the only cause of other ids in all the texts tried."
+        return _verdict("after-training", reason + "".join(f" Also, {it}." for it in cares))
+    if cares:
+        reason = f"Every text tried gives the same ids, but {', and '.join(cares)}."
+        return _verdict("with-care", reason)
+    if any(change["part"] not in _GIVE_NO_IDS for change in changed):
+        return _verdict("yes", f"Every input tried gives the same ids {_naming(changed)}.")
+    if changed:
+        return _verdict("yes", f"Every text gives the same ids {_naming(changed)}.")
+    return _verdict("yes", "The two tokenizers are the same.")
 
 
-def _only_appends_merges(old: Export, new: Export) -> bool:
-    """That is how new entries are added, and it leaves the old merges as they were."""
-    before, after = old["model"]["merges"], new["model"]["merges"]
-    return all(ids == after[side][: len(ids)] for side, ids in before.items())
+def _calls_for_care(change: Change) -> bool:
+    """What these do depends on the program that uses the tokenizer, so no text can clear them."""
+    is_reworded_template = change["part"] == "chat_template" and change["details"]
+    return change["part"] in _CARE and not is_reworded_template
+
+
+def _verdict(answer: Answer, reason: str) -> Verdict:
+    headlines = {"with-care": "Only with care", "after-training": "Only with further training"}
+    return {"answer": answer, "headline": headlines.get(answer, answer.title()), "reason": reason}
+
+
+def _naming(changes: Iterable[Change]) -> str:
+    return f"(changed: {', '.join(change['part'] for change in changes)})"
 
 
 def _entries(count: int) -> str:
-    return counted(count, "entry was", "entries were")
+    return plural(count, "entry was", "entries were")

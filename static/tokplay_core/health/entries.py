@@ -8,22 +8,35 @@ alone and then between other characters, until the entry turns up.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import filterfalse, islice
+from collections.abc import Iterator, Mapping
+from itertools import chain, filterfalse, islice, zip_longest
 
 from tokplay_core.codec import Codec
-from tokplay_core.health.findings import MOST_EXAMPLES, Example, Finding, counted, quote, spell_ids
+from tokplay_core.health.findings import Example, Finding, spell_ids
 from tokplay_core.health.probes import ids_or_none
+from tokplay_core.pipeline import Options
+from tokplay_core.spelling import plural
 from tokplay_core.work import Work
 
 _ENTRIES_AT_ONCE = 2000
 _FEW = 200
+_MOST_EXAMPLES = 1000
 _SEPARATOR = "\u2028"  # A line break that no entry merges with.
 # Neighbours that few entries merge with: they make an entry the middle or the end of a word.
 _BEFORE = ("", "0", "q", "ж", "中", ".", "¤", "x ")
 _AFTER = ("", "q", "ж", "¤", "0", "S", " x")
 _FRAMES = [(before, after) for after in _AFTER for before in _BEFORE]
 _RESERVED = re.compile(r"[<\[]\|?(unused|reserved|extra|placeholder).*[>\]]|madeupword\d+", re.I)
+_ADD_MERGES = "Add the merges that build them, or make them added tokens."
+_MATCH_WHOLE_WORDS = "Add such tokens as AddedToken(..., single_word=True)."
+_SAME_STAGES = "Use the normalizer and pre-tokenizer that the vocabulary was trained with."
+_BY_STAGES = (  # The cause and the fix; then those for a Unigram model.
+    ("the normalizer or the pre-tokenizer breaks {} up", _SAME_STAGES),
+    (
+        "a split with a better score, the normalizer or the pre-tokenizer breaks {} up",
+        f"{_SAME_STAGES} Raise the scores of entries that you added.",
+    ),
+)
 
 
 def find_missed(tokenizer: Codec) -> Work[dict[int, str]]:
@@ -78,46 +91,47 @@ def _unseen(
     return {token_id: texts[token_id] for token_id in sorted(texts.keys() - ids)}
 
 
-def unreachable_entries(tokenizer: Codec, missed: Iterable[int]) -> Iterator[Finding]:
+def unreachable_entries(tokenizer: Codec, missed: Mapping[int, str]) -> Iterator[Finding]:
     vocabulary = tokenizer.vocabulary
     by_model = {it for it in tokenizer.unreachable_ids() if _is_ordinary(tokenizer, it)}
-    by_stages = {it for it in set(missed) - by_model if _is_ordinary(tokenizer, it)}
-    if not by_model and not by_stages:
+    others = {it for it in missed.keys() - by_model if _is_ordinary(tokenizer, it)}
+    by_tokens = {it for it in others if _holds_added_token(tokenizer, missed[it])}
+    groups = [
+        (by_model, "no chain of merges leads to {}", _ADD_MERGES),
+        (by_tokens, "an added token is matched inside {}", _MATCH_WHOLE_WORDS),
+        (others - by_tokens, *_BY_STAGES[tokenizer.export["model"]["type"] == "Unigram"]),
+    ]
+    groups = [group for group in groups if group[0]]
+    if not groups:
         return
-    causes, fixes = [], []
 
     def some(ids: set[int]) -> str:
-        if by_model and by_stages:
+        if len(groups) > 1:
             return f"{len(ids):,} of them"
         return "it" if len(ids) == 1 else "them"
 
-    if by_model:
-        causes.append(f"no chain of merges leads to {some(by_model)}")
-        fixes.append("Add the merges that build them, or make them added tokens.")
-    if by_stages:
-        culprits = "the normalizer, the pre-tokenizer or an added token"
-        fixes.append("Use the normalizer and pre-tokenizer that the vocabulary was trained with.")
-        if tokenizer.export["model"]["type"] == "Unigram":
-            culprits = f"a split with a better score, {culprits}"
-            fixes.append("Raise the scores of entries that you added.")
-        causes.append(f"{culprits} breaks {some(by_stages)} up")
-
     def smallest(ids: set[int]) -> list[int]:
         """Those that are whole characters first: only they can be typed."""
-        ranked = sorted(
-            (vocabulary.kind(it) == "byte", len(vocabulary.bytes_of(it)), it) for it in ids
+        return sorted(
+            ids, key=lambda it: (vocabulary.kind(it) == "byte", len(vocabulary.bytes_of(it)), it)
         )
-        return [it for *_, it in ranked[: MOST_EXAMPLES - 2 * bool(by_model and by_stages)]]
 
-    total = counted(len(by_model) + len(by_stages), "entry", "entries")
+    causes = ", and ".join(cause.format(some(ids)) for ids, cause, _ in groups)
+    in_turns = chain.from_iterable(zip_longest(*(smallest(ids) for ids, _, _ in groups)))
+    listed = islice((it for it in in_turns if it is not None), _MOST_EXAMPLES)
     yield Finding(
         "unreachable-entries",
         "warning",
-        f"No text produces {total}: {', and '.join(causes)}.",
+        f"No text produces {plural(len(by_model | others), 'entry', 'entries')}: {causes}.",
         "Such an entry is never trained, and a model that emits one may behave erratically.",
-        " ".join(fixes),
-        [_example(tokenizer, it) for it in smallest(by_model) + smallest(by_stages)],
+        " ".join(fix for _, _, fix in groups),
+        [_example(tokenizer, it) for it in listed],
     )
+
+
+def _holds_added_token(tokenizer: Codec, text: str) -> bool:
+    segments = tokenizer.pipeline.segments(text, Options(special_tokens="split"))
+    return any(segment.token is not None for segment in segments)
 
 
 def _is_ordinary(tokenizer: Codec, token_id: int) -> bool:
@@ -134,7 +148,7 @@ def _is_ordinary(tokenizer: Codec, token_id: int) -> bool:
 
 
 def _example(tokenizer: Codec, token_id: int) -> Example:
-    entry = f"entry {token_id}, {quote(tokenizer.id_to_token(token_id) or '')}"
+    entry = f"entry {token_id}, {spell_ids(tokenizer, [token_id])}"
     if tokenizer.vocabulary.kind(token_id) == "byte":
         return {"result": f"{entry}, which holds part of a character"}
     text = tokenizer.vocabulary.bytes_of(token_id).decode()

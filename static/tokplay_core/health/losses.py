@@ -10,17 +10,16 @@ from unicodedata import category, normalize
 from tokplay_core.codec import Codec
 from tokplay_core.health import probes
 from tokplay_core.health.findings import (
-    MOST_EXAMPLES,
     SEVERITIES,
     Example,
     Finding,
     Severity,
-    counted,
     quote,
     spell_ids,
 )
 from tokplay_core.health.probes import ids_or_none
 from tokplay_core.quality.lost import dropped_spans
+from tokplay_core.spelling import plural
 from tokplay_core.work import Work
 
 _WORDS_AT_ONCE = 200
@@ -65,24 +64,30 @@ _FOLDS: dict[Loss, Callable[[str], str]] = {
 }
 
 
-def check_losses(tokenizer: Codec, words: Sequence[str]) -> Work[list[Finding]]:
+def check_losses(tokenizer: Codec, words: Sequence[str], broken: set[int]) -> Work[list[Finding]]:
+    """`broken` has the ids of added tokens whose faults are reported apart."""
     texts = [*probes.texts(tokenizer), *words]
     characters = "\n".join(dict.fromkeys("".join(texts)))
     dropped = [characters[start] for start, _ in dropped_spans(tokenizer, characters)]
     smallest: dict[Loss | None, str] = {}
     without_dropped = dict.fromkeys(map(ord, dropped))
+
+    def has_sound_tokens(text: str) -> bool:
+        return not broken or broken.isdisjoint(ids_or_none(tokenizer, text) or ())
+
     for first in range(0, len(texts), _WORDS_AT_ONCE):
         some = [
             text.translate(without_dropped).strip()
             for text in texts[first : first + _WORDS_AT_ONCE]
         ]
         if _losses(tokenizer, " ".join(filter(None, some))):
-            for text in some:
+            for text in filter(has_sound_tokens, some):
                 for loss in _losses(tokenizer, text):
                     smallest[loss] = min(smallest.get(loss, text), text, key=_plainness)
         yield first / len(texts)
     for loss, text in smallest.items():
-        smallest[loss] = next((it for it in text if loss in _losses(tokenizer, it)), text)
+        alone = filter(has_sound_tokens, text)
+        smallest[loss] = next((it for it in alone if loss in _losses(tokenizer, it)), text)
     return [
         *_refused(smallest.pop(None, None)),
         *_dropped(tokenizer, dropped),
@@ -152,13 +157,13 @@ def _dropped(tokenizer: Codec, characters: list[str]) -> Iterator[Finding]:
     yield Finding(
         "dropped-text",
         severity,
-        f"Text is dropped: {counted(len(characters), noun)} of those tried gave no token, "
+        f"Text is dropped: {plural(len(characters), noun)} of those tried gave no token, "
         "or only some bytes.",
         "The model never sees them, no error is raised, and token counts come out too low.",
         "Add all 256 bytes to the vocabulary (byte-level, or byte fallback), or an unknown token."
         if by_model
         else "If they matter in your text, remove the step that strips them, usually a normalizer.",
-        [_dropped_example(tokenizer, it) for it in characters[:MOST_EXAMPLES]],
+        [_dropped_example(tokenizer, it) for it in characters],
     )
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tokplay_core.codec import Codec
-from tokplay_core.health.findings import MOST_EXAMPLES, Example, Finding, counted, quote
+from tokplay_core.health.findings import Example, Finding, quote
+from tokplay_core.spelling import plural
 
 
 def check(tokenizer: Codec) -> Iterator[Finding]:
@@ -31,7 +32,7 @@ def _gaps(tokenizer: Codec) -> Iterator[Finding]:
         "id-gaps",
         # tiktoken's own size counts the gaps, and its encodings leave some on purpose.
         "note" if model["type"] == "Ranks" else "warning",
-        f"The ids have gaps: no token has {counted(len(unused), 'id')} below the highest.",
+        f"The ids have gaps: no token has {plural(len(unused), 'id')} below the highest.",
         "Embeddings that are sized by the number of entries are too small for the highest ids.",
         f"Size the embeddings for {vocabulary.id_limit:,} ids, or fill the gaps with placeholders.",
         [
@@ -40,7 +41,7 @@ def _gaps(tokenizer: Codec) -> Iterator[Finding]:
                 if first == last
                 else f"ids {first} to {last} are unused"
             }
-            for first, last in runs[:MOST_EXAMPLES]
+            for first, last in runs
         ],
     )
 
@@ -62,11 +63,11 @@ def _shared(tokenizer: Codec) -> Iterator[Finding]:
         yield Finding(
             "shared-ids",
             "error",
-            f"Different tokens have the same id, in {counted(len(examples), 'case')}.",
+            f"Different tokens have the same id, in {plural(len(examples), 'case')}.",
             "The model cannot tell them apart, and one of them decodes as the other.",
             "Give each token an id of its own. Added tokens are numbered from the count of "
             "entries, so close any gaps in the vocabulary first.",
-            examples[:MOST_EXAMPLES],
+            examples,
         )
 
 
@@ -82,11 +83,11 @@ def _beyond_embeddings(tokenizer: Codec) -> Iterator[Finding]:
             "ids-beyond-vocab-size",
             "error",
             f"The model's config.json has a vocab_size of {size:,}, which leaves no embedding for "
-            f"{counted(len(beyond), 'token')}.",
+            f"{plural(len(beyond), 'token')}.",
             "The model fails with an index error on any text that gives one of them.",
             f"Call model.resize_token_embeddings({vocabulary.id_limit}) and save the model again.",
             [
                 {"text": vocabulary.bytes_of(it).decode(errors="replace"), "result": f"is id {it}"}
-                for it in beyond[:MOST_EXAMPLES]
+                for it in beyond
             ],
         )

@@ -4,46 +4,40 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tokplay_core.chat.messages import Conversation
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.health.findings import MOST_EXAMPLES, Example, Finding, quote, spell_ids
-from tokplay_core.health.roles import role_id
+from tokplay_core.health import stopping
+from tokplay_core.health.chats import ANSWER, IN_PARTS, TURN, WITH_SYSTEM, Messages, prompt_of
+from tokplay_core.health.findings import Example, Finding, spell_ids
 
-Messages = list[dict[str, Any]]
+if TYPE_CHECKING:
+    from tokplay_core.chat.prompt import Prompt
 
-_ANSWER = "Hello"
-_TURN: Messages = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": _ANSWER}]
-_WITH_SYSTEM: Messages = [{"role": "system", "content": "Be brief"}, *_TURN]
-_IN_PARTS: Messages = [{**it, "content": [{"type": "text", "text": it["content"]}]} for it in _TURN]
 _BARRED_MARKER = r"<[|｜][^\s<>|｜'\"]+[|｜]>"
 _MARKER = re.compile(rf"{_BARRED_MARKER}|<</?[A-Z]+>>|</?[A-Za-z_]+>|\[/?[A-Z_]{{2,}}\]")
 
 
 class Rendered(NamedTuple):
     messages: Messages
-    text: str
+    prompt: Prompt
     ids: list[int]
 
 
 def check(tokenizer: Codec) -> Iterator[Finding]:
     if not tokenizer.settings.get("chat_template"):
+        yield from stopping.check_plain_text(tokenizer)
         return
-    from tokplay_core.chat.prompt import Prompt  # In the browser, jinja2 is fetched on first use.
-
     chats, failures = [], []
     # Some templates require a system message, some refuse one, and some want content in parts.
-    attempts = [(_TURN, False), (_WITH_SYSTEM, False), (_IN_PARTS, False), (_TURN[:1], True)]
-    for messages, prompt in attempts:
+    for messages in (TURN, WITH_SYSTEM, IN_PARTS, TURN[:1]):
         try:
-            chat = Prompt(tokenizer, Conversation(messages), add_generation_prompt=prompt)
-            ids = chat.encoding.ids.tolist()
+            prompt = prompt_of(tokenizer, Conversation(messages))
+            chats.append(Rendered(messages, prompt, prompt.encoding.ids.tolist()))
         except TokplayError as error:
             failures.append(str(error))
-        else:
-            chats.append(Rendered(messages, chat.text, ids))
     if not chats:
         yield Finding(
             "template-fails",
@@ -51,39 +45,17 @@ def check(tokenizer: Codec) -> Iterator[Finding]:
             "The chat template cannot render a simple chat.",
             "apply_chat_template raises an error.",
             "Fix the template in tokenizer_config.json or chat_template.jinja.",
-            [{"messages": _TURN, "result": f"fails: {failures[0]}"}],
+            [{"messages": TURN, "result": f"fails: {failures[0]}"}],
         )
         return
-    answered = [chat for chat in chats if _ANSWER in chat.text]
-    yield from _end_token(tokenizer, (answered or chats)[0])
+    answered = next((chat for chat in chats if ANSWER in chat.prompt.text), chats[0])
+    yield from stopping.check_chat(tokenizer, answered.messages, answered.prompt)
     yield from _start_token(tokenizer, chats[0])
     yield from _markers(tokenizer, chats)
 
 
-def _end_token(tokenizer: Codec, chat: Rendered) -> Iterator[Finding]:
-    end_id = role_id(tokenizer, "eos")
-    ending = chat.text.rpartition(_ANSWER)[2]
-    ids = tokenizer.encoding(ending, add_special_tokens=False).ids
-    if end_id is None or end_id in ids:
-        return
-    end = quote(tokenizer.settings["roles"]["eos"])
-    written = [it for it in ids if tokenizer.vocabulary.is_added(it)]
-    instead = tokenizer.id_to_token(written[0]) if written else None
-    yield Finding(
-        "eos-not-in-template",
-        "warning",
-        f"The chat template never ends an answer with the end token, {end}.",
-        "A model that is trained on this template does not write the token that stops generation, "
-        "so it runs on.",
-        f"Make {quote(instead)} the eos_token, or add it to generation_config.json's eos_token_id."
-        if instead and instead.strip()
-        else "Write {{ eos_token }} after each assistant message in the template.",
-        [{"messages": chat.messages, "result": f"has {quote(ending[-60:])} after the answer"}],
-    )
-
-
 def _start_token(tokenizer: Codec, chat: Rendered) -> Iterator[Finding]:
-    ids = tokenizer.encoding(chat.text).ids
+    ids = tokenizer.encoding(chat.prompt.text).ids
     first = chat.ids[:1]
     if first and list(ids[:2]) == first * 2 != chat.ids[:2]:
         yield Finding(
@@ -101,7 +73,7 @@ def _start_token(tokenizer: Codec, chat: Rendered) -> Iterator[Finding]:
 def _markers(tokenizer: Codec, chats: list[Rendered]) -> Iterator[Finding]:
     templates = tokenizer.settings["chat_template"]
     source = templates if isinstance(templates, str) else "\n".join(templates.values())
-    found = [marker for chat in chats for marker in _MARKER.findall(chat.text)]
+    found = [marker for chat in chats for marker in _MARKER.findall(chat.prompt.text)]
     split: list[Example] = []
     ordinary: list[Example] = []
     for marker in dict.fromkeys(found + re.findall(_BARRED_MARKER, source)):
@@ -119,7 +91,7 @@ def _markers(tokenizer: Codec, chats: list[Rendered]) -> Iterator[Finding]:
             "Each costs several tokens, and a message that contains one can fake a turn.",
             "Correct any misspelled marker. Add the others as special tokens, unless the model was "
             "trained with them as text.",
-            (split + ordinary)[:MOST_EXAMPLES],
+            split + ordinary,
         )
     elif ordinary:
         yield Finding(
@@ -128,5 +100,5 @@ def _markers(tokenizer: Codec, chats: list[Rendered]) -> Iterator[Finding]:
             "The chat template writes markers that are single tokens, but not special ones.",
             "skip_special_tokens leaves them in decoded text, and any input can contain them.",
             "Mark them as special, unless programs need to read them in the output.",
-            ordinary[:MOST_EXAMPLES],
+            ordinary,
         )

@@ -103,11 +103,11 @@ def _join(spans: list[Span]) -> Places:
     return {"starts": starts, "ends": ends}
 
 
-def differences(old: Codec, new: Codec) -> dict[str, Any]:
-    difference = diff(old.export, new.export)
+def differences(old: Codec, new: Codec) -> Work[dict[str, Any]]:
+    difference = yield from diff(old, new)
     lists = {"added": difference.added, "removed": difference.removed, "moved": difference.moved}
     return {
-        "verdict": judge(difference, old.export, new.export)._asdict(),
+        "verdict": judge(difference, old),
         "changed": difference.changed,
         **{name: _excerpt(entries) for name, entries in lists.items()},
     }
@@ -118,4 +118,4 @@ def _excerpt(entries: Any) -> dict[str, Any]:
 
 
 def usage(old: Codec, new: Codec, text: str) -> Work[Usage]:
-    return compare_usage(old, new, [accept_text(text)])
+    return compare_usage(old, new, [[accept_text(text)]])

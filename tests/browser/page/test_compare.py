@@ -148,11 +148,12 @@ def test_two_versions_of_an_own_tokenizer(page, site, tmp_path):
     view = page.locator(".differences")
     expect(view).to_contain_text("Added: 3 entries")
     expect(view.locator(".verdict")).to_contain_text("No.2 entries were moved")
-    expect(view).to_contain_text(f"Ġcat {old.vocab['Ġcat']} → {new.vocab['Ġcat']}")
+    expect(view).to_contain_text(f" cat {old.vocab['Ġcat']} → {new.vocab['Ġcat']}")
     expect(view).to_contain_text("none → Lowercase")
     before, after = (tokenizers.Tokenizer.from_str(json.dumps(it.file)) for it in (old, new))
-    cuts = [it.encode(" Hello").tokens for it in (before, after)]
-    expect(view.locator("tbody .chip")).to_have_text(cuts[0] + cuts[1])
+    cuts = [it.decode([n]) for it in (before, after) for n in it.encode(" Hello").ids]
+    expect(view.locator("tbody tr", has_text="Hello").locator(".chip")).to_have_text(cuts)
+    expect(view).to_contain_text("A model is given other ids for it.")
     view.get_by_role("button", name="Swap").click()
     expect(view).to_contain_text("Removed: 3 entries")
     page.set_viewport_size({"width": 360, "height": 640})

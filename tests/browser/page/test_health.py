@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import open_site
 from tests.support.own import add_to_page
-from tests.support.planted import broken_on_purpose
+from tests.support.planted import TEMPLATE, Model, broken_on_purpose
 from tests.support.screen import axe_violations, overflows_sideways
 
 
@@ -44,3 +44,37 @@ def test_an_own_tokenizers_findings_open_in_explain_and_chat(page, site, tmp_pat
     expect(page.locator("#panel-chat .tokens").first).to_have_text(
         "<|start|>user\nHi<|end|>\n<|start|>assistant\nHello<|end|>\n"
     )
+
+
+def test_a_drop_shows_its_broken_tokens_stop_ids_and_changes_of_ids(page, site, tmp_path):
+    open_site(page, site.url)
+    add_to_page(page, Model().save(tmp_path / "old"))
+    model = Model()
+    for number in range(8):
+        model.add_token(f"Zürich{number}")
+    model.generation = {"eos_token_id": model.vocab["<|pad|>"]}
+    model.settings["chat_template"] = TEMPLATE.replace(
+        "{{ m.content }}", "{% generation %}{{ m.content }} {% endgeneration %}"
+    )
+    model.merges.clear()
+    add_to_page(page, model.save(tmp_path / "new"))
+    dialog = open_health(page)
+    expect(dialog.locator("[data-severity=error] > p > code")).to_have_text(
+        ["stop-token-mismatch", "end-not-trained", "added-token-broken"]
+    )
+    broken = dialog.locator("[data-code=added-token-broken]")
+    expect(broken.locator("li")).to_have_count(5)
+    broken.get_by_role("button", name="Show 3 more").click()
+    expect(broken.locator("li").last).to_contain_text("Zürich7")
+    page.keyboard.press("Escape")
+
+    page.get_by_role("tab", name="Compare").click()
+    page.locator(".choice input[value^=own]:not(:checked)").check()
+    page.get_by_label("Differences").first.check()
+    view = page.locator(".differences")
+    own = view.locator("select").first.locator("option[value^=own]")
+    view.get_by_label("Old").select_option(own.last.get_attribute("value"))
+    view.get_by_label("New").select_option(own.first.get_attribute("value"))
+    expect(view.locator(".verdict")).to_contain_text("(changed: merges, chat_template)")
+    expect(view.locator(".verdict")).to_have_attribute("data-answer", "no")
+    expect(view.locator(".example").first).to_contain_text('now gives "H" "e" "l" "l" "o"')

@@ -1,11 +1,13 @@
 """Each finding, on a defect planted in a sound tokenizer. The libraries confirm the examples."""
 
 import json
+from itertools import compress
 
 import pytest
 import tokenizers
 from transformers import AutoTokenizer
 
+import tokplay
 from tests.support.commands import invoke
 from tests.support.families import NAMES, family_table
 from tests.support.planted import TEMPLATE, Model, broken_on_purpose
@@ -35,7 +37,7 @@ def only(model, tmp_path):
     def check(code, severity, *options):
         found = findings_of(model.save(tmp_path / "model"), *options)
         assert severities(found) == {code: severity}
-        assert found[code].keys() == {"code", "severity", "message", "examples"}
+        assert found[code].keys() == {"code", "severity", "message", "fix", "examples"}
         return found[code], AutoTokenizer.from_pretrained(tmp_path / "model")
 
     return check
@@ -223,6 +225,103 @@ def test_an_added_token_inside_words(model, tmp_path):
     assert finding["severity"] == "warning"
     reference = AutoTokenizer.from_pretrained(tmp_path / "inside")
     assert "tego" in reference.tokenize(first_text(finding))[1:]
+
+
+def test_every_added_token_is_tried_and_can_be_seen(model, tmp_path):
+    words = ["Zürich", *(f"München{number}" for number in range(11))]
+    reference = AutoTokenizer.from_pretrained(model.save(tmp_path / "base"))
+    reference.add_tokens(["Mysuru", "ಮೈಸೂರು", *words])
+    reference.save_pretrained(tmp_path / "added")
+    (tmp_path / "corpus.txt").write_text("In Zürich", "utf-8")
+    found = findings_of(tmp_path / "added", "--corpus", tmp_path / "corpus.txt")
+    assert severities(found) == {"added-token-broken": "error"}
+    assert "the byte-level decoder" in found["added-token-broken"]["message"]
+    assert [it["text"] for it in found["added-token-broken"]["examples"]] == words
+    assert reference.decode(reference.encode("Zürich")) == "Z\ufffdrich"
+    assert "and 7 more (--all" in invoke("check", tmp_path / "added").stdout
+    assert words[-1] in invoke("check", tmp_path / "added", "--all").stdout
+
+
+@pytest.mark.parametrize(
+    ("normalizer", "tokens", "cause"),
+    [
+        ({"type": "Lowercase"}, ["Zzq", "zzQ"], "makes two tokens the same"),
+        (None, ["zz<|end|>"], "another added token is matched first"),
+    ],
+)
+def test_an_added_token_that_no_text_gives(model, tmp_path, normalizer, tokens, cause):
+    model.file["normalizer"] = normalizer
+    for token in tokens:
+        model.add_token(token, normalized=True)
+    finding = findings_of(model.save(tmp_path) / "tokenizer.json")["added-token-broken"]
+    assert cause in finding["message"]
+    reference = tokenizers.Tokenizer.from_file(str(tmp_path / "tokenizer.json"))
+    given = {it for token in tokens for it in reference.encode(token).ids}
+    assert len({*map(reference.token_to_id, tokens)} - given) == len(finding["examples"]) == 1
+
+
+def test_an_added_token_is_named_as_what_hides_an_entry(model, tmp_path):
+    model.add_token("orl")
+    message = findings_of(model.save(tmp_path))["unreachable-entries"]["message"]
+    assert "an added token is matched inside" in message
+    assert "normalizer" not in message
+
+
+def test_generation_that_stops_on_another_id(model, only, tmp_path):
+    model.config["eos_token_id"] = model.vocab["<|other|>"]
+    assert "config.json stops" in only("stop-token-mismatch", "warning")[0]["message"]
+    model.generation = {"eos_token_id": [model.vocab["<|pad|>"]]}
+    finding, reference = only("stop-token-mismatch", "error")
+    ids = reference.apply_chat_template(finding["examples"][0]["messages"])["input_ids"]
+    assert model.vocab["<|pad|>"] not in ids
+    assert f"Add {ids[-2]} to eos_token_id" in finding["fix"]
+
+    # It also settles which token ends an answer, as in Gemma.
+    model.generation["eos_token_id"].append(ids[-2])
+    model.settings["eos_token"] = "<|other|>"
+    assert not findings_of(model.save(tmp_path / "mended"))
+    del model.settings["chat_template"]
+    assert severities(findings_of(model.save(tmp_path))) == {"stop-token-mismatch": "warning"}
+
+
+def test_a_generation_block_without_the_end_of_the_turn(model, only, tmp_path):
+    marked = (
+        "{% if m.role == 'assistant' %}{% generation %}PART{% endgeneration %}"
+        "{% else %}PART{% endif %}"
+    )
+
+    def mark(part):
+        model.settings["chat_template"] = TEMPLATE.replace(part, marked.replace("PART", part))
+
+    mark("{{ m.content }}<|end|>")
+    assert not findings_of(model.save(tmp_path / "sound"))
+    mark("{{ m.content }}")
+    finding, reference = only("end-not-trained", "error")
+    chat = reference.apply_chat_template(
+        finding["examples"][0]["messages"], return_assistant_tokens_mask=True
+    )
+    assert reference.eos_token_id not in compress(chat["input_ids"], chat["assistant_masks"])
+
+
+def test_ignored_findings_do_not_fail(model, tmp_path):
+    model.settings["pad_token"] = "<|end|>"
+    assert not tokplay.check(model.save(tmp_path / "stock"), strict=True)["passed"]
+    assert tokplay.check(tmp_path / "stock", strict=True, ignore="pad-equals-eos") == {
+        "id": "stock",
+        "passed": True,
+        "findings": [],
+        "ignored": ["pad-equals-eos"],
+    }
+    result = invoke("check", tmp_path / "stock", "--strict", "--ignore", "id-gaps,pad-equals-eos")
+    assert result.exit_code == 0
+    assert "(ignored: pad-equals-eos)" in result.stdout
+    result = invoke("check", tmp_path / "stock", "--ignore", "pad-equal-eos")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert 'Did you mean "pad-equals-eos"?' in result.stderr
+
+
+def test_a_bare_file_says_that_its_folder_went_unchecked(model, tmp_path):
+    assert "give its folder" in invoke("check", model.save(tmp_path) / "tokenizer.json").stderr
 
 
 def test_gaps_in_the_ids(model, only):

@@ -11,8 +11,10 @@ import pytest
 from tests.support.commands import invoke
 from tests.support.planted import CORPUS, Model, broken_on_purpose
 from tests.support.programs import ROOT, program
+from tokplay_core.health.findings import CODES
 
 PAGE = (ROOT / "docs/guides/check-a-tokenizer.md").read_text("utf-8")
+REFERENCE = (ROOT / "docs/reference/checking.md").read_text("utf-8")
 [WORKFLOW] = re.findall(r"(?s)```yaml\n(.*?)```", PAGE)
 
 
@@ -47,6 +49,5 @@ def test_the_workflow_passes_a_sound_extension_and_fails_a_broken_one():
 def test_every_code_is_documented():
     folders = [ROOT / "static/tokplay_core/health", ROOT / "builder/tokplay/health"]
     source = "".join(file.read_text("utf-8") for it in folders for file in it.glob("*.py"))
-    codes = set(re.findall(r'Finding\(\s+"([a-z-]+)"', source))
-    reference = (ROOT / "docs/reference/checking.md").read_text("utf-8")
-    assert codes == set(re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note) ", reference))
+    assert set(CODES) == set(re.findall(r'Finding\(\s+"([a-z-]+)"', source))
+    assert set(CODES) == set(re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note) ", REFERENCE))

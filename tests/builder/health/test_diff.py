@@ -4,8 +4,9 @@ import pytest
 import tokenizers
 from transformers import AutoTokenizer
 
+import tokplay
 from tests.support.commands import invoke
-from tests.support.planted import TEMPLATE, Model, broken_on_purpose
+from tests.support.planted import Model, broken_on_purpose
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +22,7 @@ def compare(old, tmp_path):
         new = model.save(tmp_path / "model")
         as_json, text = (invoke("diff", old, new, *options, *it) for it in (["--json"], []))
         result = json.loads(as_json.stdout)
-        assert as_json.exit_code == text.exit_code == bool(result["removed"] or result["moved"])
+        assert as_json.exit_code == text.exit_code == (result["verdict"]["answer"] == "no")
         question, _, answer = text.stdout.partition("? ")
         assert question == f"Can a model trained with {old} use {new}"
         return result, answer
@@ -35,7 +36,7 @@ def details(result):
 
 def test_a_copy_is_the_same(compare):
     result, answer = compare(Model())
-    assert result == {"added": [], "removed": [], "moved": [], "changed": []}
+    assert [result[key] for key in ("added", "removed", "moved", "changed")] == [[]] * 4
     assert answer == "Yes.\nThe two tokenizers are the same.\n"
 
 
@@ -43,7 +44,9 @@ def test_the_tokenizer_that_was_broken_on_purpose(compare, old, tmp_path):
     result, answer = compare(broken_on_purpose())
     before, after = (AutoTokenizer.from_pretrained(it).vocab for it in (old, tmp_path / "model"))
     assert answer.startswith("No.\n2 entries were moved")
-    assert result["added"] == [{"token": it, "id": after[it]} for it in ("zzqa", "zzqb", "zzqc")]
+    assert result["added"] == [
+        {"token": it, "text": it, "id": after[it]} for it in ("zzqa", "zzqb", "zzqc")
+    ]
     assert {it["token"]: (it["old_id"], it["new_id"]) for it in result["moved"]} == {
         it: (before[it], after[it]) for it in ("Ġcat", "Ġworld")
     }
@@ -58,7 +61,7 @@ def test_a_removed_entry(compare):
     token = "".join(model.merges.pop())
     number = model.vocab.pop(token)
     result, answer = compare(model)
-    assert result["removed"] == [{"token": token, "id": number}]
+    assert result["removed"] == [{"token": token, "text": token, "id": number}]
     assert answer.startswith("No.\n1 entry was removed")
     assert "Merges: 1 removed." in answer
 
@@ -73,39 +76,6 @@ def test_new_entries_need_training_and_perhaps_more_embeddings(compare, count, r
     assert answer.startswith("Only with further training.")
     assert (f"resize the embeddings to {len(model.vocab)} " in answer) == resize
     assert f"and {count - 10} more" in answer
-    assert "other tokens than in training" not in answer
-
-
-def test_new_entries_do_not_hide_a_change_to_the_old_merges(compare):
-    model = Model()
-    model.add_entries("zz")
-    model.merges[:2] = [["z", "z"], model.merges[1], model.merges[0]]
-    assert "other tokens than in training (changed: merges)" in compare(model)[1]
-
-
-@pytest.mark.parametrize(
-    ("part", "plant", "detail"),
-    [
-        ("merges", lambda m: m.merges.insert(0, m.merges.pop(1)), "in another order"),
-        (
-            "model",
-            lambda m: m.file["model"].update(ignore_merges=True),
-            "ignore_merges: false → true",
-        ),
-        ("pre_tokenizer", lambda m: m.file["pre_tokenizer"].update(use_regex=False), "use_regex"),
-        ("post_processor", lambda m: m.put_first("<|bos|>", 0), "single"),
-        ("special_tokens", lambda m: m.file["added_tokens"][4].update(lstrip=True), "lstrip"),
-        ("special_tokens", lambda m: m.add_token("at"), '"at": an ordinary entry → added'),
-        ("chat_template", lambda m: m.settings.update(chat_template=TEMPLATE + "!"), "line 4"),
-    ],
-)
-def test_a_change_that_keeps_the_ids_calls_for_care(compare, part, plant, detail):
-    model = Model()
-    plant(model)
-    result, answer = compare(model)
-    assert answer.startswith("Only with care.")
-    assert list(details(result)) == [part]
-    assert detail in details(result)[part][0]
 
 
 def test_another_decoder_changes_no_ids(compare):
@@ -125,15 +95,56 @@ def test_a_change_that_transformers_ignores_is_still_shown(tmp_path):
     assert AutoTokenizer.from_pretrained(new).tokenize("T") == ["T"]
     result = json.loads(invoke("diff", old, new, "--json").stdout)
     assert details(result) == {"tokenizer_json": ["normalizer: none → Lowercase"]}
-    assert "? Only with care." in invoke("diff", old, new).stdout
+    text = result["changed"][0]["example"]["text"]
+    files = [tokenizers.Tokenizer.from_file(str(it / "tokenizer.json")) for it in (old, new)]
+    assert files[0].encode(text).ids != files[1].encode(text).ids
+    assert result["verdict"]["answer"] == "no"
+
+    AutoTokenizer.from_pretrained(new).save_pretrained(tmp_path / "saved")
+    assert tokplay.diff(new, tmp_path / "saved")["verdict"]["answer"] == "with-care"
 
 
 def test_scores(tmp_path):
-    for name, score in [("old", -1.0), ("new", -3.0)]:
-        model = tokenizers.models.Unigram([("<unk>", 0.0), ("a", score), ("b", -2.0)], 0)
-        tokenizers.Tokenizer(model).save(str(tmp_path / f"{name}.json"))
-    result = invoke("diff", tmp_path / "old.json", tmp_path / "new.json", "--json")
-    assert details(json.loads(result.stdout)) == {"scores": ['"a": -1 → -3']}
+    def saved(score):
+        pieces = [("<unk>", 0.0), ("x", score), ("y", -2.0), ("xy", -4.0)]
+        tokenizers.Tokenizer(tokenizers.models.Unigram(pieces, 0)).save(f"{tmp_path}/{score}.json")
+        return tmp_path / f"{score}.json"
+
+    result = tokplay.diff(saved(-1.0), saved(-3.0))
+    assert details(result) == {"scores": ['"x": -1 → -3']}
+    assert result["changed"][0]["example"] == {
+        "text": "xy",
+        "result": 'gave "x" "y", and now gives "xy"',
+    }
+    assert tokplay.diff(saved(-1.0), saved(-1.5))["verdict"]["answer"] == "yes"
+
+
+def test_entries_are_shown_as_text(compare):
+    model = Model()
+    model.add_entries("à³įà²", "à²³")
+    _, answer = compare(model)
+    assert '  "ಳ"  ' in answer
+    assert r'  "್\xe0\xb2"  ' in answer
+    assert "à" not in answer
+
+
+def test_rows_with_other_ids_are_counted_though_no_count_changes(compare, old, tmp_path):
+    rows = ["a cat", "the world", "the other", "Hello"]
+    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"text": it}) for it in rows))
+    model = Model()
+    model.swap("Ġcat", "Ġworld")
+    result, answer = compare(model, "--corpus", tmp_path / "a.jsonl")
+    assert "(+0.0%)\nRows that get other ids: 2 of 4\n" in answer
+    assert [(it["word"], it["change"]) for it in result["corpus"]["words"]] == [
+        ("cat", 0),
+        ("world", 0),
+    ]
+    assert f'" cat #{model.vocab["Ġworld"]}" → " cat #{model.vocab["Ġcat"]}"' in answer
+
+    model = Model()
+    model.put_first("<|bos|>", 0)
+    result = tokplay.diff(old, model.save(tmp_path / "bos"), corpus=tmp_path / "a.jsonl")
+    assert result["corpus"]["changed_rows"] == 4
 
 
 def test_a_corpus(compare, old, tmp_path):
@@ -153,6 +164,8 @@ def test_a_corpus(compare, old, tmp_path):
         "occurrences": 3,
         "old": before.tokenize(" fizz"),
         "new": after.tokenize(" fizz"),
+        "old_text": [" ", *"fizz"],
+        "new_text": [" ", "f", "i", "zz"],
         "change": -3,
     }
     assert "Corpus: {} → {} tokens (-".format(*counts) in answer

@@ -1,5 +1,6 @@
 /** The Differences view: what `tokplay diff` says of two of the compared tokenizers. */
 
+import { drawExample } from "../../health/example.js";
 import { button } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
@@ -9,10 +10,11 @@ import { chip } from "../../ui/tokens/chip.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
+ * @import { Example } from "../../health/example.js"
  * @import { Child } from "../../ui/dom.js"
  * @import { Chosen } from "./choice.js"
  *
- * @typedef {{token: string, id?: number, old_id?: number, new_id?: number}} Entry
+ * @typedef {{text: string, id?: number, old_id?: number, new_id?: number}} Entry
  * @typedef {{count: number, first: Entry[]}} Entries
  *
  * @typedef {object} Difference
@@ -20,14 +22,22 @@ import { chip } from "../../ui/tokens/chip.js";
  * @property {Entries} added
  * @property {Entries} removed
  * @property {Entries} moved
- * @property {{message: string, details: string[]}[]} changed
+ * @property {{message: string, details: string[], example?: Example}[]} changed
  *
  * @typedef {object} Usage
+ * @property {number} changed_rows
  * @property {number} old_tokens
  * @property {number} new_tokens
  * @property {number} old_lost_share
  * @property {number} new_lost_share
- * @property {{word: string, occurrences: number, old: string[], new: string[], change: number}[]} words
+ * @property {Word[]} words
+ *
+ * @typedef {object} Word
+ * @property {string} word
+ * @property {number} occurrences
+ * @property {string[]} old_text
+ * @property {string[]} new_text
+ * @property {number} change
  */
 
 const SIGNED = new Intl.NumberFormat("en", { signDisplay: "exceptZero" });
@@ -48,8 +58,9 @@ export function mountDifferences(context, chosen, view) {
     ask: async (task) => {
       const [old, next] = pair.value;
       if (!next) return null;
+      const jinja = idsOf().every((id) => engine.entry(id).info.hasChatTemplate);
       /** @type {Difference} */
-      const found = await engine.tool("compare.differences", idsOf(), {}, task);
+      const found = await engine.tool("compare.differences", idsOf(), {}, { ...task, jinja });
       return { ...found, question: `Can a model trained with ${old.name} use ${next.name}?` };
     },
     summary: ({ question, verdict }) => `${question} ${verdict.headline}.`,
@@ -158,8 +169,12 @@ function drawChanges({ added, removed, moved, changed }) {
     drawEntries("Moved", moved),
     drawEntries("Removed", removed),
     drawEntries("Added", added),
-    ...changed.map(({ message, details }) =>
-      part(message, el("ul", { class: "mono" }, ...details.map((line) => el("li", {}, line)))),
+    ...changed.map(({ message, details, example }) =>
+      part(
+        message,
+        example && drawExample(example),
+        el("ul", { class: "mono" }, ...details.map((line) => el("li", {}, line))),
+      ),
     ),
   ];
 }
@@ -169,11 +184,11 @@ function drawChanges({ added, removed, moved, changed }) {
  * @param {Entries} entries
  */
 function drawEntries(title, { count, first }) {
-  const items = first.map(({ token, id, old_id, new_id }) =>
+  const items = first.map(({ text, id, old_id, new_id }) =>
     el(
       "li",
       {},
-      el("bdi", { class: "mono" }, formatPiece(token)),
+      el("bdi", { class: "mono" }, formatPiece(text)),
       " ",
       el("small", {}, id ?? `${old_id} → ${new_id}`),
     ),
@@ -185,7 +200,7 @@ function drawEntries(title, { count, first }) {
       "p",
       {},
       `And ${formatNumber(rest)} more. `,
-      el("code", {}, "tokplay diff --json"),
+      el("code", {}, "tokplay diff --all"),
       " lists all.",
     );
   const heading = `${title}: ${formatNumber(count)} ${count === 1 ? "entry" : "entries"}`;
@@ -193,7 +208,8 @@ function drawEntries(title, { count, first }) {
 }
 
 /** @param {Usage} usage */
-function drawUsage({ old_tokens, new_tokens, old_lost_share, new_lost_share, words }) {
+function drawUsage(usage) {
+  const { changed_rows, old_tokens, new_tokens, old_lost_share, new_lost_share, words } = usage;
   const shares = [old_lost_share, new_lost_share];
   const lost = shares.map((share) => formatLoss(share) || "none").join(" → ");
   const heads = ["Word", "Old", "New", "Tokens"].map((name) =>
@@ -210,7 +226,7 @@ function drawUsage({ old_tokens, new_tokens, old_lost_share, new_lost_share, wor
         " ",
         el("small", {}, `×${formatNumber(word.occurrences)}`),
       ),
-      [word.old, word.new].map((pieces) =>
+      [word.old_text, word.new_text].map((pieces) =>
         el("td", {}, ...pieces.map((piece, at) => chip(piece, at))),
       ),
       el("td", { class: "number" }, SIGNED.format(word.change)),
@@ -218,17 +234,17 @@ function drawUsage({ old_tokens, new_tokens, old_lost_share, new_lost_share, wor
   );
   return part(
     `Your text: ${formatNumber(old_tokens)} → ${plural(new_tokens, "token")}, without special tokens`,
+    el("p", {}, `A model is given ${changed_rows ? "other" : "the same"} ids for it.`),
     shares.some(Boolean) &&
       el("p", { class: "loss" }, `Lost text, which makes a count too low: ${lost}.`),
-    rows.length
-      ? el(
-          "table",
-          { class: "table" },
-          el("caption", {}, "The words that changed most"),
-          el("thead", {}, el("tr", {}, heads)),
-          el("tbody", {}, rows),
-        )
-      : el("p", {}, "No word takes more or fewer tokens."),
+    rows.length > 0 &&
+      el(
+        "table",
+        { class: "table" },
+        el("caption", {}, "The words that changed most"),
+        el("thead", {}, el("tr", {}, heads)),
+        el("tbody", {}, rows),
+      ),
   );
 }
 
