@@ -50,4 +50,6 @@ def test_every_code_is_documented():
     folders = [ROOT / "static/tokplay_core/health", ROOT / "builder/tokplay/health"]
     source = "".join(file.read_text("utf-8") for it in folders for file in it.glob("*.py"))
     assert set(CODES) == set(re.findall(r'Finding\(\s+"([a-z-]+)"', source))
-    assert set(CODES) == set(re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note) ", REFERENCE))
+    assert set(CODES) == set(
+        re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning|note) ", REFERENCE)
+    )
