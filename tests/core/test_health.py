@@ -39,6 +39,7 @@ def assert_true_verdict(seed):
     file, other = (json.loads(random_tokenizer(it).to_str()) for it in (seed, seed + 1))
     for token in file["added_tokens"]:  # The library panics on one that a normalizer erases.
         token["normalized"] = False
+    file["post_processor"] = None
     changed = deepcopy(file)
     part = random.choice(["normalizer", "pre_tokenizer", "model", "model", "added_tokens"])
     if part == "added_tokens":

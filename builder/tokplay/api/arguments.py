@@ -27,14 +27,14 @@ def as_names(names: str | Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 
-def read_rows(corpus: StrPaths, field: str | Iterable[str]) -> list[list[str]]:
+def read_rows(corpus: StrPaths, fields: str | Iterable[str]) -> list[list[str]]:
     """The texts of each row of a sample, which may be no file at all."""
     if not (paths := as_paths(corpus)):
         return []
     from tokplay.corpus import read_texts
 
     with step("Reading the corpus"):
-        return [row.texts for row in read_texts(paths, fields=as_names(field))]
+        return [row.texts for row in read_texts(paths, fields=as_names(fields))]
 
 
 def read_config(config: StrPath | None, *, for_site: bool = False) -> Config:

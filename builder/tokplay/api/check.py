@@ -17,7 +17,7 @@ def check(
     source: StrPath,
     *,
     corpus: StrPaths = (),
-    field: str | Iterable[str] = (),
+    fields: str | Iterable[str] = (),
     ignore: str | Iterable[str] = (),
     strict: bool = False,
     config: StrPath | None = None,
@@ -27,7 +27,7 @@ def check(
     for code in unwanted:
         if code not in CODES:
             raise TokplayError(not_one_of(code, "code", CODES))
-    texts = [text for row in read_rows(corpus, field) for text in row]
+    texts = [text for row in read_rows(corpus, fields) for text in row]
     # Verifying would stop at some of the defects that are to be reported.
     found, tokenizer = open_source(source, config, verify=False)
     warn_of_unread_files(found)

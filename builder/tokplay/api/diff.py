@@ -17,11 +17,11 @@ def diff(
     new: StrPath,
     *,
     corpus: StrPaths = (),
-    field: str | Iterable[str] = (),
+    fields: str | Iterable[str] = (),
     config: StrPath | None = None,
 ) -> Compared:
     """What changed between two tokenizers, and whether a model trained with `old` can use `new`."""
-    rows = read_rows(corpus, field)
+    rows = read_rows(corpus, fields)
     texts = [text for row in rows for text in row]
     opened = [open_source(source, config, verify=False) for source in (old, new)]
     before, after = (tokenizer for _, tokenizer in opened)

@@ -46,7 +46,7 @@ def check(
     from tokplay.support.console import echo
 
     checked = tokplay.check(
-        source, corpus=corpus, field=fields, ignore=ignore, strict=strict, config=config_path
+        source, corpus=corpus, fields=fields, ignore=ignore, strict=strict, config=config_path
     )
     echo(json.dumps(checked) if as_json else "\n".join(describe_findings(checked, in_full=in_full)))
     if not checked["passed"]:

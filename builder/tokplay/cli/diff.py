@@ -40,7 +40,7 @@ def diff(
     from tokplay.health.report import describe_difference
     from tokplay.support.console import echo
 
-    compared = tokplay.diff(old, new, corpus=corpus, field=fields, config=config_path)
+    compared = tokplay.diff(old, new, corpus=corpus, fields=fields, config=config_path)
     if as_json:
         echo(json.dumps(compared))
     else:

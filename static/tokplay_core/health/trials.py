@@ -12,6 +12,7 @@ from unicodedata import category
 from tokplay_core.codec import Codec
 from tokplay_core.health import probes
 from tokplay_core.health.merges import Merge, MergeChanges, overlapping
+from tokplay_core.pipeline.models.bpe import SPACE_MARKER
 
 _ENTRIES_PER_LINE = 50
 _CHARACTERS_PER_LINE = 128
@@ -21,9 +22,9 @@ _MOST_OVERLAPS = 50_000
 # One of each kind of thing that a split pattern or a normalizer tells apart.
 _KINDS = (*"aA1 \n\t\r./é\u0301ಕಿ中🙂", "'s", "'S", "the")
 _RUNS = "a1 \n\t-中"
-_AROUND_A_TOKEN = ("@", "a@b", "a @ b", "a  @  b", "a\n@\nb", "the@", "@re", "1@1", "@@")
+_AROUND_A_TOKEN = ("@", "a@b", "a @ b", "a  @  b", "a\n@\nb", "the@", "@re", "1@1", "@@", " @ ")
 # A model may take a whole word as it is, and show its merges only inside a longer one.
-_AROUND_AN_ENTRY = ("@", "@q", "q@", " @", "@ж", "ж@", "@¤", "¤@", "@0")
+_AROUND_AN_ENTRY = ("@", "@q", "q@", " @", "@ж", "ж@", "@¤", "¤@", "@0", "@@")
 _FIRST_BYTES = (b"", b"\xd0", b"\xe4\xb8", b"\xe4", b"\xf0\x9f")
 
 
@@ -62,10 +63,11 @@ def for_merges(tokenizer: Codec, changes: MergeChanges) -> Iterator[str]:
         ids = (it for it in map(tokenizer.token_to_id, tokens) if it is not None)
         return _completed(b"".join(map(tokenizer.vocabulary.bytes_of, ids)))
 
-    changed: list[Merge] = [*changes.removed, *changes.added]
+    changed: list[Merge] = [*changes.removed, *changes.added, *changes.reordered]
     yield from around_entries(text_of(*merge) for merge in changed[:_MOST_MERGES])
     for tokens in islice(overlapping(changes), _MOST_OVERLAPS):
-        yield from (text := text_of(*tokens), f"q{text}q")
+        text = text_of(*tokens)
+        yield from (text, f"q{text}q", f"a{text.replace(' ', SPACE_MARKER)}a")
 
 
 def around_entries(texts: Iterable[str]) -> Iterator[str]:
