@@ -11,7 +11,10 @@ _MODULES = {
     "build": "build",
     "check": "check",
     "diff": "diff",
+    "extend": "extend",
     "load": "tokenizer",
+    "prune": "prune",
+    "train": "train",
     "verify": "verify",
 }
 __all__ = ["TokplayError", *_MODULES]
@@ -20,8 +23,11 @@ if TYPE_CHECKING:
     from tokplay.api.build import build as build
     from tokplay.api.check import check as check
     from tokplay.api.diff import diff as diff
+    from tokplay.api.extend import extend as extend
+    from tokplay.api.prune import prune as prune
     from tokplay.api.tokenizer import Tokenizer as Tokenizer
     from tokplay.api.tokenizer import load as load
+    from tokplay.api.train import train as train
     from tokplay.api.verify import verify as verify
 
     __version__: str

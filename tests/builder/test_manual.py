@@ -23,6 +23,7 @@ DOCS = ROOT / "docs"
 PAGES = sorted(path.relative_to(DOCS).as_posix() for path in DOCS.rglob("*.md"))
 # Their commands read files that this test does not have.
 NEED_FILES = (
+    "guides/adapt-a-tokenizer.md",
     "guides/check-a-tokenizer.md",
     "guides/count-a-dataset.md",
     "guides/train-a-tokenizer.md",

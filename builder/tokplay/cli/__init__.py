@@ -14,7 +14,9 @@ from tokplay.cli.count import count
 from tokplay.cli.decode import decode
 from tokplay.cli.diff import diff
 from tokplay.cli.encode import encode
+from tokplay.cli.extend import extend
 from tokplay.cli.init import init
+from tokplay.cli.prune import prune
 from tokplay.cli.serve import serve
 from tokplay.cli.train import train
 from tokplay.cli.verify import verify
@@ -32,6 +34,8 @@ COMMANDS = [
     check,
     diff,
     train,
+    extend,
+    prune,
 ]
 
 # Windows shells leave ~ and * to the program, and click expands $$ and %% along with them.

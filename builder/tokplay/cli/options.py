@@ -40,3 +40,16 @@ special_tokens_option = click.option(
     is_flag=True,
     help="Leave out the tokens that are added around a text, such as [CLS] and [SEP].",
 )
+
+corpus_argument = click.argument(
+    "corpus", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="CORPUS..."
+)
+
+tokenizer_folder_option = click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Where the new tokenizer goes.",
+)

@@ -19,7 +19,7 @@ from tokplay_core.errors import TokplayError
 _MAX_BYTES = 5_000_000
 _TITLE_BYTES = 400
 _NOTICE_NAME = "NOTICE.txt"
-_CHANGED = "The tokenizer's files were changed: they were converted to tokplay's own format."
+CONVERTED = "they were converted to tokplay's own format"
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,10 @@ def read_licences(paths: Iterable[Path]) -> dict[str, bytes]:
     return licences
 
 
-def terms_of(source: Source, found: dict[str, bytes], card: Card, *, gated: bool) -> Terms:
-    """`found` holds the licence files that lie with the vocabulary."""
+def terms_of(
+    source: Source, found: dict[str, bytes], card: Card, *, gated: bool, change: str = CONVERTED
+) -> Terms:
+    """`found` holds the licence files that lie with the vocabulary, and `change` what was done."""
     files = found | read_licences(source.options.licence)
     # A model's own terms come before those of its code, which often lie beside them.
     in_files = sorted(_recognized(files), key=lambda licence: not licence.has_conditions)
@@ -74,7 +76,8 @@ def terms_of(source: Source, found: dict[str, bytes], card: Card, *, gated: bool
             'the terms, save them and add licence = "FILE" to its [[tokenizer]] table.'
         )
 
-    lines = [licence.notice for licence in strict] + [_CHANGED] * bool(strict)
+    lines = [licence.notice for licence in strict]
+    lines += [f"The tokenizer's files were changed: {change}."] * bool(strict)
     lines.append(source.listed.credit if source.listed else None)
     if notice := "".join(f"{line}\n" for line in dict.fromkeys(lines) if line):
         files[_NOTICE_NAME] = b"\n".join(filter(None, [notice.encode(), files.get(_NOTICE_NAME)]))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tokplay.sources.cards import read_card
 from tokplay.sources.hub import HubRepository
-from tokplay.sources.licences import Terms, read_licences, terms_of
+from tokplay.sources.licences import CONVERTED, Terms, read_licences, terms_of
 from tokplay.sources.model_files import licence_paths, list_folder, read_local, refuse_outside_links
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
 
@@ -65,20 +65,28 @@ class Origin:
         """A repository's licence files. They are kept with the export, to spare the hub."""
         return self._read_licences(list(self._hub.snapshot.files)) if self._hub else {}
 
-    def terms(self, downloaded: dict[str, bytes]) -> Terms:
+    def terms(self, downloaded: dict[str, bytes], change: str = CONVERTED) -> Terms:
         """What a site must carry. Ask only in order to publish: this warns and refuses."""
         if self._hub:
             snapshot = self._hub.snapshot
-            return terms_of(self.source, downloaded, snapshot.card, gated=snapshot.gated)
+            return terms_of(
+                self.source, downloaded, snapshot.card, gated=snapshot.gated, change=change
+            )
         if not isinstance(self.source.location, Path) or not self._root.is_dir():
-            return terms_of(self.source, {}, {}, gated=False)
+            return terms_of(self.source, {}, {}, gated=False, change=change)
         names = list_folder(self._root)
         if self._subfolder:
             names += [f"{self._subfolder}/{name}" for name in list_folder(self.path)]
         # These are published whatever they hold, unlike a vocabulary, which has to parse.
         templates = [name for name in names if name.lower().endswith(".jinja")]
         refuse_outside_links(self._root, [*licence_paths(names, self._subfolder), *templates])
-        return terms_of(self.source, self._read_licences(names), read_card(self._root), gated=False)
+        return terms_of(
+            self.source,
+            self._read_licences(names),
+            read_card(self._root),
+            gated=False,
+            change=change,
+        )
 
     def _read_licences(self, names: list[str]) -> dict[str, bytes]:
         return read_licences(self._root / name for name in licence_paths(names, self._subfolder))

@@ -1,35 +1,31 @@
-"""A corpus as lines, with a part set aside for measuring."""
+"""A corpus on disk as texts."""
 
-import re
-import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tokplay.corpus import read_texts
+from tokplay.support.assets import asset_dir
+from tokplay.support.console import step
+from tokplay_core.training.corpus import within_limit
 from tokplay_core.unicode.text import accept_text
 
-TEXT_SUFFIXES = (".txt", ".md")
-HELD_OUT_ONE_IN = 20
-
-# A line without its end, or entries would be spent on pieces with a newline. A long one is cut,
-# at a space if it has one, so that a file of one line has a part to hold out too.
-_PASSAGE = re.compile(r"[^\r\n]{1,1000}(?!\S)|[^\r\n]{1000}")
+MAX_ADAPTING_CHARACTERS = 50_000_000
+TOO_SMALL_TO_MEASURE = "The corpus is too small for a held-out part, so nothing was measured."
+_TEXT_SUFFIXES = (".txt", ".md")
 
 
-@dataclass(frozen=True)
-class Corpus:
-    training: list[str]
-    held_out: list[str]
+def corpus_texts(paths: Sequence[Path], fields: str | Sequence[str]) -> Iterator[str]:
+    names = [fields] if isinstance(fields, str) else fields
+    for row in read_texts(paths, fields=names, suffixes=_TEXT_SUFFIXES):
+        yield from map(accept_text, row.texts)
 
 
-def read_corpus(paths: Sequence[Path], fields: Sequence[str] = ()) -> Corpus:
-    training: list[str] = []
-    held_out: list[str] = []
-    for row in read_texts(paths, fields=fields, suffixes=TEXT_SUFFIXES):
-        for passage in _PASSAGE.findall("\n".join(map(accept_text, row.texts))):
-            if line := passage.rstrip():
-                # Chosen by content, so that no line is on both sides, whatever the files' order.
-                is_held_out = zlib.crc32(line.encode()) % HELD_OUT_ONE_IN == 0
-                (held_out if is_held_out else training).append(line)
-    return Corpus(training, held_out) if training else Corpus(held_out, [])
+def read_for_adapting(paths: Sequence[Path], fields: str | Sequence[str]) -> list[str]:
+    with step("Reading the corpus"):
+        texts = corpus_texts(paths, fields)
+        return list(within_limit(texts, MAX_ADAPTING_CHARACTERS, "Give a sample of it."))
+
+
+def english_lines() -> list[str]:
+    """Some 650 words of everyday English, to show what a change does outside the corpus."""
+    return (asset_dir("data") / "english.txt").read_text("utf-8").splitlines()

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Sequence
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
 from typing import Any
 
 from tokenizers import Tokenizer, pre_tokenizers, trainers
@@ -9,19 +11,40 @@ from tokenizers import Tokenizer, pre_tokenizers, trainers
 from tokplay.training.recipe import SPECIAL_TOKENS, UNKNOWN, WORD_START, Recipe
 from tokplay.training.stages import blank_tokenizer
 from tokplay_core.errors import TokplayError
+from tokplay_core.training.trainer import MIN_COUNT
+
+_OPENING_BYTES = 2000
+_WAIT_SECONDS = 0.1
 
 
 def train_tokenizer(lines: Sequence[str], recipe: Recipe, *, show_progress: bool = False) -> str:
     """The text of a tokenizer.json with at most `recipe.vocab_size` entries."""
     tokenizer = blank_tokenizer(recipe)
     _check_size(_smallest_size(tokenizer, lines, recipe), recipe)
-    tokenizer.train_from_iterator(lines, _trainer(recipe, show_progress), length=len(lines))
+    _run(tokenizer, lines, _trainer(recipe, show_progress))
     # WordPiece may need each character twice, with and without ##.
     _check_size(tokenizer.get_vocab_size() + len(recipe.byte_tokens), recipe)
     document = json.loads(tokenizer.to_str())
     if recipe.byte_tokens:
         _add_byte_fallback(document["model"], recipe.byte_tokens)
     return json.dumps(document, ensure_ascii=False, separators=(",", ":")) + "\n"
+
+
+def is_trained_file(path: Path) -> bool:
+    """Whether a file begins as `train_tokenizer`'s do: on one line, with its special tokens."""
+    with path.open("rb") as file:
+        opening = file.read(_OPENING_BYTES)
+    added = (f'{{"id":{n},"content":"{token}",'.encode() for n, token in enumerate(SPECIAL_TOKENS))
+    return opening.startswith(b'{"version":"1.0",') and all(token in opening for token in added)
+
+
+def _run(tokenizer: Tokenizer, lines: Sequence[str], trainer: trainers.Trainer) -> None:
+    """The library never looks for Ctrl+C, so it gets a thread that does not hold up the exit."""
+    with ThreadPool(1) as pool:
+        training = pool.apply_async(tokenizer.train_from_iterator, (lines, trainer, len(lines)))
+        while not training.ready():
+            training.wait(_WAIT_SECONDS)  # On Windows, a wait without an end ignores Ctrl+C too.
+        training.get()
 
 
 def _initial_alphabet(recipe: Recipe) -> list[str]:
@@ -59,7 +82,8 @@ def _trainer(recipe: Recipe, show_progress: bool) -> trainers.Trainer:
     }
     if recipe.model == "unigram":
         return trainers.UnigramTrainer(unk_token=UNKNOWN, **options)
-    return (trainers.BpeTrainer if recipe.model == "bpe" else trainers.WordPieceTrainer)(**options)
+    kind = trainers.BpeTrainer if recipe.model == "bpe" else trainers.WordPieceTrainer
+    return kind(min_frequency=MIN_COUNT, **options)
 
 
 def _add_byte_fallback(model: dict[str, Any], byte_tokens: Sequence[str]) -> None:
