@@ -3,6 +3,7 @@
 import { installApi } from "./api.js";
 import { Engine } from "./engine/engine.js";
 import { mountOffline } from "./offline/offline.js";
+import { ownIdsOf } from "./shell/needs.js";
 import { readOpening } from "./shell/opening.js";
 import { embeddedJson, find } from "./ui/dom.js";
 
@@ -14,9 +15,9 @@ installApi(engine);
 const restored = engine.restoreOwn();
 
 readOpening(manifest).then(async (opening) => {
-  const { tokenizer } = opening.values;
-  if (tokenizer?.startsWith("own-")) await restored;
-  const linked = engine.list().find(({ id }) => id === tokenizer);
+  const { values } = opening.work;
+  if (ownIdsOf(values).length) await restored;
+  const linked = engine.list().find(({ id }) => id === values.tokenizer);
   engine.start(linked?.id);
   // Before any download ends, since it saves each file that the engine gets.
   mountOffline(find("#offline"), manifest, engine);

@@ -1,6 +1,13 @@
 /** Which of the page's values a link holds, and which it replaces. */
 
-/** @import { Values } from "./link.js" */
+/**
+ * @import { Values } from "./link.js"
+ * @import { Snapshot } from "./state.js"
+ */
+
+/** The parts of the page that are no tab's own. */
+export const FRAME = "frame";
+export const MAIN_TEXT = "text";
 
 const TEXT_KEYS = ["text", "view", "addSpecialTokens", "specialTokens"];
 
@@ -16,30 +23,48 @@ export const showsText = (tool) => ["tokenize", "compare", "explain"].includes(t
  */
 const ownerOf = (key) => (key.includes(".") ? key.split(".")[0] : "");
 
+/** @param {string} key */
+export const partOf = (key) => ownerOf(key) || (TEXT_KEYS.includes(key) ? MAIN_TEXT : FRAME);
+
+/**
+ * @param {string} tool
+ * @param {string} part
+ */
+export const isShown = (tool, part) =>
+  part === MAIN_TEXT ? showsText(tool) : part === FRAME || part === tool;
+
 /**
  * Whether a tab shows the value of a key.
  * @param {string} tool
  * @param {string} key
  */
 export const shows = (tool, key) =>
-  ownerOf(key) ? ownerOf(key) === tool : showsText(tool) || !TEXT_KEYS.includes(key);
+  isShown(tool, partOf(key)) || (tool === "dataset" && key === "addSpecialTokens");
 
 /**
- * The page's values once a link is opened. The link sets all that its tab shows, and any other tab
- * that it has a key of. The work in the remaining tabs stays.
  * @param {Values} values
+ * @param {string[]} tools the site's
+ */
+export const toolOf = ({ tool }, tools) => (tools.includes(tool) ? tool : tools[0]);
+
+/**
+ * The page's work once a link is opened. The link sets all that its tab shows, and any other tab
+ * that it has a key of. The work in the remaining tabs stays.
+ * @param {Snapshot} work
  * @param {Values} link
  * @param {string[]} tools the site's
- * @returns {Values}
+ * @returns {Snapshot}
  */
-export function withLink(values, link, tools) {
-  const tool = tools.includes(link.tool) ? link.tool : tools[0];
+export function withLink({ values, files }, link, tools) {
+  const tool = toolOf(link, tools);
   const named = Object.keys(link).map(ownerOf).filter(Boolean);
-  const kept = Object.entries(values).filter(
-    ([key]) => !shows(tool, key) && !named.includes(ownerOf(key)),
-  );
+  /** @param {[string, unknown]} entry */
+  const stays = ([key]) => !shows(tool, key) && !named.includes(ownerOf(key));
   const lines = tool === "batch" && "text" in link && { "batch.text": link.text };
-  return { ...Object.fromEntries(kept), ...lines, ...link };
+  return {
+    values: { ...Object.fromEntries(Object.entries(values).filter(stays)), ...lines, ...link },
+    files: new Map([...files].filter(stays)),
+  };
 }
 
 /**

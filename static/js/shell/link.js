@@ -3,6 +3,8 @@
 /** @typedef {Record<string, string>} Values */
 
 const PACKED_KEY = "z";
+/** It means nothing, and only follows an empty value. */
+const END_KEY = "end";
 const PACK_ABOVE = 400;
 // Firefox refuses longer addresses.
 const MAX_LINK_LENGTH = 1_000_000;
@@ -17,12 +19,24 @@ export async function writeFragment(values) {
   const json = new Blob([JSON.stringify(values)]);
   if (json.size > MAX_UNPACKED_BYTES) throw new Error(TOO_LONG);
   const plain = new URLSearchParams(values).toString();
-  if (plain.length <= PACK_ABOVE) return plain;
+  if (plain.length <= PACK_ABOVE) return withFirmEnd(plain);
   const stream = json.stream().pipeThrough(new CompressionStream("deflate"));
   const packed = `${PACKED_KEY}=${toBase64Url(await new Response(stream).arrayBuffer())}`;
   const fragment = packed.length < plain.length ? packed : plain;
   if (fragment.length > MAX_LINK_LENGTH) throw new Error(TOO_LONG);
-  return fragment;
+  return withFirmEnd(fragment);
+}
+
+/**
+ * Chat and mail programs take punctuation at a link's end for part of the sentence.
+ * @param {string} fragment
+ */
+function withFirmEnd(fragment) {
+  if (fragment.endsWith("=")) return `${fragment}&${END_KEY}=1`;
+  return fragment.replace(
+    /[*+._-]$/,
+    (mark) => `%${(mark === "+" ? " " : mark).charCodeAt(0).toString(16).toUpperCase()}`,
+  );
 }
 
 /**
@@ -31,6 +45,7 @@ export async function writeFragment(values) {
  */
 export async function readFragment(fragment) {
   const parameters = new URLSearchParams(fragment.replace(/^#/, ""));
+  parameters.delete(END_KEY);
   const { [PACKED_KEY]: packed, ...plain } = Object.fromEntries(parameters);
   return packed === undefined ? plain : { ...(await unpack(packed)), ...plain };
 }

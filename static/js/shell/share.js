@@ -1,11 +1,15 @@
 import { copyText, flash } from "../ui/clipboard.js";
 import { find } from "../ui/dom.js";
 import { isHiddenInput } from "../ui/input-column.js";
+import { boxOf } from "../ui/text-box.js";
 import { writeFragment } from "./link.js";
 import { shows } from "./link-keys.js";
+import { describeNeeds, isFileKey, NAMES, needsOf } from "./needs.js";
+import { addressWithoutLink } from "./opening.js";
 
 /**
  * @import { Feedback } from "../ui/feedback.js"
+ * @import { Field } from "../ui/field.js"
  * @import { Values } from "./link.js"
  * @import { State } from "./state.js"
  * @import { Shared } from "./tools.js"
@@ -20,18 +24,25 @@ export function mountShare(state, shared, feedback) {
   const button = find("#share");
   button.addEventListener("click", async () => {
     const values = linkValues(state, shared);
+    const needs = needsOf(values, shared.tool.value, shared.engine);
+    const names = needs.flatMap(({ kind, id, name }) => (kind === "file" ? [] : [[id, name]]));
+    if (names.length) values[NAMES] = JSON.stringify(Object.fromEntries(names));
+    else delete values[NAMES];
     const fragment = await feedback.run("Making the link", () => writeFragment(values));
     if (fragment === null) return;
-    const link = `${location.href.split("#")[0]}#${fragment}`;
+
+    for (const key of Object.keys(values)) unfoldText(state.fieldAt(key));
+    const link = `${addressWithoutLink()}#${fragment}`;
+    const notes = needs.length
+      ? [`The link does not hold ${describeNeeds(needs)}. Send the files with it.`]
+      : [];
     if (await copyText(link)) {
       flash(button, "Copied");
-      if (shared.engine.entry(values.tokenizer).own) {
-        feedback.note("The link holds your text but not your own tokenizer: send that separately.");
-      }
     } else {
       history.replaceState(history.state, "", link);
-      feedback.note("The browser blocked copying. The link is in the address bar: copy it there.");
+      notes.push("The browser blocked copying. The link is in the address bar: copy it there.");
     }
+    if (notes.length) feedback.note(notes.join(" "));
   });
 }
 
@@ -44,11 +55,22 @@ export function mountShare(state, shared, feedback) {
 function linkValues(state, { tokenizer, tool, text }) {
   // These are named even where they are the defaults, which the site's author may change.
   const named = { tokenizer: tokenizer.value, tool: tool.value };
-  const values = Object.entries({ ...named, ...state.value.values, text: text.value });
+  const { values, files } = state.value;
+  const fileNames = [...files].map(([key, { name }]) => [key, name]);
+  const all = [...Object.entries({ ...named, ...values, text: text.value }), ...fileNames];
   return Object.fromEntries(
-    values.filter(([key]) => {
+    all.filter(([key]) => {
       const field = state.fieldAt(key);
-      return field && shows(tool.value, key) && !isHiddenInput(field);
+      return shows(tool.value, key) && (field ? !isHiddenInput(field) : isFileKey(key));
     }),
   );
+}
+
+/**
+ * The sender must see each text that a link holds.
+ * @param {Field<unknown>} [field]
+ */
+function unfoldText(field) {
+  const fold = field?.value && boxOf(field)?.closest("details");
+  if (fold instanceof HTMLDetailsElement) fold.open = true;
 }

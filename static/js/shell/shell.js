@@ -8,6 +8,7 @@ import { workHistory } from "../ui/history.js";
 import { mountUndoKeys } from "../ui/undo.js";
 import { mountDrops } from "./drops.js";
 import { showsText } from "./link-keys.js";
+import { mountMissing } from "./missing.js";
 import { Navigation } from "./navigation.js";
 import { mountOptions } from "./options.js";
 import { mountOwnTokenizer } from "./own-tokenizer.js";
@@ -39,14 +40,11 @@ export function mountShell(engine, manifest, opening) {
   const shared = createShared(engine, manifest, navigation);
 
   mountOptions(shared);
-  // Before any tab hears that the chosen tokenizer has been removed.
-  engine.addEventListener("list", () => {
-    const { tokenizer } = shared;
-    if (!tokenizerIds(engine).includes(tokenizer.value)) tokenizer.set(manifest.default);
-  });
+  // Before any tab hears that a tokenizer has been removed.
+  const lacking = mountMissing(shared, state);
   const own = mountOwnTokenizer(engine, shared.tokenizer, feedback);
   retireFirstResult(shared);
-  const whenTabShows = mountTabs(shared, state);
+  const whenTabShows = mountTabs(shared, state, lacking);
   mountPicker(engine, shared.tokenizer, { manifest, own });
   mountProof(engine, shared.tokenizer, shared);
   mountTheme();
@@ -59,7 +57,9 @@ export function mountShell(engine, manifest, opening) {
   workHistory.page = {
     tab: () => shared.tool.value,
     reveal: (tab) => (showsText(tab) && showsText(shared.tool.value)) || shared.tool.set(tab),
-    beforeChange: () => navigation.push(),
+    asStep: (replace) => navigation.step(replace),
+    // What could not be restored or shared is old news once the visitor works on.
+    onWork: () => feedback.clear(),
   };
 }
 
@@ -90,7 +90,6 @@ function createShared(engine, manifest, navigation) {
     }),
     selected: new Field(-1),
     input: new TextInput(engine, text, manifest.examples),
-    fileField: () => state.fileField(),
     open: (values) => navigation.open(values),
   };
 }

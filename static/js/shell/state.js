@@ -8,7 +8,7 @@ import { workHistory } from "../ui/history.js";
  * @typedef {Value extends string ? string : Value extends number ? number : boolean} Widened
  */
 
-/** @typedef {{values: Values, files: Map<Field<any>, {name: string}>}} Snapshot */
+/** @typedef {{values: Values, files: Map<string, {name: string}>}} Snapshot */
 
 /**
  * All that Back, a link or a reload restores: named fields, each a string, a number or a switch.
@@ -17,10 +17,12 @@ import { workHistory } from "../ui/history.js";
 export class State {
   /** Called after any field changes. */
   onChange = () => {};
+  /** Goes up when all of the state has been set, or a file opened. */
+  revision = new Field(0);
   /** @type {Map<string, {field: Field<any>, initial: unknown, read: () => unknown}>} */
   #fields = new Map();
-  /** @type {Field<any>[]} */
-  #files = [];
+  /** @type {Map<string, Field<any>>} */
+  #files = new Map();
   /** Kept for the fields of tools that have not been opened yet. */
   #loaded;
 
@@ -49,11 +51,17 @@ export class State {
   /**
    * A field for an opened file, or for anything else with a name that is too large for a link.
    * @template {{name: string}} [Opened=File]
+   * @param {string} key under which a link gives the name of the sender's file
    * @returns {Field<Opened | null>}
    */
-  fileField() {
+  fileField(key) {
     const field = workHistory.track(new Field(/** @type {Opened | null} */ (null)));
-    this.#files.push(field);
+    field.onChange((opened) => {
+      if (opened) this.#loaded.delete(key);
+      this.revision.set(this.revision.value + 1);
+      this.onChange();
+    });
+    this.#files.set(key, field);
     return field;
   }
 
@@ -70,10 +78,10 @@ export class State {
       if (value === initial) values.delete(key);
       else values.set(key, String(typeof value === "boolean" ? Number(value) : value));
     }
-    const opened = this.#files.filter((field) => field.value);
+    const opened = [...this.#files].filter(([, field]) => field.value);
     return {
       values: Object.fromEntries(values),
-      files: new Map(opened.map((field) => [field, field.value])),
+      files: new Map(opened.map(([key, field]) => [key, field.value])),
     };
   }
 
@@ -81,7 +89,8 @@ export class State {
   set({ values, files }) {
     this.#loaded = new Map(Object.entries(values));
     for (const { field, read } of this.#fields.values()) field.set(read());
-    for (const field of this.#files) field.set(files.get(field) ?? null);
+    for (const [key, field] of this.#files) field.set(files.get(key) ?? null);
+    this.revision.set(this.revision.value + 1);
   }
 }
 

@@ -4,6 +4,7 @@ import { Feedback } from "../ui/feedback.js";
 import { Field } from "../ui/field.js";
 import { Result } from "../ui/result.js";
 import { showsText } from "./link-keys.js";
+import { FILE } from "./needs.js";
 import { TOOLS } from "./tools.js";
 
 /**
@@ -17,14 +18,19 @@ const NOT_DOWNLOADED = "This tool could not be downloaded. Check your connection
  * The tab strip. A tool's module is fetched when its tab is first opened.
  * @param {Shared} shared
  * @param {State} state
+ * @param {Field<boolean>} lacking the chosen tab lacks something, and must give no answer
  * @returns {(action: () => unknown) => void} runs an action once the chosen tab shows
  */
-export function mountTabs(shared, state) {
+export function mountTabs(shared, state, lacking) {
   const names = shared.manifest.tools;
   const mounted = new Set();
   const feedback = new Feedback(shared.engine, find("#tool-feedback"));
   const recoveries = countRecoveries(shared.engine);
   const shown = new Field("");
+  const answering = new Field("");
+  for (const field of [shown, lacking]) {
+    field.watch(() => answering.set(lacking.value ? "" : shown.value));
+  }
   /** @type {(() => unknown)[]} */
   const waiting = [];
   /** @param {string} name */
@@ -58,11 +64,14 @@ export function mountTabs(shared, state) {
     if (tool && !mounted.has(name)) {
       mounted.add(name);
       const panel = find(`#panel-${name}`);
+      let files = 0;
       /** @type {Context} */
       const context = {
         ...shared,
         field: (key, initial, choices) => state.field(`${name}.${key}`, initial, choices),
-        watch: (fields, update) => watchWhileShown(name, shown, [...fields, recoveries], update),
+        fileField: () => state.fileField(`${name}.${FILE}${files++ || ""}`),
+        watch: (fields, update) =>
+          watchWhileShown(name, answering, [...fields, recoveries], update),
         result: (question) => new Result(panel, context, question),
       };
       tool.mount(panel, context);

@@ -19,13 +19,14 @@
  * @property {Field<string>} view
  * @property {Field<number>} selected the index of the token chosen in Tokenize, or -1
  * @property {TextInput} input the box behind `text`
- * @property {State["fileField"]} fileField for a tab's opened file: Undo and Back restore it, and a
- *   reload says that it is gone
  * @property {(values: Record<string, string>) => void} open shows work in another tab, as a step
  *   that Back undoes. It takes a link's keys: `{tool: "chat", "chat.messages": json}`.
  *
  * @typedef {object} Own What each tool gets for itself.
  * @property {State["field"]} field a field that links and reloads keep, as `<tool>.<key>`
+ * @property {<Opened extends {name: string} = File>() => Field<Opened | null>} fileField for an
+ *   opened file: Undo and Back restore it, a reload says that it is gone, and a link asks for it
+ *   by name. A link does the same for an own tokenizer whose id is in a `field`.
  * @property {<Value>(question: Question<Value>) => Result<Value>} result an answer that is kept up
  *   as its inputs change
  * @property {(fields: Field<any>[], update: () => unknown) => void} watch calls `update` soon, once

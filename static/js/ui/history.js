@@ -21,7 +21,9 @@ class WorkHistory {
     tab: () => "",
     /** @type {(tab: string) => void} */
     reveal: () => {},
-    beforeChange: () => {},
+    /** Makes a replacement one that Back undoes. @type {(replace: () => void) => void} */
+    asStep: (replace) => replace(),
+    onWork: () => {},
   };
   /** @type {Step[]} */
   #past = [];
@@ -56,8 +58,7 @@ class WorkHistory {
    */
   change(apply) {
     this.endStep();
-    this.page.beforeChange();
-    this.#while("change", apply);
+    this.page.asStep(() => this.#while("change", apply));
     this.endStep();
   }
 
@@ -92,6 +93,7 @@ class WorkHistory {
    */
   #record(field, before) {
     if (this.#recording === "nothing") return;
+    this.page.onWork();
     const now = performance.now();
     const tab = this.page.tab();
     let open = this.#open;

@@ -116,6 +116,11 @@ function mountPair(context, chosen, view) {
   const update = () => {
     // Of the first two, the one that was added later is taken for the new one.
     const listed = context.engine.list().map(({ id }) => id);
+    // One that has left the comparison must not linger in a link.
+    for (const field of wanted) {
+      const hasLeft = !chosen.value.some(({ id }) => id === field.value);
+      if (hasLeft && listed.includes(field.value)) field.set("");
+    }
     const usual = chosen.value
       .slice(0, 2)
       .sort((a, b) => listed.indexOf(a.id) - listed.indexOf(b.id));

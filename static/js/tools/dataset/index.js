@@ -17,7 +17,7 @@ import { mountSource } from "./source.js";
 
 const PRIVACY =
   "Open or drop text, JSONL, JSON, CSV or TSV files, gzipped or not. They are read on this " +
-  "device, and never uploaded or put in a link.";
+  "device and never uploaded. A link holds only their name.";
 
 /**
  * @param {HTMLElement} panel

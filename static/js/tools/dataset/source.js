@@ -16,7 +16,7 @@ import { EXAMPLES } from "./examples.js";
 const LISTED_FIELDS = 40;
 
 /**
- * The visitor's files and the names of their fields stay out of links and of storage.
+ * The contents of the visitor's files and the names of their fields stay out of links and of storage.
  * @param {HTMLElement} panel
  * @param {Context} context
  */
