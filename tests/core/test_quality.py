@@ -66,6 +66,7 @@ def test_bpe_without_an_unknown_token_drops_text(text, spans):
         "unknown": 0,
         "dropped": dropped,
         "share": dropped / 6,
+        "formatting": False,
         "spans": spans,
     }
 
@@ -89,6 +90,7 @@ def test_what_is_both_unknown_and_dropped_counts_once():
         models.WordPiece,
     )
     assert lost(bert, "a ಕನ್ನಡ a\u0301") == {
+        "formatting": False,
         "unknown": 5,
         "dropped": 1,
         "share": 6 / 8,
@@ -104,3 +106,11 @@ def test_parts_add_up_and_a_trace_of_loss_is_not_rounded_away():
         total.merge(measure(tokenizer, [text]))
     assert total.figures(tokenizer) == figures(tokenizer, *texts)
     assert describe(total.figures(tokenizer))["Lost text"] == "<0.01%"
+
+
+@pytest.mark.parametrize("mark", "\u200c\u200d\xad\ufeff\ufe0f\u200f")
+def test_dropped_formatting_is_noted_and_is_no_loss(mark):
+    tokenizer = tokenizer_of("abc", pre_tokenizers.WhitespaceSplit())
+    found = lost(tokenizer, f"a{mark}b{mark}x")
+    assert (found["dropped"], found["spans"], found["formatting"]) == (1, [(4, 5)], True)
+    assert figures(tokenizer, f"a{mark}b")["lost_share"] == 0

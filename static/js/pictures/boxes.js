@@ -56,7 +56,7 @@ export function boxesOf(element, style, clip, opacity) {
 function background(area, { backgroundClip, backgroundColor, backgroundImage, borderBottomWidth }) {
   if (backgroundImage.startsWith("repeating-")) {
     const [colour] = backgroundImage.match(COLOUR) ?? [backgroundColor];
-    return [{ area, stroke: { colour, width: 1.5, dashed: true } }];
+    return [{ area, stroke: { colour, width: 1 }, hatched: true }];
   }
   const spared = backgroundClip.endsWith("padding-box") ? Number.parseFloat(borderBottomWidth) : 0;
   return [{ area: { ...area, bottom: area.bottom - spared }, fill: backgroundColor }];

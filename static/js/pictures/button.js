@@ -3,6 +3,7 @@
 import { button } from "../ui/controls.js";
 import { el } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
+import { onFocusLeaving } from "../ui/folds.js";
 
 /**
  * @import { Shared } from "../shell/tools.js"
@@ -53,8 +54,10 @@ export function saveImageButton({ engine, tokenizer }, getPicture) {
     feedback.clear();
     placeBy(menu, opener);
   });
+  const element = el("span", { class: "save-image", "data-not-pictured": true }, opener, menu);
+  onFocusLeaving(element, close);
   return {
-    element: el("span", { class: "save-image", "data-not-pictured": true }, opener, menu),
+    element,
     enable: (enabled) => {
       opener.disabled = !enabled;
       if (!enabled) close();

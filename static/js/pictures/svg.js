@@ -1,4 +1,4 @@
-/** Shapes as an SVG of rectangles and text only, which editors and slide programs can open too. */
+/** Shapes as an SVG of rectangles, lines and text, which editors and slide programs can open too. */
 
 import { el } from "../ui/dom.js";
 import { penOf } from "./words.js";
@@ -10,6 +10,7 @@ import { penOf } from "./words.js";
 
 const MARGIN = 16;
 const CAPTION_HEIGHT = 28;
+const HATCH_GAP = 5;
 const NOT_XML = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 const UNSHAPED = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Han}\p{N}\p{P}\p{Sm}\p{Sc}▁]+$/u;
 const NEUTRAL_EDGE = /^[^\p{L}]|[^\p{L}\p{M}]$/u;
@@ -43,7 +44,7 @@ export function writeSvg(shapes, caption) {
     tag("title", {}, escapeText(caption)),
     tag("rect", { x, y, width, height, ...paint("fill", surfaceColour()) }),
     writeWord({ area, opacity: 1, text: caption, pen }),
-    ...visible.map((it) => ("text" in it ? writeWord(it) : writeBox(it))),
+    ...visible.map((it) => ("text" in it ? writeWord(it) : writeBox(it) + writeHatching(it))),
   ];
   const attributes = {
     xmlns: "http://www.w3.org/2000/svg",
@@ -84,6 +85,20 @@ function writeBox({ area, radius = 0, fill, stroke, opacity }) {
     ...(fill ? paint("fill", fill, opacity) : { fill: "none" }),
     ...line,
   });
+}
+
+/** @param {Box} box */
+function writeHatching({ area, stroke, hatched, opacity }) {
+  if (!hatched || !stroke) return "";
+  const { left, top, right, bottom } = area;
+  const pen = { ...paint("stroke", stroke.colour, opacity), "stroke-width": 2 };
+  const lines = [];
+  // Each rises from x on the bottom edge, and is cut off at the sides.
+  for (let x = left - (bottom - top) + HATCH_GAP; x < right; x += HATCH_GAP) {
+    const [x1, x2] = [Math.max(x, left), Math.min(x + bottom - top, right)];
+    lines.push(tag("line", { x1, y1: bottom - (x1 - x), x2, y2: bottom - (x2 - x), ...pen }));
+  }
+  return lines.join("");
 }
 
 /** @param {Word} word */

@@ -12,6 +12,7 @@ import { Words } from "./words.js";
  * @property {number} [radius]
  * @property {string} [fill] any CSS colour
  * @property {{colour: string, width: number, dashed?: boolean}} [stroke] inside the area
+ * @property {boolean} [hatched] the stroke also runs across it, slantwise
  *
  * @typedef {object} Word
  * @property {Area} area

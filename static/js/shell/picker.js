@@ -85,7 +85,7 @@ function showChoice(engine, id) {
 }
 
 /**
- * Up and Down move between the search box and the options, and Enter takes the first match.
+ * Up and Down move between the search box and the options, and Enter takes the one that is named.
  * @param {KeyboardEvent} event
  * @param {HTMLInputElement} query
  * @param {HTMLElement} list
@@ -103,6 +103,6 @@ function steer(event, query, list) {
     stops.at((at + step) % stops.length)?.focus();
   } else if (event.key === "Enter" && at === 0) {
     event.preventDefault();
-    if (query.value.trim()) stops[1]?.click();
+    stops.find((stop) => stop.matches(".first"))?.click();
   } else if (/^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey) query.focus();
 }

@@ -1,5 +1,6 @@
 import { el, fill, find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
+import { closesLikeMenu } from "../ui/folds.js";
 import { plural } from "../ui/format.js";
 
 /**
@@ -55,12 +56,7 @@ export function mountProof(engine, tokenizer, shared) {
     show();
     engine.load(id).then(replay, () => {}); // the status tells of a failure
   });
-  document.addEventListener("click", (event) => {
-    if (!event.composedPath().includes(proof)) proof.open = false;
-  });
-  proof.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") proof.open = false;
-  });
+  closesLikeMenu(proof);
 }
 
 /** @param {Shared} shared */

@@ -3,7 +3,7 @@ import { Feedback } from "../ui/feedback.js";
 import { Field } from "../ui/field.js";
 import { onPick, readTextFile } from "../ui/files.js";
 import { workHistory } from "../ui/history.js";
-import { bindTextBox } from "../ui/text-box.js";
+import { bindTextBox, boxOf } from "../ui/text-box.js";
 import { undoButtons } from "../ui/undo.js";
 
 /** @import { Engine } from "../engine/engine.js" */
@@ -15,6 +15,9 @@ const MOST_TO_MARK = 20_000;
 export class TextInput {
   /** The visitor's caret, as a UTF-16 index into `text`; -1 while the box has no focus. */
   caret = new Field(-1);
+  /** The second text of a pair. Clear and the examples empty it too, where it shows. */
+  second = new Field("");
+  #file = { name: "", text: "" };
   #box = find("#text", HTMLTextAreaElement);
   #mirror = find("#text-mirror");
   #feedback;
@@ -50,11 +53,11 @@ export class TextInput {
     undoButtons(find("#text-undo", HTMLButtonElement));
     onPick(find("#text-file", HTMLInputElement), ([file]) => this.open(file));
     find("#text-clear").addEventListener("click", () => {
-      this.#replace("");
+      this.#replace("", "");
       box.focus();
     });
     document.querySelectorAll("#examples button").forEach((choice, index) => {
-      choice.addEventListener("click", () => this.#replace(examples[index].text));
+      choice.addEventListener("click", () => this.#replace(examples[index].text, ""));
       text.watch((value) => {
         const pressed = String(value === examples[index].text);
         if (choice.ariaPressed !== pressed) choice.ariaPressed = pressed;
@@ -69,7 +72,14 @@ export class TextInput {
       (task) => readTextFile(this.#engine, file, task),
       () => this.open(file),
     );
-    if (text !== null) this.#replace(text);
+    if (text === null) return;
+    this.#file = { name: file.name, text };
+    this.#replace(text, this.second.value);
+  }
+
+  /** The name of the file that the text came from, until it is edited. */
+  get fileName() {
+    return this.#file.text === this.#text.value ? this.#file.name : "";
   }
 
   /**
@@ -91,10 +101,18 @@ export class TextInput {
     this.#mirror.scrollTop = this.#box.scrollTop;
   }
 
-  /** @param {string} text */
-  #replace(text) {
+  /**
+   * @param {string} text
+   * @param {string} second
+   */
+  #replace(text, second) {
     this.#feedback.reset();
-    if (text !== this.#text.value) workHistory.change(() => this.#text.set(text));
+    const withSecond = second !== this.second.value && boxOf(this.second)?.offsetParent;
+    if (text === this.#text.value && !withSecond) return;
+    workHistory.change(() => {
+      this.#text.set(text);
+      if (withSecond) this.second.set(second);
+    });
   }
 
   #readCaret() {

@@ -13,6 +13,19 @@ export function downloadJson(name, value) {
 
 /**
  * @param {string} name
+ * @param {unknown[]} rows
+ */
+export function downloadJsonLines(name, rows) {
+  const lines = rows.map((row) => `${JSON.stringify(row)}\n`);
+  download(name, new Blob(lines, { type: "application/jsonl" }));
+}
+
+/** To stand beside each button that saves texts as CSV. */
+export const csvCaveat = () =>
+  el("small", { class: "muted caveat" }, "CSV adds ' before a text that a spreadsheet would run.");
+
+/**
+ * @param {string} name
  * @param {(string | number)[][]} rows
  */
 export function downloadCsv(name, rows) {

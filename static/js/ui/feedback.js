@@ -1,4 +1,5 @@
 import { abortable, OVERTAKEN } from "../engine/abort.js";
+import { withControlNames } from "./control-names.js";
 import { button } from "./controls.js";
 import { el, fill } from "./dom.js";
 import { messageOf } from "./format.js";
@@ -62,7 +63,7 @@ export class Feedback {
    * @param {() => unknown} [retry]
    */
   error(error, retry) {
-    const message = el("span", {}, messageOf(error));
+    const message = el("span", {}, withControlNames(messageOf(error)));
     const again = retry && button("Try again", retry);
     this.#show(el("p", { class: "notice error", role: "alert" }, message, again));
   }

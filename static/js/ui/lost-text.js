@@ -5,6 +5,7 @@
  * @property {number} unknown characters that became the unknown token
  * @property {number} dropped characters that gave no token
  * @property {number} share both, of the characters that are not white space
+ * @property {boolean} formatting invisible formatting is dropped too, which counts as no loss
  * @property {[number, number][]} spans the first places, in code points
  */
 

@@ -13,6 +13,17 @@ export function plainTextView(viewport) {
   const list = new VirtualList(viewport, (block) =>
     el("div", {}, text.slice(cuts[block], cuts[block + 1])),
   );
+  // Only a part is drawn, but "select all" and "copy" must give the whole.
+  viewport.addEventListener("keydown", (event) => {
+    if (event.key !== "a" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    getSelection()?.selectAllChildren(viewport);
+  });
+  viewport.addEventListener("copy", (event) => {
+    if (getSelection()?.anchorNode !== viewport) return;
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  });
   return (next) => {
     text = next;
     cuts = cutIntoBlocks(text);

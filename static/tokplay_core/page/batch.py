@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from itertools import product
 from typing import Any
 
 from tokplay_core.batching.checks import check_count, choose_side
@@ -20,16 +19,6 @@ _END_PADS = "This tokenizer has no pad token, so its end token {} pads the rows.
 _NO_PAD = "This tokenizer has neither a pad token nor an end token, so the rows are not padded."
 _NO_LENGTH = "There is no maximum length, so the rows are padded to the longest one."
 _NO_ROOM = "Nothing is truncated: the {} special tokens alone exceed the maximum length."
-# The API's names as errors write them, and the labels of js/tools/batch/settings.js.
-_LABELS = {
-    "max_length of": "a maximum length of",
-    "max_length": "the maximum length",
-    '"longest_first"': '"The longer text"',
-    '"only_first"': '"Only the first"',
-    '"only_second"': '"Only the second"',
-    ": stride": ": the stride",
-    "Lower stride": "Lower the stride",
-}
 
 
 def grid(
@@ -59,17 +48,16 @@ def grid(
         cut = Truncation(strategy, max_length, side, stride if windows else 0, windows)
     typed = _uses_type_ids(tokenizer)
     rows = []
-    with _errors_by_label():
-        for row in encode_rows(
-            tokenizer,
-            samples,
-            cut,
-            add_special_tokens=add_special_tokens,
-            details=pairs or typed,
-            max_cells=MAX_CELLS_ON_SCREEN,
-        ):
-            rows.append(row)
-            yield row.sample / len(samples)
+    for row in encode_rows(
+        tokenizer,
+        samples,
+        cut,
+        add_special_tokens=add_special_tokens,
+        details=pairs or typed,
+        max_cells=MAX_CELLS_ON_SCREEN,
+    ):
+        rows.append(row)
+        yield row.sample / len(samples)
 
     notes = []
     if cut and add_special_tokens and (added := tokenizer.added_count(pair=pairs)) > cut.max_length:
@@ -101,33 +89,27 @@ def grid(
     }
 
 
-@contextmanager
-def _errors_by_label() -> Iterator[None]:
-    try:
-        yield
-    except TokplayError as error:
-        if type(error) is not TokplayError:  # The subclasses quote the visitor's text.
-            raise
-        raise TokplayError(re.sub("|".join(_LABELS), lambda m: _LABELS[m[0]], str(error))) from None
-
-
-def _lines(text: str) -> list[str]:
+def _lines(text: str) -> dict[int, str]:
+    """Those that are not blank, by their numbers."""
     # Not `splitlines`, which also cuts at form feeds and at Unicode's separators.
-    return [line for line in re.split(r"\r\n?|\n", text) if line.strip()]
+    lines = re.split(r"\r\n?|\n", text)
+    return {number: line for number, line in enumerate(lines, 1) if line.strip()}
 
 
-def _samples(firsts: list[str], seconds: list[str]) -> list[tuple[str, ...]]:
-    """A single line on either side is paired with every line of the other."""
+def _samples(firsts: dict[int, str], seconds: dict[int, str]) -> list[tuple[str, ...]]:
+    """Line n is paired with line n. A box with only a first line pairs it with all of the other."""
     if not seconds:
-        return [(line,) for line in firsts]
-    if 1 in (len(firsts), len(seconds)) and firsts:
-        return [(first, second) for first in firsts for second in seconds]
-    if len(firsts) != len(seconds):
+        return [(line,) for line in firsts.values()]
+    if firsts and {1} in (firsts.keys(), seconds.keys()):
+        return list(product(firsts.values(), seconds.values()))
+    if alone := firsts.keys() ^ seconds.keys():
+        number = min(alone)
+        has, lacks = ("first", "second") if number in firsts else ("second", "first")
         raise TokplayError(
-            f"First texts: {len(firsts):,}. Second texts: {len(seconds):,}. Give as many lines of "
-            "each, or one line to pair with all of the others."
+            f"Line {number:,} of the {has} box has no partner in the {lacks}. Give each line one, "
+            "or leave only line 1 in a box to pair it with every line of the other."
         )
-    return list(zip(firsts, seconds, strict=True))
+    return [(line, seconds[number]) for number, line in firsts.items()]
 
 
 def _uses_type_ids(tokenizer: Codec) -> bool:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from tokplay_core.codec import Codec
@@ -14,6 +16,7 @@ from tokplay_core.pasted.text import marked_text, runs, without_strays
 from tokplay_core.work import Work
 
 _MOST_LISTED = 10
+_LONG_RUN = 8
 _AGREEMENT = 2
 _LOOKAHEAD = 300
 _SENTENCES = ("Hello, how are you today?", "Tokens go in, and text comes out.")
@@ -84,6 +87,8 @@ def read(
 def _read_row(tokenizer: Codec, ids: list[int], skip: bool, errors: str) -> dict[str, Any]:
     text = marked_text(tokenizer, ids, skip, errors)
     row: dict[str, Any] = {"ids": ids, "text": text, "differences": [], "refusal": None}
+    if padding := _padding_in(ids):
+        row |= {"padding": padding, "folded": _folded(tokenizer, text, padding)}
     for at, run in runs(ids):
         if run[0] == IGNORED_LABEL:
             continue
@@ -97,6 +102,22 @@ def _read_row(tokenizer: Codec, ids: list[int], skip: bool, errors: str) -> dict
             for start, end, again_start, again_end in differences(run, again)
         ]
     return row
+
+
+def _padding_in(ids: list[int]) -> list[int]:
+    """The ids that come in long runs. Padding may be any token, where a model has none for it."""
+    long = {number for number, run in groupby(ids) if len(list(run)) >= _LONG_RUN}
+    return sorted(long - {IGNORED_LABEL})
+
+
+def _folded(tokenizer: Codec, text: str, padding: list[int]) -> str:
+    """The text with a mark for each long run of a special token, as for ignored labels."""
+    for number in padding:
+        if tokenizer.vocabulary.kind(number) in ("special", "unknown"):
+            token = re.escape(tokenizer.id_to_token(number) or "")
+            run = rf"({token})(?: ?{token}){{{_LONG_RUN - 1},}}+"
+            text = re.sub(run, lambda found: f"[{found[1]} × {found[0].count(found[1])}]", text)
+    return text
 
 
 def _encode(tokenizer: Codec, text: str) -> list[int]:

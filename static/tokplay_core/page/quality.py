@@ -5,7 +5,13 @@ from typing import TypedDict
 
 from tokplay_core.codec import Codec
 from tokplay_core.quality import lost_share
-from tokplay_core.quality.lost import dropped_spans, encode_as_text, lost_characters, unknown_spans
+from tokplay_core.quality.lost import (
+    drops_formatting,
+    encode_as_text,
+    lost_characters,
+    missing_spans,
+    unknown_spans,
+)
 from tokplay_core.unicode.text import accept_text
 
 _LISTED_SPANS = 200
@@ -16,6 +22,8 @@ class Loss(TypedDict):
     dropped: int
     share: float
     """Of the characters that are not white space."""
+    formatting: bool
+    """Whether invisible formatting is dropped too. That counts as no loss."""
     spans: list[tuple[int, int]]
     """The first places where text is lost, in code points."""
 
@@ -25,7 +33,7 @@ def lost(tokenizer: Codec, text: str) -> Loss:
     encoding = encode_as_text(tokenizer, text)
     counts = lost_characters(tokenizer, text, encoding)
     spans: list[tuple[int, int]] = []
-    kinds = unknown_spans(tokenizer, text, encoding), dropped_spans(tokenizer, text)
+    kinds = unknown_spans(tokenizer, text, encoding), missing_spans(tokenizer, text)
     for start, end in sorted(span for kind in kinds for span in islice(kind, _LISTED_SPANS)):
         if spans and start < spans[-1][1]:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
@@ -35,5 +43,6 @@ def lost(tokenizer: Codec, text: str) -> Loss:
         "unknown": counts.unknown,
         "dropped": counts.dropped,
         "share": lost_share(tokenizer, text, encoding),
+        "formatting": drops_formatting(tokenizer, text),
         "spans": spans[:_LISTED_SPANS],
     }

@@ -1,5 +1,6 @@
 """The Vocabulary tab: search and filter the entries, and hand them out a screenful at a time."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -14,6 +15,8 @@ from tokplay_core.unicode.scripts import script_of
 from tokplay_core.work import Work
 
 _NO_SCRIPT = "None"
+# Between the groups of 50,256 or 1,00,000, as any country writes them.
+_THOUSANDS = re.compile(r"(?<=\d)[,.'_\s](?=\d\d\d|\d\d,\d)")
 _IDS_PER_STINT = 2_000
 _ALONE: dict[str, tuple[str, ...]] = {kind: (kind,) for kind in get_args(Kind)}
 
@@ -80,7 +83,7 @@ class _Index:
     def _match(self, query: str) -> list[int]:
         """That id, that piece, that word, then texts that hold it, then pieces that hold it."""
         rows = range(len(self.ids))
-        number = query.strip()
+        number = _THOUSANDS.sub("", query.strip())
         wanted_id = int(number) if number.isdecimal() and len(number) < 10 else None
         # The table writes these three with a backslash, so that is how people type them.
         unescaped = query.replace("\\n", "\n").replace("\\t", "\t").replace("\\r", "\r")

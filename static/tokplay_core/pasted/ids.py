@@ -5,13 +5,10 @@ The rest of the text is ignored. Other spellings are first rewritten to that one
 character left in its place, so that an error can name its line and column.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.lazy import lazy
 from tokplay_core.pasted.noise import without_noise
 from tokplay_core.unicode.text import accept_text
 
@@ -39,18 +36,20 @@ _IS_LIST = re.compile(
 _LINE = re.compile(r"\S(?:,\s*+|.)*+")
 # Lines without a digit, such as a title and a column's name; or one name, such as "row 1".
 _HEADING = re.compile(r"(?:[^\d\n]*+\n)*+(?:[^\W\d][\w ]*+\n)?")
-_ITEM = re.compile(r"""[^\s,;"']++""")
-_BAD_ITEM = re.compile(rf"""(?<![^\s,;"'])(?!{_ID}(?![^\s,;"'])){_ITEM.pattern}""")
-_THOUSANDS = re.compile(r"(?<![\d,])\d{1,3},\d{3}(?=,?[ \t]++\d)|(?<=\d[ \t])\d{1,3},\d{3}$")
 _PHRASE = re.compile(r"(?<!\w)[^\W\d]\w*+(?: [^\W\d]\w*+)*+")
-_IDS_BEST_FIRST = [
-    re.compile(pattern)
-    for pattern in (r"\binput.ids\b", r"(?:\b|_)ids\b", r"\b(?:tokens|sequences)\b", r"\blabels\b")
-]
+_IDS_BEST_FIRST = (r"\binput.ids\b", r"(?:\b|_)ids\b", r"\b(?:tokens|sequences)\b", r"\blabels\b")
 _TAKES_ONE_ID = re.compile(r"(?:(?:\b|_)ids|\b(?:token.)?id|\blabels)$")
 _NOT_IDS = re.compile(r"(?:\b|_)(?:masks?|(?:type|position|word|sequence).ids|offsets?|mapping)\b")
 _NOT_PRINTED = "“...” stands for ids that were not printed. Print them all, with .tolist()."
 _NEVER_CLOSED = "this list is never closed. Paste all of it."
+_ITEM = r"""[^\s,;"']"""
+_FAULTS = {
+    r"\.\.\.|…": _NOT_PRINTED,
+    rf"(?<!{_ITEM})(?!{_ID}(?!{_ITEM})){_ITEM}++": "“{}” is not an id. Ids are whole numbers.",
+    r"(?<![\d,])\d{1,3},\d{3}(?=,?[ \t]++\d)|(?<=\d[ \t])\d{1,3},\d{3}$": (
+        "“{}” may be one id or two. Drop its comma, or add a space."
+    ),
+}
 _NAME_REACH = 300
 _WORDS_IN_NAME = 4
 _LONGEST_QUOTE = 24
@@ -70,21 +69,14 @@ class IdList:
 def find_lists(text: str) -> list[IdList]:
     """Every list of numbers in the text, the likeliest to hold token ids first."""
     text = accept_text(text).replace("\r\n", "\n").replace("\r", "\n").replace("−", "-")
-    reader = _Reader(without_noise(text))
-    if re.search(r"[\[\]:=]", reader.text):
-        reader.read_lists()
-    else:
-        reader.read_lines()
-    found = list(reader.lists.values())
+    found = _Reader(without_noise(text)).read()
     for each in found:
         if not each.bracketed and all(len(row) == 1 for row in each.rows):
             each.rows = [[row[0] for row in each.rows]]  # One id on each line is one row.
     found = [each for each in found if any(each.rows) or each.problem] or found
     if text.strip() and all(map(_is_mask, found)):
         only = f", only {found[0].name}" if found else ""
-        raise TokplayError(
-            f"There are no ids in this text{only}. Paste a list such as [15496, 11]."
-        )
+        raise TokplayError(f"There are no ids in this text{only}. Paste a list like [15496, 11].")
     return sorted(found, key=_likelihood)
 
 
@@ -92,11 +84,10 @@ def _is_mask(found: IdList) -> bool:
     return bool(_NOT_IDS.search(found.name)) and all(set(row) <= {0, 1} for row in found.rows)
 
 
-def _likelihood(found: IdList) -> tuple[bool, int, bool, int]:
-    ranks = (rank for rank, pattern in enumerate(_IDS_BEST_FIRST) if pattern.search(found.name))
-    rank = next(ranks, len(_IDS_BEST_FIRST))
+def _likelihood(found: IdList) -> tuple[object, ...]:
+    misses = [not re.search(pattern, found.name) for pattern in _IDS_BEST_FIRST]
     faulty = bool(found.problem and found.name)
-    return bool(_NOT_IDS.search(found.name)), rank, faulty, -sum(map(len, found.rows))
+    return bool(_NOT_IDS.search(found.name)), misses, faulty, -sum(map(len, found.rows))
 
 
 def plain_name(phrase: str) -> str:
@@ -112,43 +103,49 @@ def _last_name(text: str) -> str | None:
     name = plain_name(" ".join(phrases[-1][0].split()[-_WORDS_IN_NAME:]))
     # In a table, the cell before a list is not its name.
     is_cell = re.match(r"[^:=\n]*[,;\t]", text[phrases[-1].end() :])
-    is_known = any(pattern.search(name) for pattern in (*_IDS_BEST_FIRST, _NOT_IDS))
+    is_known = any(re.search(pattern, name) for pattern in (*_IDS_BEST_FIRST, _NOT_IDS))
     return None if is_cell and not is_known else name
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.lists: dict[str, IdList] = {}
-        self._name = ""
+        self._text = text
+        self._line_starts = [line.start() for line in re.finditer("(?m)^", text)]
+        self._list = IdList("")
+        self._lists = {"": self._list}
 
-    def read_lines(self) -> None:
-        """With no lists and no names there is nothing to ignore, apart from a heading."""
-        heading = _HEADING.match(self.text)
-        for line in _LINE.finditer(self.text, heading.end() if heading else 0):
-            self._add(*line.span())
+    def read(self) -> list[IdList]:
+        if re.search(r"[\[\]:=]", self._text):
+            self._read_lists()
+        elif heading := _HEADING.match(self._text):  # With no names, only that is ignored.
+            for line in _LINE.finditer(self._text, heading.end()):
+                self._add(*line.span())
+        return [each for each in self._lists.values() if each.rows or each.problem]
 
-    def read_lists(self) -> None:
-        text, opened, named_until = self.text, list[int](), 0
+    def _read_lists(self) -> None:
+        text, opened, named_until = self._text, list[int](), 0
         for match in _LEXEME.finditer(text):
             kind, (start, end) = match.lastgroup, match.span()
             if kind == "row" and not _IS_LIST.search(match[0]):
                 continue
             if kind in ("row", "open", "cut", "bare") and not opened:
-                self._rename(_last_name(text[named_until:start]), bare=kind == "bare")
-                named_until = end
+                # Without a name, a list continues the one before it, if it is written the same way.
+                before = "" if kind == "bare" and self._list.bracketed else self._list.name
+                name = _last_name(text[named_until:start]) or before
+                self._list, named_until = self._lists.setdefault(name, IdList(name)), end
             match kind:
                 case "row":
-                    self._add(start + 1, end - 1).bracketed = True
+                    self._add(start + 1, end - 1)
+                    self._list.bracketed = True
                 case "bare" if self._is_list(start, end):
                     self._add(start, end)
                 case "bare" if not opened:
-                    self._name = ""  # A setting, as in "epoch: 3".
+                    self._list = self._lists[""]  # A setting, as in "epoch: 3".
                 case "open":
                     opened.append(start)
                 case "close" if opened:
                     opened.pop()
-                case "close" if text[start - 1 : start].isdigit():
+                case "close" if re.search(r"[\s,]-?\d++$", text[max(0, start - 20) : start]):
                     self._fault(start, "“]” closes nothing. Paste the list from its start.")
                 case "cut":
                     self._add(start + 1, end)
@@ -160,45 +157,25 @@ class _Reader:
         if opened:
             self._fault(opened[0], _NEVER_CLOSED)
 
-    def _rename(self, name: str | None, *, bare: bool) -> None:
-        """Without a name, a list continues the one before it, if it is written the same way."""
-        before = self.lists.get(self._name)
-        self._name = name or ("" if bare and before and before.bracketed else self._name)
-
     def _is_list(self, start: int, end: int) -> bool:
         """A single bare number is an id only on a line of its own, or under a name for ids."""
-        alone = self.text[start - 1 : start] in ("", "\n")
-        return (
-            alone or len(self.text[start:end].split()) > 1 or bool(_TAKES_ONE_ID.search(self._name))
-        )
+        alone = self._text[start - 1 : start] in ("", "\n")
+        several = len(self._text[start:end].split()) > 1
+        return alone or several or bool(_TAKES_ONE_ID.search(self._list.name))
 
-    def _add(self, start: int, end: int) -> IdList:
-        found, items = self._current(), self.text[start:end]
-        if cut := re.search(r"\.\.\.|…", items):
-            self._fault(start + cut.start(), _NOT_PRINTED)
-        elif bad := _BAD_ITEM.search(items):
-            quote = bad[0][:_LONGEST_QUOTE] + "…" * (len(bad[0]) > _LONGEST_QUOTE)
-            problem = f"“{quote}” is not an id. Ids are whole numbers, as in [15496, 11]."
-            self._fault(start + bad.start(), problem)
-        elif odd := _THOUSANDS.search(items):
-            problem = f"“{odd[0]}” may be one id or two. Drop its comma, or add a space."
-            self._fault(start + odd.start(), problem)
-        else:
-            # "1 2; 3 4" is two rows, and "1;2" is one.
-            rows = items.strip("; \t").split(";") if re.search(r"\d[ ,]++-?\d", items) else [items]
-            found.rows += [list(map(int, re.findall(r"(-?\d++)[.\d]*+", row))) for row in rows]
-        return found
-
-    def _current(self) -> IdList:
-        return self.lists.setdefault(self._name, IdList(self._name))
-
-    @lazy
-    def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+    def _add(self, start: int, end: int) -> None:
+        items = self._text[start:end]
+        for pattern, problem in _FAULTS.items():
+            if bad := re.search(pattern, items):
+                quote = bad[0][:_LONGEST_QUOTE] + "…" * (len(bad[0]) > _LONGEST_QUOTE)
+                self._fault(start + bad.start(), problem.format(quote))
+                return
+        # "1 2; 3 4" is two rows, and "1;2" is one.
+        rows = items.strip("; \t").split(";") if re.search(r"\d[ ,]++-?\d", items) else [items]
+        self._list.rows += [list(map(int, re.findall(r"(-?\d++)[.\d]*+", row))) for row in rows]
 
     def _fault(self, at: int, problem: str) -> None:
-        found = self._current()
-        if not found.problem:
+        if not self._list.problem:
             line = bisect_right(self._line_starts, at)
             column = at - self._line_starts[line - 1] + 1
-            found.problem = f"Line {line:,}, column {column:,}: {problem}"
+            self._list.problem = f"Line {line:,}, column {column:,}: {problem}"

@@ -1,8 +1,8 @@
 """Text that never reaches the model: it became the unknown token, or no token at all.
 
-White space is never counted as lost, and neither is a change such as lower-casing. Offsets cannot
-show what was dropped, since BPE shifts the later ones over the gap. So each distinct character is
-tried on its own.
+White space is never counted as lost, nor is dropped invisible formatting, nor a change such as
+lower-casing. Offsets cannot show what was dropped, since BPE shifts the later ones over the gap. So
+each distinct character is tried on its own.
 """
 
 from __future__ import annotations
@@ -18,6 +18,12 @@ from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
 
 Span = tuple[int, int]
+
+# Soft hyphens, joiners, direction marks, variation selectors, the byte order mark and tags.
+_FORMATTING = re.compile(
+    "[\xad\u034f\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+    "\U000e0000-\U000e0fff]"
+)
 
 
 class Lost(NamedTuple):
@@ -38,13 +44,23 @@ def encode_each_as_text(tokenizer: Codec, texts: Sequence[str]) -> list[Encoding
 
 def lost_characters(tokenizer: Codec, text: str, encoding: Encoding) -> Lost:
     unknown = " ".join(text[start:end] for start, end in unknown_spans(tokenizer, text, encoding))
-    if dropped := _length(dropped_spans(tokenizer, text)):
-        dropped -= _length(dropped_spans(tokenizer, unknown))
+    if dropped := _length(missing_spans(tokenizer, text)):
+        dropped -= _length(missing_spans(tokenizer, unknown))
     return Lost(len("".join(unknown.split())), max(dropped, 0))
 
 
 def _length(spans: Iterator[Span]) -> int:
     return sum(end - start for start, end in spans)
+
+
+def missing_spans(tokenizer: Codec, text: str) -> Iterator[Span]:
+    """The dropped characters that a reader would miss."""
+    dropped = _FORMATTING.sub("", "".join(_dropped_among(tokenizer, text)))
+    return _runs_of(set(dropped), tokenizer, text)
+
+
+def drops_formatting(tokenizer: Codec, text: str) -> bool:
+    return any(map(_FORMATTING.match, _dropped_among(tokenizer, text)))
 
 
 def unknown_spans(tokenizer: Codec, text: str, encoding: Encoding) -> Iterator[Span]:
@@ -64,7 +80,11 @@ def unknown_spans(tokenizer: Codec, text: str, encoding: Encoding) -> Iterator[S
 
 def dropped_spans(tokenizer: Codec, text: str) -> Iterator[Span]:
     """The runs of characters that give no token, or only some of their bytes."""
-    if not (dropped := _dropped_among(tokenizer, text)):
+    return _runs_of(_dropped_among(tokenizer, text), tokenizer, text)
+
+
+def _runs_of(dropped: set[str], tokenizer: Codec, text: str) -> Iterator[Span]:
+    if not dropped:
         return
     for run in re.finditer(f"[{re.escape(''.join(sorted(dropped)))}]+", text):
         start, end = run.span()

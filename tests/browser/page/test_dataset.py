@@ -101,7 +101,7 @@ def test_an_unclear_table_asks_and_no_data_reaches_a_link(screen, panel):
     screen.context.grant_permissions(["clipboard-read", "clipboard-write"])
     screen.get_by_role("button", name="Share").click()
     expect(screen.locator("[data-flash]")).to_be_visible()
-    assert clipboard(screen).endswith("#tokenizer=gpt2&tool=dataset")
+    assert clipboard(screen).endswith("#tokenizer=gpt2&tool=dataset&dataset.openedFile=secret.csv")
 
     open_files(panel, {"a.parquet": b"PAR1\x15\0\0"})
     expect(panel.get_by_role("alert")).to_contain_text("tokplay count")

@@ -18,6 +18,7 @@ from tests.support.screen import (
     reference,
     upload,
 )
+from tests.support.tabs import open_tool
 
 
 @pytest.fixture
@@ -125,3 +126,16 @@ def test_a_tokenizer_dropped_on_the_box_is_not_read_as_ids(screen, panel):
     drop(screen, "#panel-decode textarea", "tokenizer.json", "[15496]")
     expect(screen.locator("#own").get_by_role("alert")).to_contain_text("tokenizer.json")
     expect(panel.locator("textarea")).not_to_have_value("[15496]")
+
+
+def test_padding_is_folded_on_screen_and_copied_whole(screen):
+    ids = [15496, *[50256] * 300]
+    log = f"[default0]:ids: tensor([{ids},\n[default0]:        [995]])"
+    panel = open_tool(screen, "decode", **{"decode.ids": log})
+    text = panel.get_by_role("group", name="Decoded text")
+    expect(text).to_have_text("Hello[<|endoftext|> × 300]")
+    expect(panel.locator(".pasted .chip small")).to_have_text(["15496", "50256 × 300"])
+    screen.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    panel.get_by_role("button", name="Copy text").click()
+    expect(panel.locator("[data-flash]")).to_be_visible()
+    assert clipboard(screen) == reference("gpt2").decode(ids)

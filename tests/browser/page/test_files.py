@@ -105,6 +105,9 @@ def test_a_long_text_can_be_edited_and_decoded_whole(screen):
     screen.click("#decoded-fold summary")
     screen.locator("#decoded").evaluate("view => view.scrollTop = view.scrollHeight")
     expect(screen.locator("#decoded")).to_contain_text("word last")
+    screen.press("#decoded", "ControlOrMeta+a")
+    screen.press("#decoded", "ControlOrMeta+c")
+    assert clipboard(screen) == text
 
 
 @pytest.mark.parametrize(

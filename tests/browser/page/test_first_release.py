@@ -55,3 +55,22 @@ def test_a_draft_and_a_theme_are_restored(page, site):
         page.click(f"#tab-{tool}")
         own = {key: value for key, value in values.items() if key.startswith(f"{tool}.")}
         expect_tab_to_hold(page, own)
+
+
+def test_back_opens_an_entry_that_holds_the_whole_page(page, site):
+    """As commit 00e569a stored the entries of the browser's history."""
+    key = next(iter(STORED["sessionStorage"]))
+    earlier = [["first", {"values": {"text": "before", "batch.text": "rows"}, "files": []}]]
+    draft = {"values": {"text": "after"}, "files": [], "entry": "second"}
+    stored = {key: json.dumps(draft), f"{key}#earlier": json.dumps(earlier)}
+    page.add_init_script(
+        f"""Object.assign(sessionStorage, {json.dumps(stored)});
+        history.replaceState({{ tokplay: "first" }}, "");
+        history.pushState({{ tokplay: "second" }}, "");"""
+    )
+    page.goto(site.url)
+    expect(page.locator("#text")).to_have_value("after")
+    page.go_back()
+    expect(page.locator("#text")).to_have_value("before")
+    page.click("#tab-batch")
+    expect(page.get_by_role("textbox", name="Texts", exact=True)).to_have_value("rows")

@@ -1,11 +1,12 @@
 """Undo, Ctrl+Z and Back bring back the visitor's work, in every tab."""
 
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import open_site
+from tests.support.browser import open_site, wait_until_live
 from tests.support.screen import expect_counts, pick_tokenizer, reference, upload
 from tests.support.visitor import drop_files, go_to, paste, settle, share
 
@@ -88,9 +89,6 @@ def test_a_file_that_another_replaced_comes_back(screen, tab, way):
         expect(panel).to_contain_text(name)
     WAYS_BACK[way](screen)
     expect(panel).to_contain_text("first.txt")
-    # A link keeps an opened file, so the next test would find it.
-    panel.locator(".example" if tab == "Dataset" else "[data-language]").first.click()
-    expect(panel).not_to_contain_text("first.txt")
 
 
 def test_a_link_holds_and_replaces_only_what_its_tab_shows(screen):
@@ -136,3 +134,41 @@ def test_back_and_the_other_tabs_survive_a_reload(page, site):
     page.fill("#text", "edited")
     page.go_back()
     expect(page.locator("#text")).to_have_value("linked")
+
+
+def test_back_leaves_later_work_in_other_tabs(screen):
+    screen.fill("#text", "mine")
+    screen.get_by_role("button", name="Clear").click()
+    open_tab(screen, "Batch").fill("later work")
+    screen.go_back()
+    expect(screen.locator("#text")).to_have_value("mine")
+    screen.locator("#examples .example").nth(1).click()
+    expect(open_tab(screen, "Batch")).to_have_value("later work")
+
+
+def test_back_says_when_it_changes_work_that_is_out_of_sight(screen):
+    open_tab(screen, "Batch").fill("earlier")
+    open_tab(screen, "Tokenize")
+    go_to(screen, "tool=batch&batch.text=linked")
+    expect(screen.locator("#panel-batch textarea").first).to_have_value("linked")
+    screen.go_back()
+    expect(screen.locator("#page-feedback")).to_contain_text("also changed the Batch tab")
+    expect(open_tab(screen, "Batch")).to_have_value("earlier")
+
+
+def test_a_long_text_survives_clear_reload_and_back_as_far_as_there_is_room(page, site):
+    def open_clear_reload_and_go_back(text):
+        page.set_input_files("#text-file", upload("long.txt", text.encode()))
+        expect(page.locator("#text")).to_have_value(re.compile(f"^{text[:4]}"))
+        page.get_by_role("button", name="Clear").click()
+        page.reload()
+        wait_until_live(page)
+        page.go_back()
+
+    open_site(page, f"{site.url}#tool=explain")
+    open_clear_reload_and_go_back("word " * 800_000)
+    expect(page.locator("#panel-explain .excerpt")).to_contain_text("of 4,000,000")
+    open_clear_reload_and_go_back("more " * 1_200_000)
+    expect(page.locator("#page-feedback")).to_contain_text("too long to keep")
+    page.set_input_files("#text-file", upload("short.txt", b"short"))
+    expect(page.locator("#page-feedback")).to_be_empty()

@@ -125,7 +125,7 @@ def test_a_bad_link_is_refused_and_the_text_kept(screen, packed, message):
 
 def test_fuzzed_links_give_their_values_or_our_error(screen):
     rng = random.Random(0)
-    alphabet = 'ab z=&#%+?/\r\n\0"\\ಕ್🙂\ufeff\u2028'
+    alphabet = '.*-_ab z=&#%+?/\r\n\0"\\ಕ್🙂\ufeff\u2028'
     values = [
         {
             key: "".join(rng.choices(alphabet, k=rng.choice([0, 3, 30, 900])))
@@ -142,7 +142,10 @@ def test_fuzzed_links_give_their_values_or_our_error(screen):
         screen,
         "shell/link.js",
         """async ({ readFragment, writeFragment }, [values, junk]) => {
-          const viaUrl = async (one) => new URL(`#${await writeFragment(one)}`, location).hash;
+          // Chat and mail programs leave out punctuation at the end.
+          const sent = (fragment) => fragment.replace(/[^A-Za-z0-9]+$/, "");
+          const viaUrl = async (one) =>
+            new URL(`#${sent(await writeFragment(one))}`, location).hash;
           const outcome = (fragment) => readFragment(fragment).then(
             (read) => Object.values(read).every((value) => typeof value === "string") && "strings",
             (error) => error.message.split(".")[0],

@@ -96,8 +96,10 @@ def test_chunks_fit_and_join_to_the_text(screen):
     follow_link(screen, tokenizer="bert", text=text, **{"tokenize.chunks": 1})
     expect(screen.locator("#chunks")).to_contain_text("Enter a token limit")
     screen.fill("#limit", "40")
-    with downloaded(screen, "Chunks as JSON") as file:
-        chunks = json.load(file)
+    with downloaded(screen, "Chunks as JSONL") as file:
+        chunks = [json.loads(line) for line in file]
+    assert list(chunks[0]) == ["file", "start", "end", "tokens", "text"]
+    expect(screen.locator("#chunks")).to_contain_text("CSV adds '")
     assert "".join(chunk["text"] for chunk in chunks) == text
     for chunk in chunks:
         assert chunk["text"] == text[chunk["start"] : chunk["end"]]
@@ -113,5 +115,5 @@ def test_chunks_fit_and_join_to_the_text(screen):
     )
     assert not axe_violations(screen)
     screen.fill("#limit", "2")
-    expect(screen.locator("#chunks [role=alert]")).to_be_visible()
-    expect(screen.get_by_role("button", name="Chunks as JSON")).to_be_disabled()
+    expect(screen.locator("#chunks [role=alert]")).to_contain_text("Raise the token limit.")
+    expect(screen.get_by_role("button", name="Chunks as JSONL")).to_be_disabled()

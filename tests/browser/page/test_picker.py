@@ -105,3 +105,38 @@ def test_a_licences_notice_is_in_view_with_no_script(new_page, make_site, tmp_pa
     page.goto(site.url)
     expect(page.get_by_text("Built with Llama").first).to_be_in_viewport()
     expect(page.locator("footer")).to_contain_text("Built with Llama")
+
+
+@pytest.mark.parametrize(
+    ("query", "taken"),
+    [
+        ("roberta-base", []),
+        ("RoBERTa", []),
+        ("qwen2", []),
+        ("Qwen/Qwen2.5-7B", []),
+        ("xlm", ["xlm-roberta"]),
+        ("meta xlm", ["xlm-roberta"]),
+        ("xlm-roberta-base", ["xlm-roberta"]),
+        ("Qwen/Qwen2.5-7B-Instruct", ["qwen2.5"]),
+    ],
+)
+def test_only_a_tokenizer_that_is_named_is_ready_for_enter(live_page, query, taken):
+    entries = [
+        {"id": name, "name": name, "maker": maker, "info": {"reference": {"source": source}}}
+        for name, maker, source in [
+            ("xlm-roberta", "Meta", "FacebookAI/xlm-roberta-base@e73636d"),
+            ("qwen2.5", "Alibaba", "Qwen/Qwen2.5-7B-Instruct"),
+        ]
+    ]
+    script = "({ search }, args) => search(...args).map(({ entry, named }) => named && entry.id)"
+    found = with_module(live_page, "shell/picker/search.js", script, [entries, query])
+    assert found == (taken or [False])
+
+
+def test_enter_does_not_take_a_similar_name(screen):
+    screen.click("#tokenizer")
+    screen.keyboard.type("base-uncased\n")
+    expect(screen.locator("#picker")).to_contain_text("No tokenizer here is named “base-uncased”")
+    expect(screen.locator("#picker .option[value=bert]")).to_be_visible()
+    expect_tokenizer(screen, "GPT-2")
+    screen.get_by_role("searchbox").clear()

@@ -129,3 +129,21 @@ def test_the_code_loads_on_use_and_works_in_a_single_file(new_page, site, tmp_pa
     assert WORDS[0] in words_of(saved_svg(page, page))
     page.get_by_role("button", name="Check health").click()
     expect(page.locator("#health")).to_contain_text("0 errors, 0 warnings")
+
+
+def test_each_step_of_a_replay_has_its_own_name_and_caption(screen):
+    panel = open_tool(screen, "explain", text="tokenizers", **{"explain.at": 0})
+    panel.get_by_role("button", name="Start").click()
+    for step in range(2):
+        download = save_image(screen, panel, "SVG")
+        assert download.suggested_filename == f"merges-tokenizers-step-{step}.svg"
+        assert f"tokenizers · after {step} of" in download.path().read_text("utf-8")
+        panel.get_by_role("button", name="Next").click()
+
+
+def test_a_hatched_bar_is_saved_with_its_hatching(screen):
+    panel = open_tool(screen, "languages", tokenizer="t5")
+    bars = panel.locator("[data-language] .lossy").count()
+    lines = [line.attrib for line in saved_svg(screen, panel).iter(f"{SVG}line")]
+    slanted = [line for line in lines if line["x1"] != line["x2"] and line["y1"] != line["y2"]]
+    assert len(slanted) > bars > 0

@@ -1,7 +1,10 @@
+import csv
+import json
+
 import tiktoken
 from playwright.sync_api import expect
 
-from tests.support.screen import axe_violations, overflows_sideways, reference
+from tests.support.screen import axe_violations, downloaded, overflows_sideways, reference
 from tests.support.tabs import open_tool
 
 
@@ -47,3 +50,15 @@ def test_the_keyboard_reaches_the_end_of_200_000_entries_on_a_phone(screen):
     for token_id, data in shown.items():
         assert bytes.fromhex(data) == encoding.decode_single_token_bytes(int(token_id))
     assert not overflows_sideways(screen)
+
+
+def test_a_filtered_list_is_exported_whole(screen):
+    pieces = reference("bert").get_vocab()
+    expected = {number: piece for piece, number in pieces.items() if "##" in piece}
+    panel = open_tool(screen, "vocabulary", tokenizer="bert", **{"vocabulary.query": "##"})
+    panel.get_by_text("Export", exact=True).click()
+    with downloaded(screen, "Export JSONL") as file:
+        assert {row["id"]: row["piece"] for row in map(json.loads, file)} == expected
+    panel.get_by_text("Export", exact=True).click()
+    with downloaded(screen, "Export CSV") as file:
+        assert {int(row["id"]): row["piece"] for row in csv.DictReader(file)} == expected

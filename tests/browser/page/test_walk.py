@@ -4,14 +4,14 @@ import json
 import random
 import re
 from dataclasses import dataclass, field, replace
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import open_site, wait_until_live
-from tests.support.screen import expect_tokenizer, pick_tokenizer, reference
-from tests.support.visitor import drop_files, go_to, paste, settle
+from tests.support.screen import expect_tokenizer, open_options, pick_tokenizer, reference
+from tests.support.visitor import drop_files, go_to, paste, settle, share
 
 TOKENIZERS = ("gpt2", "bert", "smollm2")
 WORDS = ("Hello world", "ಕನ್ನಡ ಭಾಷೆ 🙂", "one two three four five six", "unbelievably naïve, 12345")
@@ -28,6 +28,12 @@ KEYS = {
     **dict.fromkeys(("tokenize", "compare", "explain"), "text"),
     **{key.split(".")[0]: key for key in TEXTS if "." in key},
 }
+# The key and the box of a tab's second text.
+SECONDS = {
+    "tokenize": ("tokenize.textPair", "#text-pair"),
+    "batch": ("batch.second", "#panel-batch textarea.second"),
+}
+ABSENT = "own-0123456789abcdef"
 FIGURES = ".counters dd:visible, .counts td.number:visible"
 # Requests to Python wait while `held` is a list, as they do behind a slow download.
 HOLD = """{
@@ -56,8 +62,19 @@ class Screen:
     def text(self):
         return self.work.get(self.key)
 
+    @property
+    def second(self):
+        return self.work.get(SECONDS[self.tool][0]) if self.tool in SECONDS else None
+
     def having(self, text):
         return replace(self, work={**self.work, self.key: text})
+
+    def having_second(self, text):
+        keys = SECONDS.get(self.tool, ())[:1]
+        return replace(self, work={**self.work, **dict.fromkeys(keys, text)})
+
+    def having_only(self, text):
+        return self.having(text).having_second(None)
 
 
 class Walk:
@@ -78,14 +95,17 @@ class Walk:
             self.switch_tab: 4,
             self.switch_tokenizer: 2,
             self.follow_link: 3,
+            self.follow_link_to_an_absent_tokenizer: 1,
             self.drop_picture: 1,
+            self.drop_on_second_box: 4 * (self.now.tool in SECONDS),
+            self.share: 2,
             self.reload: 0.4,
             **dict.fromkeys([self.type, self.paste, self.drop], 2 * has_box),
             **dict.fromkeys([self.clear, self.example], 2 * has_work),
             self.wait_for_a_slow_answer: 4 * has_work,
             self.wait_for_a_slow_tokenizer: 4 * (not has_box),
             self.undo: 4 * bool(self.undoable),
-            self.back: 3 * bool(self.behind),
+            self.back: 5 * bool(self.behind),
             self.forward: 3 * bool(self.ahead),
         }
         return self.random.choices(list(weights), list(weights.values()))[0]
@@ -108,17 +128,35 @@ class Walk:
         drop_files(self.page, "footer", ("work.txt", text.encode()))
         self._did("replacement", self.now.having(text))
 
+    def drop_on_second_box(self):
+        text = self.random.choice([text for text in WORDS if text != self.now.second])
+        open_options(self.page)
+        drop_files(self.page, SECONDS[self.now.tool][1], ("second.txt", text.encode()))
+        self.page.locator("#options").evaluate("fold => { fold.open = false }")
+        self._did("replacement", self.now.having_second(text))
+
+    def share(self):
+        """A link holds just the texts on screen, and no punctuation that mail would drop."""
+        link = share(self.page)
+        assert link[-1].isalnum()
+        values = dict(parse_qsl(urlsplit(link).fragment))
+        keys = [*TEXTS, *(key for key, _ in SECONDS.values())]
+        boxes = self.page.locator("textarea:visible").all()
+        held = {values[key] for key in keys if key in values}
+        assert held <= {box.input_value() for box in boxes}
+        assert "z" in values or held >= set(filter(None, [self.now.text, self.now.second]))
+
     def drop_picture(self):
         drop_files(self.page, "footer", ("photo.png", b"\x89PNG\r\n\x1a\n\0"))
         expect(self.page.get_by_text("photo.png is a picture")).to_be_visible()
 
     def clear(self):
         self.page.get_by_role("button", name="Clear", exact=True).click()
-        self._did("replacement", self.now.having(""))
+        self._did("replacement", self.now.having_only(""))
 
     def example(self):
         self.page.locator(".example:visible").first.click()
-        self._did("replacement", self.now.having(None))
+        self._did("replacement", self.now.having_only(None))
 
     def switch_tab(self):
         self.now = replace(self.now, tool=self.random.choice(self.tools))
@@ -129,12 +167,20 @@ class Walk:
         self.now = replace(self.now, tokenizer=self.random.choice(others))
         pick_tokenizer(self.page, self.now.tokenizer)
 
-    def follow_link(self):
-        tool, tokenizer = self.random.choice(list(KEYS)), self.random.choice(TOKENIZERS)
+    def follow_link(self, named=None):
+        tool, tokenizer = self.random.choice(list(KEYS)), named or self.random.choice(TOKENIZERS)
         after = replace(self.now, tool=tool, tokenizer=tokenizer)
         text = self.random.choice([text for text in TEXTS[after.key] if text != after.text])
         go_to(self.page, urlencode({"tool": tool, "tokenizer": tokenizer, after.key: text}))
-        self._did("link", after.having(text))
+        self._did("link", after.having_only(text))
+
+    def follow_link_to_an_absent_tokenizer(self):
+        self.follow_link(ABSENT)
+        expect(self.page.locator("#missing")).to_be_visible()
+        expect(self.page.locator(FIGURES)).to_have_count(0)
+        self.page.get_by_role("button", name="Use GPT-2 instead").click()
+        self.now = replace(self.now, tokenizer="gpt2")
+        self.undoable.clear()  # Undo would ask for the tokenizer again.
 
     def undo(self):
         kind, before = self.undoable.pop()
@@ -197,13 +243,17 @@ class Walk:
             expect(self._box()).to_have_value(now.text)
         elif now.key:
             expect(self._box()).not_to_have_value(re.compile(f"^({_any_of(TEXTS[now.key])})?$"))
+        if now.tool in SECONDS:
+            second = self.page.locator(SECONDS[now.tool][1])
+            expect(second).to_have_value(now.second or "")
+            assert second.is_visible() or not now.second
         panel = settle(self.page)
         figures = panel.locator(FIGURES).all_text_contents()
         if (count := _reference_count(now)) is not None:
             assert figures[0].replace(",", "") == str(count)
         # However the page got here, it shows what it showed the last time.
         if now.text or not now.key:
-            seen = self.figures.setdefault((now.tool, now.tokenizer, now.text), figures)
+            seen = self.figures.setdefault((now.tool, now.tokenizer, now.text, now.second), figures)
             assert figures == seen
 
     def _box(self):
@@ -219,15 +269,43 @@ class Walk:
     def _did(self, kind, after):
         self.undoable.append((kind, self.now))
         if kind in ("replacement", "link"):
-            self.behind = [*self.behind[-20:], self.now]
+            changed = [key for key in after.work if after.work[key] != self.now.work.get(key)]
+            self.behind = [*self.behind[-20:], (self.now, set(map(_part_of, changed)))]
             self.ahead = []
         self.now = after
 
     def _travel(self, source, target, go):
+        """Only the parts that a step replaced are exchanged. All other work stays."""
         go()
-        self.undoable.append(("link", self.now))
-        target.append(self.now)
-        self.now = source.pop()
+        now, (then, parts) = self.now, source.pop()
+        self.undoable.append(("link", now))
+        target.append((now, parts))
+        keys = sorted({*now.work, *then.work})
+        work = {key: (then if _part_of(key) in parts else now).work.get(key) for key in keys}
+        self.now = replace(then, work=work)
+        for key in keys:
+            if work[key] is None and now.work.get(key) is not None:
+                work[key] = self._kept_out_of_sight(key, now.work[key])
+
+    def _kept_out_of_sight(self, key, text):
+        """In a tab that is not on screen, work may stay where an example would come back."""
+        tool = _part_of(key) if "." in key else "tokenize"
+        if tool == self.now.tool or key == self.now.key:
+            return None
+        expect(self.page.locator(f"#tab-{self.now.tool}")).to_have_attribute(
+            "aria-selected", "true"
+        )
+        self.page.click(f"#tab-{tool}")
+        settle(self.page)
+        boxes = self.page.locator("textarea:visible").all()
+        box = boxes[0 if key in TEXTS else -1]
+        is_kept = (key in TEXTS or len(boxes) > 1) and box.input_value() == text
+        self.page.click(f"#tab-{self.now.tool}")
+        return text if is_kept else None
+
+
+def _part_of(key):
+    return key.split(".")[0]
 
 
 def _any_of(texts):
@@ -241,7 +319,7 @@ def _reference_count(screen):
         return None
     match screen.tool:
         case "tokenize" | "compare":
-            return len(tokenizer.encode(text))
+            return len(tokenizer.encode(text, screen.second))
         case "batch":
             return len(text.splitlines())
         case "decode":

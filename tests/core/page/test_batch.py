@@ -74,9 +74,26 @@ def test_one_question_is_paired_with_every_passage_and_windowed(bert):
     assert not any(found["lost"])
 
 
-def test_lines_that_do_not_pair_up_are_refused(bert):
-    with pytest.raises(TokplayError, match=r"First texts: 3\. Second texts: 2"):
-        grid(bert, TEXT, second="a\nb")
+def test_line_n_is_paired_with_line_n(bert):
+    expected = reference("bert")(["q1", "q3"], ["p1", "p3"], padding=True)
+    assert grid(bert, "q1\n\nq3\n\n", second="p1\r\n \r\np3")["batch"] == dict(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "second", "message"),
+    [
+        ("q1\n\nq3", "p1\np2\n", "Line 2 of the second box has no partner in the first"),
+        ("q1\nq2\nq3", "p1\np2", "Line 3 of the first box"),
+        ("q1\nq2\nq3", "\n\np3", "Line 1 of the first box"),
+        ("", "p1", "Line 1 of the second box"),
+    ],
+)
+def test_a_line_without_a_partner_is_named(bert, text, second, message):
+    with pytest.raises(TokplayError, match=message):
+        grid(bert, text, second=second)
+
+
+def test_there_must_be_a_second_text_to_truncate(bert):
     with pytest.raises(TokplayError, match="no second text"):
         grid(bert, TEXT, strategy="only_second")
 
@@ -89,20 +106,6 @@ def test_no_maximum_length_means_no_limit(bert):
 def test_type_ids_come_only_for_a_model_that_takes_them():
     found = grid(load_codec("gpt2"), "a", second="b")
     assert found["batch"] == dict(reference("gpt2")(["a"], ["b"]))
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ({"stride": 9, "windows": True}, "the stride is 9, but a maximum length of 8 leaves"),
-        ({"strategy": "only_first"}, '"Only the first" keeps .* or use "The longer text"'),
-        ({"windows": True, "stride": 1, "text": "a " * 9000}, 'truncate "Only the first" or'),
-    ],
-)
-def test_errors_name_the_tabs_labels(bert, options, message):
-    with pytest.raises(TokplayError, match=message) as raised:
-        grid(bert, **{"text": "a b c d", "second": "b " * 900, "max_length": 8, **options})
-    assert "_" not in str(raised.value)
 
 
 def test_a_length_below_the_special_tokens_is_explained(bert):

@@ -87,3 +87,15 @@ def test_the_differences_turn_one_row_into_the_other(old, new):
 def test_rows_that_never_agree_again(lengths):
     old, new = [1] * lengths[0], [2] * lengths[1]
     assert patched(old, new) == new
+
+
+@pytest.mark.parametrize("family", ["gpt2", "bert"])
+def test_long_runs_of_padding_are_folded_for_the_screen_alone(family):
+    expected = reference(family)
+    pad = expected.pad_token or expected.eos_token
+    hello = expected.encode("hello", add_special_tokens=False)
+    padded, short = ([*hello, *[expected.convert_tokens_to_ids(pad)] * n] for n in (500, 3))
+    first, second = read(load_codec(family), str([padded, short]))["rows"]
+    assert first["text"] == expected.decode(padded)
+    assert first["folded"].replace(" [", "[") == f"hello[{pad} × 500]"
+    assert "folded" not in second

@@ -146,6 +146,13 @@ PREFIXES = [
     "[4242] ",
     "trainer-1  | ",
     "INFO:root:",
+    "[default0]:",
+    "0: ",
+    "(RayTrainWorker pid=12345) ",
+    "2024-05-01 12:00:03,123 ",
+    "2024-05-01T12:00:03.1234567Z ",
+    "[1,0]<stdout>:",
+    "node-7: ",
 ]
 
 
@@ -165,6 +172,29 @@ def test_the_rest_of_a_log_is_ignored(prefix, every_line):
         ([[1, 2], [3, 4]], None),
         ([[-100, 2], [3, -100]], None),
     ]
+
+
+@pytest.mark.parametrize("prefix", PREFIXES)
+def test_any_wrapped_list_is_read_under_a_prefix_whose_numbers_change(prefix):
+    rows = [list(range(start, start + 900, 50)) for start in (7, 20_000)]
+    for text in (text for text in printed(rows)[:-2] if "\n" in text):
+        lines = text.splitlines()
+        log = [prefix.replace("3", str(at % 10)) + line for at, line in enumerate(lines)]
+        assert rows_of("\n".join(log)) == rows, log
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("ids: [10, 20]\nids: [10,  2]", [[10, 20], [10, 2]]),
+        ("[[10,\n10, 20], [30,\n10,  2]]", [[10, 10, 20], [30, 10, 2]]),
+        ("[[[1],\n[2]]]", [[1], [2]]),
+        ("12, ids=[1,\n34, 5]", [[1, 34, 5]]),
+        ("0: ids = [1, 2,\n0: 3]", [[1, 2, 3]]),
+    ],
+)
+def test_ids_that_lines_start_alike_with_are_no_prefix(text, rows):
+    assert rows_of(text) == rows
 
 
 @pytest.mark.parametrize(

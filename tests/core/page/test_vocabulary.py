@@ -74,3 +74,8 @@ def test_holes_are_left_out_and_the_index_goes_with_its_tokenizer():
     del core
     gc.collect()
     assert vocabulary() is None
+
+
+@pytest.mark.parametrize("query", ["50,256", "50 256", "50.256", "50_256", "50\u202f256"])
+def test_an_id_is_found_with_a_thousands_separator(gpt2, query):
+    assert found(gpt2, query=query)[0] == reference("gpt2").eos_token_id

@@ -15,6 +15,8 @@ import { repositoryIn, search } from "./search.js";
  */
 
 const MOST_MODELS = 4;
+/** The hub's oldest models, such as roberta-base, need no owner. */
+const BARE_HUB_ID = /^\w+(-[\w.]+)+$/;
 
 /**
  * The tokenizers that fit a search, by maker, and an offer to fetch one that it names on the hub.
@@ -34,7 +36,16 @@ export function drawList(engine, query, choices) {
       .map((match) => drawRow(engine, match, choices));
     return group(maker, rows);
   });
-  const repository = repositoryIn(typed);
+  const isNamed = matches[0]?.named;
+  if (isNamed) groups[0].querySelector(".option")?.classList.add("first");
+  const onlySimilar = !isNamed && typed.trim() && matches.length > 0;
+  if (onlySimilar) {
+    const message = `No tokenizer here is named “${typed.trim()}”. These have similar names:`;
+    groups.unshift(el("div", {}, el("p", { class: "muted", role: "status" }, message)));
+  }
+
+  const address = repositoryIn(typed);
+  const repository = address ?? (onlySimilar && BARE_HUB_ID.exec(typed.trim())?.[0]);
   if (hub && repository) {
     const label = el("span", {}, `Fetch ${repository}`);
     const note = el(
@@ -44,9 +55,9 @@ export function drawList(engine, query, choices) {
     );
     const onclick = () => hub.fetch(query.trim());
     const option = el("button", { type: "button", class: "option", onclick }, label, note);
+    option.classList.toggle("first", Boolean(address) && !isNamed);
     groups.push(group("On the hub", [el("li", {}, option)]));
   }
-  groups[0]?.querySelector(".option")?.classList.add("first");
   if (groups.length) return groups;
   const advice = hub ? "Paste a model's hub address, or add its files." : "Add its files below.";
   return [el("p", { class: "muted", role: "status" }, `No tokenizer here matches. ${advice}`)];

@@ -4,6 +4,8 @@
  * @typedef {object} Match
  * @property {Entry} entry
  * @property {string[]} models the names of its models that fit the search, if it was found by them
+ * @property {boolean} named the search names it, or the start of its name: “roberta-base” is found
+ *   in “xlm-roberta-base”, but names another model
  */
 
 const MOST_NAME_PARTS = 12;
@@ -30,10 +32,10 @@ export function search(entries, query) {
   const typed = repositoryIn(query) ?? query.trim();
   const wanted = squeeze(typed);
   const ownFirst = [...entries].sort((a, b) => Number(b.own ?? 0) - Number(a.own ?? 0));
-  if (!wanted) return ownFirst.map((entry) => ({ entry, models: [] }));
+  if (!wanted) return ownFirst.map((entry) => ({ entry, models: [], named: false }));
 
   const named = ofModel(entries, typed);
-  if (named.length) return named.map((entry) => ({ entry, models: [typed] }));
+  if (named.length) return named.map((entry) => ({ entry, models: [typed], named: true }));
 
   const words = typed.split(/\s+/).map(squeeze);
   /** @param {Entry} entry */
@@ -45,8 +47,25 @@ export function search(entries, query) {
       const about = [id, name, maker ?? "", info.reference.source ?? ""].map(squeeze).join(" ");
       const models = modelsOf(entry).filter((model) => squeeze(model).includes(wanted));
       const fits = models.length || words.every((word) => about.includes(word));
-      return fits ? [{ entry, models }] : [];
-    });
+      return fits ? [{ entry, models, named: isNamed(entry, typed) }] : [];
+    })
+    .sort((a, b) => Number(b.named) - Number(a.named));
+}
+
+/**
+ * @param {Entry} entry
+ * @param {string} typed
+ */
+function isNamed(entry, typed) {
+  const { id, name, maker, info } = entry;
+  const source = info.reference.source ?? "";
+  const wanted = squeeze(typed);
+  if (repositoryIn(typed)) return squeeze(source.split("@")[0]) === wanted;
+  const names = [id, name, ...source.split("/"), ...modelsOf(entry)].map(squeeze);
+  return [...names, ...names.map((each) => squeeze(maker ?? "") + each)].some(
+    // "Qwen2" is not "Qwen2.5".
+    (each) => each.startsWith(wanted) && !/^\d\d/.test(each.slice(wanted.length - 1)),
+  );
 }
 
 /** Hub ids are left out: a repository with a longer name may have another tokenizer. */

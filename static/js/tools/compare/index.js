@@ -5,6 +5,7 @@ import { fillAroundInput } from "../../ui/around-input.js";
 import { checkbox, segmented } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
 import { plural } from "../../ui/format.js";
+import { optionsInEffect, sharedEffects } from "../../ui/in-effect.js";
 import { mountChoice } from "./choice.js";
 import { Comparer } from "./comparer.js";
 import { countTable } from "./counts.js";
@@ -36,7 +37,7 @@ export function mount(panel, context) {
     summary: (/** @type {Comparison} */ { rows }) => rows.map(describeRow).join(", "),
   });
   const differences = mountDifferences(context, choice.chosen, view);
-  const counts = countTable();
+  const counts = countTable(addSpecialTokens);
   const cards = el("div", { class: "lanes" });
   /** @type {Lane[]} */
   let lanes = [];
@@ -89,7 +90,13 @@ export function mount(panel, context) {
   const stepping = el("div", {}, stepper.element);
   const views = el("div", { class: "row" }, segmented("View", view, VIEWS), display);
   result.feedback.element.classList.add("answer-feedback");
-  const figures = el("div", { class: "stack answer" }, result.feedback.element, counts.element);
+  const figures = el(
+    "div",
+    { class: "stack answer" },
+    result.feedback.element,
+    counts.element,
+    optionsInEffect(sharedEffects(context)),
+  );
   const below = el("div", {}, cards, differences);
   fillAroundInput(panel, [choice.element, figures, views, stepping], below);
 

@@ -25,19 +25,19 @@ export function rowDetails(engine) {
   let lookup = new Lookup(engine, "", () => {});
   let tints = assignTints(row.ids);
   let differs = new Uint8Array();
-  /** Where each chip starts. A run of ignored labels is one chip. @type {number[]} */
+  /** Where each chip starts. A run of padding or ignored labels is one chip. @type {number[]} */
   let starts = [];
 
   /**
    * @param {number} id
    * @param {string} classes
    */
-  const chip = (id, classes) =>
+  const chip = (id, classes, times = 1) =>
     el(
       "span",
       { class: `token chip ${lookup.kind(id)} ${classes}`, "data-id": id },
       el("bdi", {}, lookup.piece(id)),
-      el("small", {}, id),
+      el("small", {}, id, times > 1 && ` × ${formatNumber(times)}`),
     );
   /**
    * @param {string} term
@@ -63,8 +63,9 @@ export function rowDetails(engine) {
     const first = block * CHIPS_PER_BLOCK;
     const chips = starts.slice(first, first + CHIPS_PER_BLOCK).map((at, inBlock) => {
       const id = row.ids[at];
-      if (id !== IGNORED_LABEL) return chip(id, `tint-${tints[at]}${differs[at] ? " recut" : ""}`);
-      return gapChip((starts[first + inBlock + 1] ?? row.ids.length) - at);
+      const times = (starts[first + inBlock + 1] ?? row.ids.length) - at;
+      if (id === IGNORED_LABEL) return gapChip(times);
+      return chip(id, `tint-${tints[at]}${differs[at] ? " recut" : ""}`, times);
     });
     return el("div", {}, chips);
   };
@@ -104,13 +105,14 @@ export function rowDetails(engine) {
       row = next;
       lookup = new Lookup(engine, tokenizer, draw);
       tints = assignTints(row.ids);
+      const folds = new Set([IGNORED_LABEL, ...(row.padding ?? [])]);
       starts = [...row.ids.keys()].filter(
-        (at) => row.ids[at] !== IGNORED_LABEL || row.ids[at - 1] !== IGNORED_LABEL,
+        (at) => !folds.has(row.ids[at]) || row.ids[at - 1] !== row.ids[at],
       );
       differs = new Uint8Array(row.ids.length);
       for (const { from, to } of row.differences) differs.fill(1, from, to);
       element.hidden = row === NO_ROW;
-      text.show(row.text);
+      text.show(row.folded ?? row.text);
       fill(verdict, verdictOn(row));
       draw();
     },

@@ -19,7 +19,14 @@ import { rowPicker } from "./rows.js";
  * @import { Context } from "../../shell/tools.js"
  *
  * @typedef {{from: number, to: number, again: number[]}} Difference
- * @typedef {{ids: number[], text: string, differences: Difference[], refusal: string | null}} Row
+ *
+ * @typedef {object} Row
+ * @property {number[]} ids
+ * @property {string} text
+ * @property {number[]} [padding] the ids that it has long runs of
+ * @property {string} [folded] the text to show, with a mark for each such run
+ * @property {Difference[]} differences
+ * @property {string | null} refusal
  *
  * @typedef {object} Reading What tokplay_core.page.decode.read gives.
  * @property {string} tokenizer added here: the id of the one that was asked

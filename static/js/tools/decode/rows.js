@@ -37,7 +37,11 @@ export function rowPicker(number, onChoose) {
         onclick: () => number.set(index + 1),
       },
       el("span", { class: "muted" }, index + 1),
-      el("bdi", { class: "mono" }, formatPiece(rows[index].text.slice(0, PREVIEW))),
+      el(
+        "bdi",
+        { class: "mono" },
+        formatPiece((rows[index].folded ?? rows[index].text).slice(0, PREVIEW)),
+      ),
       rows[index].differences.length > 0 && el("span", { class: "differs" }, "differs"),
       el("span", { class: "muted" }, plural(rows[index].ids.length, "id")),
     ),

@@ -5,6 +5,7 @@ import { fillAroundInput } from "../../ui/around-input.js";
 import { segmented } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
+import { optionsInEffect, sharedEffects } from "../../ui/in-effect.js";
 import { tokenChooser } from "./chooser.js";
 import { followFocus } from "./focus.js";
 import { stageList } from "./stages.js";
@@ -47,7 +48,7 @@ export function mount(panel, context) {
   );
   const lead = el("h2", { class: "heading" }, "Choose a token");
   const head = el("div", { class: "row lead" }, lead, result.feedback.element);
-  fillAroundInput(panel, [head, chooser.element], results);
+  fillAroundInput(panel, [head, optionsInEffect(sharedEffects(context)), chooser.element], results);
 
   /** @param {Answer | null} trace */
   const draw = (trace) => {

@@ -1,7 +1,7 @@
 /** How the model got from the chosen token's word to its tokens. */
 
 import { el, fill } from "../../ui/dom.js";
-import { formatPiece } from "../../ui/format.js";
+import { formatPiece, plural } from "../../ui/format.js";
 import { chip } from "../../ui/tokens/chip.js";
 import { TINTS } from "../../ui/tokens/tints.js";
 import { drawLattice } from "./lattice.js";
@@ -16,6 +16,7 @@ import { drawMerges } from "./merges.js";
  */
 
 const LONGEST_REST = 30;
+const NAME_PARTS = /[\p{L}\p{M}\p{N}]+/gu;
 /** @type {Partial<Record<Word["method"], string>>} */
 const CAPTIONS = {
   merges: "merges, with their ranks",
@@ -56,8 +57,14 @@ export function wordView(step) {
     picture() {
       const diagram = element.querySelector(".card");
       if (!word || !(diagram instanceof HTMLElement)) return null;
-      const caption = `${formatPiece(typed || word.text)} · ${CAPTIONS[word.method]}`;
-      return { element: diagram, name: word.method, caption };
+      const merges = word.method === "merges" ? word.merges.length : 0;
+      const partway = step.value >= 0 && step.value < merges;
+      const shown = partway
+        ? `after ${step.value} of ${plural(merges, "merge")}`
+        : CAPTIONS[word.method];
+      const label = (typed.match(NAME_PARTS) ?? []).join("-").slice(0, LONGEST_REST);
+      const name = [word.method, label, partway && `step-${step.value}`].filter(Boolean).join("-");
+      return { element: diagram, name, caption: `${formatPiece(typed || word.text)} · ${shown}` };
     },
   };
 }

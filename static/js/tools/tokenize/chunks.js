@@ -1,7 +1,7 @@
 import { bar } from "../../ui/bar.js";
 import { checkbox, numberInput } from "../../ui/controls.js";
 import { el, fill, find } from "../../ui/dom.js";
-import { downloadCsv, downloadJson } from "../../ui/download.js";
+import { csvCaveat, downloadCsv, downloadJsonLines } from "../../ui/download.js";
 import { Field } from "../../ui/field.js";
 import { unfoldWhen } from "../../ui/folds.js";
 import { formatNumber, plural } from "../../ui/format.js";
@@ -10,6 +10,7 @@ import { VirtualList } from "../../ui/virtual-list.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
+ * @import { Result } from "../../ui/result.js"
  * @typedef {{text: string, start: number, end: number, tokens: number}} Chunk
  */
 
@@ -51,7 +52,8 @@ export function mountChunks(context, limit) {
  * @param {Field<number>} limit
  * @param {Field<number>} overlap
  */
-function chunkList({ engine, tokenizer, result }, text, limit, overlap) {
+function chunkList({ engine, tokenizer, input, result }, text, limit, overlap) {
+  /** @type {Result<Chunk[]>} */
   const chunks = result({
     label: "Finding chunks",
     inputs: [tokenizer, text, limit, overlap],
@@ -90,16 +92,21 @@ function chunkList({ engine, tokenizer, result }, text, limit, overlap) {
   const exportButton = (/** @type {string} */ label) =>
     el("button", { type: "button", class: "button" }, label);
   const name = () => `chunks-${tokenizer.value}`;
-  const exports = [
-    chunks.onClick(exportButton("Chunks as JSON"), (found) =>
-      downloadJson(`${name()}.json`, found),
-    ),
-    chunks.onClick(exportButton("Chunks as CSV"), (found) =>
-      downloadCsv(`${name()}.csv`, [Object.keys(found[0]), ...found.map(Object.values)]),
-    ),
-  ];
-  const head = el("div", { class: "row" }, summary, el("div", { class: "row push" }, exports));
-  return el("div", { class: "stack" }, chunks.feedback.element, head, viewport);
+  const exact = chunks.onClick(exportButton("Chunks as JSONL"), (found) => {
+    // As `tokplay chunk` writes them, which calls a text that is no file "-".
+    const file = input.fileName || "-";
+    downloadJsonLines(
+      `${name()}.jsonl`,
+      found.map((chunk) => ({ file, ...chunk })),
+    );
+  });
+  const csv = chunks.onClick(exportButton("Chunks as CSV"), (found) =>
+    downloadCsv(`${name()}.csv`, [Object.keys(found[0]), ...found.map(Object.values)]),
+  );
+  csv.className = "quiet";
+  const head = el("div", { class: "row" }, summary, el("div", { class: "push" }, exact));
+  const foot = el("div", { class: "row" }, csv, csvCaveat());
+  return el("div", { class: "stack" }, chunks.feedback.element, head, viewport, foot);
 }
 
 /**
@@ -109,7 +116,7 @@ function chunkList({ engine, tokenizer, result }, text, limit, overlap) {
 function withTexts(text, rows) {
   const offsets = new Offsets(text, rows.at(-1)?.[1] ?? 0);
   return rows.map(([start, end, tokens]) => {
-    return { text: text.slice(offsets.toUnit(start), offsets.toUnit(end)), start, end, tokens };
+    return { start, end, tokens, text: text.slice(offsets.toUnit(start), offsets.toUnit(end)) };
   });
 }
 

@@ -1,7 +1,7 @@
 import { saveImageButton } from "../../pictures/button.js";
 import { copyResultButton } from "../../ui/clipboard.js";
 import { find } from "../../ui/dom.js";
-import { downloadCsv, downloadJson } from "../../ui/download.js";
+import { csvCaveat, downloadCsv, downloadJson } from "../../ui/download.js";
 import { Feedback } from "../../ui/feedback.js";
 import { closesLikeMenu } from "../../ui/folds.js";
 import { plural } from "../../ui/format.js";
@@ -58,7 +58,7 @@ export function mountExports(context, answer) {
     const caption = `${name} · ${plural(answer.value?.layout.tokens.ids.length ?? 0, "token")}`;
     return { element: find(view.value === "both" ? "#panes" : "#tokens"), name: "tokens", caption };
   });
-  find("#export > div").append(image.element);
+  find("#export > div").append(csvCaveat(), image.element);
   /** @param {Event} event */
   const closeAfterImage = (event) => {
     if (event instanceof ToggleEvent && event.newState === "closed") menu.open = false;

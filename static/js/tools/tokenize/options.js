@@ -1,8 +1,10 @@
 import { bind } from "../../ui/controls.js";
 import { find } from "../../ui/dom.js";
+import { onPick, onTextDrop } from "../../ui/files.js";
 import { unfoldWhen } from "../../ui/folds.js";
 import { workHistory } from "../../ui/history.js";
-import { bindTextBox } from "../../ui/text-box.js";
+import { optionsInEffect, sharedEffects } from "../../ui/in-effect.js";
+import { bindTextBox, fileOpener } from "../../ui/text-box.js";
 
 /** @import { Context } from "../../shell/tools.js" */
 
@@ -10,7 +12,8 @@ import { bindTextBox } from "../../ui/text-box.js";
  * The view switch, and Tokenize's own options under the main text box.
  * @param {Context} context
  */
-export function mountOptions({ field, view, whitespace }) {
+export function mountOptions(context) {
+  const { field, view, whitespace, input } = context;
   const chosenEarly = find("#token-bar :checked", HTMLInputElement);
   if (!chosenEarly.defaultChecked) view.set(chosenEarly.value);
   for (const radio of find("#token-bar").querySelectorAll("input")) bind(radio, view);
@@ -23,9 +26,20 @@ export function mountOptions({ field, view, whitespace }) {
   // What was typed before this script arrived counts.
   if (box.value) textPair.set(box.value);
   bindTextBox(box, find("#text-pair-notes"), textPair);
+  const openSecond = fileOpener(textPair);
+  onPick(find("#text-pair-file", HTMLInputElement), openSecond);
+  onTextDrop(box, openSecond);
+  input.second = textPair;
   bind(find("#split-words", HTMLInputElement), words);
   bind(find("#token-details", HTMLInputElement), details);
-  const changed = () => textPair.value || words.value || details.value;
-  unfoldWhen(find("#options", HTMLDetailsElement), [textPair, words, details], changed);
+  const changed = () => words.value || details.value;
+  unfoldWhen(find("#options", HTMLDetailsElement), [words, details], changed);
+  find("#panel-tokenize .counters").after(
+    optionsInEffect([
+      [textPair, (text) => text !== "" && "a second text, counted as a pair"],
+      [words, (on) => on && "already split into words"],
+      ...sharedEffects(context),
+    ]),
+  );
   return { textPair, words, details };
 }

@@ -32,6 +32,7 @@ export function mountPane(context, describer, answer, limit) {
   /** @param {number} [index] of the token to choose */
   const draw = (index) => {
     card.toggleAttribute("hidden", view.value === "hide");
+    card.classList.toggle("both", view.value === "both");
     card.classList.toggle("detailed", Boolean(shown?.details));
     const look = { view: view.value, whitespace: whitespace.value };
     const marks = shown && marksFor(shown, limit.value);

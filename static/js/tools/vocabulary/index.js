@@ -3,6 +3,7 @@
 import { bind, segmented, select } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
 import { formatNumber } from "../../ui/format.js";
+import { exportMenu } from "./exports.js";
 import { EntryTable } from "./table.js";
 
 /**
@@ -10,11 +11,14 @@ import { EntryTable } from "./table.js";
  * @import { Result } from "../../ui/result.js"
  * @import { Page } from "./table.js"
  *
+ * @typedef {Page & {tokenizer: string, more: (start: number, count?: number) => Promise<Page>}} Found
+ *
  * @typedef {object} Survey How many entries there are of each sort.
  * @property {Record<string, number>} kinds
  * @property {[string, number][]} scripts the commonest first
  */
 
+const ROWS_AT_ONCE = 100;
 const KINDS = {
   normal: "Normal",
   special: "Special",
@@ -33,7 +37,7 @@ export function mount(panel, { engine, tokenizer, field, result }) {
   const script = field("script", "");
   const order = field("order", "id", ["id", "longest"]);
 
-  /** @type {Result<Page & {more: (start: number) => Promise<Page>}>} */
+  /** @type {Result<Found>} */
   const found = result({
     label: "Searching",
     inputs: [tokenizer, query, kind, script, order],
@@ -45,9 +49,14 @@ export function mount(panel, { engine, tokenizer, field, result }) {
       if (Object.values(filters).some(Boolean) || order.value !== "id") {
         await engine.tool("vocabulary.survey", ids, {}, task);
       }
-      /** @param {number} start */
-      const more = (start) => engine.tool("vocabulary.search", ids, { ...args, start });
-      return { ...(await engine.tool("vocabulary.search", ids, args, task)), more };
+      /** @type {Found["more"]} */
+      const more = (start, count = ROWS_AT_ONCE) =>
+        engine.tool("vocabulary.search", ids, { ...args, start, count });
+      return {
+        ...(await engine.tool("vocabulary.search", ids, args, task)),
+        tokenizer: ids[0],
+        more,
+      };
     },
   });
   const total = el("p", { class: "muted", id: "vocabulary-found", role: "status" });
@@ -99,7 +108,14 @@ export function mount(panel, { engine, tokenizer, field, result }) {
       scripts,
       segmented("Order", order, { id: "By id", longest: "Longest first" }),
     ),
-    el("div", { class: "row tally" }, total, found.feedback.element, survey.feedback.element),
+    el(
+      "div",
+      { class: "row tally" },
+      total,
+      found.feedback.element,
+      survey.feedback.element,
+      exportMenu(engine, found),
+    ),
     table.element,
   );
 }
