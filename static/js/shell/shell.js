@@ -44,6 +44,9 @@ export function mountShell(engine, manifest, opening) {
   const lacking = mountMissing(shared, state);
   const own = mountOwnTokenizer(engine, shared.tokenizer, feedback);
   retireFirstResult(shared);
+  // Tokenize may be hidden when its tokens change, and Explain would follow a stale index.
+  for (const field of [shared.text, shared.tokenizer])
+    field.onChange(() => shared.selected.set(-1));
   const whenTabShows = mountTabs(shared, state, lacking);
   mountPicker(engine, shared.tokenizer, { manifest, own });
   mountProof(engine, shared.tokenizer, shared);
