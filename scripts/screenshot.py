@@ -51,10 +51,15 @@ def photograph(page: Page, url: str) -> None:
     open_link(page, url, tool="chat", tokenizer="smollm2", **{"chat.highlight": "mask"})
     page.screenshot(path=PICTURES / "chat.png")
 
+    open_link(page, url, tool="vision", tokenizer="smolvlm")
+    page.locator(".stage").hover(position={"x": 170, "y": 70})
+    expect(page.locator("#panel-vision .inspector")).to_contain_text("tile 2")
+    page.screenshot(path=PICTURES / "vision.png")
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        site = tokplay.build(["gpt2", "bert", "smollm2"], output=Path(folder, "site"))
+        site = tokplay.build(["gpt2", "bert", "smollm2", "smolvlm"], output=Path(folder, "site"))
         handler = partial(QuietHandler, directory=str(site))
         with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
             Thread(target=server.serve_forever, daemon=True).start()

@@ -162,7 +162,7 @@ def test_chats_are_counted_as_in_training(chatty):
 def test_openais_encodings_give_an_estimate_and_say_so():
     write_rows("a.jsonl", [{"messages": [{"role": "user", "content": "Hello world"}]}])
     result = count("tiktoken:cl100k_base", "a.jsonl")
-    assert result.stdout == f"{3 + 1 + 2}\n"  # The cookbook's frame, the role and the content.
+    assert result.stdout == f"{3 + 1 + 2 + 3}\n"  # The frame, role, content and closing tokens.
     assert "estimate" in result.stderr
 
 

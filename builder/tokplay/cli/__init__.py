@@ -9,6 +9,7 @@ import click
 
 from tokplay.cli.build import build
 from tokplay.cli.catalog import list_catalog
+from tokplay.cli.chat import chat
 from tokplay.cli.check import check
 from tokplay.cli.count import count
 from tokplay.cli.decode import decode
@@ -29,6 +30,7 @@ COMMANDS = [
     list_catalog,
     encode,
     decode,
+    chat,
     count,
     verify,
     check,

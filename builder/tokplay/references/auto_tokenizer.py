@@ -1,10 +1,12 @@
 """A hub id or a folder equals `transformers.AutoTokenizer`."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from tokplay.references.base import Encoding, LibraryError, Reference, Text, library_errors
 from tokplay.references.classes import class_settings
+from tokplay.references.processor import Processor
 from tokplay.references.tokenizer_json import columns_of, make_repeatable
 from tokplay_core.errors import TokplayError, UnsupportedError
 from tokplay_core.export.schema import Export, Settings
@@ -26,7 +28,7 @@ def require_pipeline(tokenizer: Any, name: str) -> None:
 class AutoTokenizer(Reference):
     library = "transformers"
 
-    def __init__(self, tokenizer: Any, name: str) -> None:
+    def __init__(self, tokenizer: Any, name: str, files: Mapping[str, bytes] = {}) -> None:
         """`tokenizer` is what transformers loaded. Its padding and truncation get turned off."""
         require_pipeline(tokenizer, name)
         self._class_settings = class_settings(tokenizer, name)
@@ -35,7 +37,7 @@ class AutoTokenizer(Reference):
             wanted = " or ".join(tokenizer.vocab_files_names.values())
             raise TokplayError(f"transformers found no vocabulary in {name}. It needs {wanted}.")
         self.tokenizer = tokenizer
-        self._name = name
+        self._name, self._files = name, files
         # Taken now, since a call leaves its padding and truncation in the backend.
         with library_errors(f"{name} cannot be exported"):
             if hasattr(tokenizer, "_switch_to_input_mode"):  # As a translator's first call does.
@@ -84,6 +86,9 @@ class AutoTokenizer(Reference):
         self._refuse_infilling(messages)
         render = partial(self.tokenizer.apply_chat_template, messages, **options)
         return {"text": render(tokenize=False), "ids": render(return_dict=True)["input_ids"]}
+
+    def processor(self, name: str) -> Processor:
+        return Processor(name, self._files, self.tokenizer)
 
     def _refuse_infilling(self, *inputs: object) -> None:
         """Code Llama's class would give other ids for every later text."""

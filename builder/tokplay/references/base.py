@@ -3,10 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.export.schema import Export
+
+if TYPE_CHECKING:
+    from tokplay.references.processor import Processor
 
 Span = tuple[int, int]
 Text = str | list[str]
@@ -50,6 +53,10 @@ class Reference(ABC):
     def chat(self, messages: list[dict[str, Any]], **options: Any) -> dict[str, Any]:
         """The "text" and "ids" of a chat."""
         raise LibraryError(f"{self.library} has no chat templates.")
+
+    def processor(self, name: str) -> "Processor":
+        """The processor of that class, which gives the ids of a chat with pictures."""
+        raise LibraryError(f"{self.library} has no processors for pictures.")
 
 
 @contextmanager

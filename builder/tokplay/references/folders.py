@@ -1,14 +1,13 @@
 """Have transformers load a model's files. What it fails on, it seldom says: find that out."""
 
 import os
-import tempfile
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay.references.base import LibraryError, library_errors
 from tokplay.references.classes import refuse_class
+from tokplay.references.model_copy import copy_of
 from tokplay.sources.origin import Origin
 from tokplay.sources.source import HubModel
 from tokplay_core.codec import Codec
@@ -46,17 +45,13 @@ def open_folder(origin: Origin) -> AutoTokenizer:
     if not tokenizer.chat_template and "chat_template.json" in files:
         name = f"{title}/chat_template.json"  # A processor's, which the tokenizer does not read.
         tokenizer.chat_template = template_of(read_object(files["chat_template.json"], name), name)
-    return AutoTokenizer(tokenizer, title)
+    return AutoTokenizer(tokenizer, title, files)
 
 
 def load_files(
     files: dict[str, bytes], title: str, repository: str | None = None, stated_class: str = ""
 ) -> Any:
-    """From a copy, so that transformers sees exactly the files that the export's key covers."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name, data in files.items():
-            Path(folder, name).parent.mkdir(exist_ok=True)
-            Path(folder, name).write_bytes(data)
+    with copy_of(files) as folder:
         options: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
         if repository and "config.json" in files:
             options["config"] = _config_named(repository, folder, title)

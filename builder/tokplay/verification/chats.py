@@ -9,6 +9,7 @@ from tokplay.verification.compare import MismatchError, describe
 from tokplay_core.api.tokenizer import Tokenizer
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
+from tokplay_core.vision.processors import rule_of
 
 _TOOL = {
     "type": "function",
@@ -43,7 +44,12 @@ def check_chats(tokenizer: Codec, reference: Reference) -> int:
     if not tokenizer.settings.get("chat_template"):
         return 0
     compared = 0
-    conversations = _conversations(reference.added_tokens())
+    added_tokens = reference.added_tokens()
+    if "processor" in (pictures := tokenizer.settings.get("pictures", {})):
+        # With no picture for it, a placeholder is refused, as the processor refuses it.
+        placeholder = rule_of(pictures).placeholder
+        added_tokens = [token for token in added_tokens if token != placeholder]
+    conversations = _conversations(added_tokens)
     for messages, with_tools in product(conversations, (False, True)):
         options: Any = {"tools": [_TOOL] if with_tools else None}
         options["add_generation_prompt"] = with_tools or len(messages) < 3

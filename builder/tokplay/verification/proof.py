@@ -7,6 +7,7 @@ from tokplay.references.base import Reference
 from tokplay.verification.cases import hard_texts, replay_texts
 from tokplay.verification.chats import check_chats
 from tokplay.verification.compare import check_details, check_texts
+from tokplay.verification.pictures import PictureProof, check_pictures
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 
@@ -21,6 +22,7 @@ class ReplayCase(TypedDict):
 class Proof(TypedDict):
     cases: int
     replay: list[ReplayCase]
+    pictures: PictureProof | None
 
 
 def prove(tokenizer: Codec, reference: Reference, texts: Sequence[str]) -> Proof:
@@ -39,4 +41,4 @@ def prove(tokenizer: Codec, reference: Reference, texts: Sequence[str]) -> Proof
                 decoded = reference.decode(ids, skip_special_tokens=False)
                 spans = [list(span) for span in offsets]
                 replay.append({"text": text, "ids": ids, "offsets": spans, "decoded": decoded})
-    return {"cases": cases, "replay": replay}
+    return {"cases": cases, "replay": replay, "pictures": check_pictures(tokenizer, reference)}

@@ -22,6 +22,7 @@
  */
 
 /** @typedef {{text: string, ids: number[], offsets: number[][], decoded: string}} ProofCase */
+/** @typedef {{cases: number, obstacle: string | null}} PictureProof */
 
 /**
  * @typedef {object} Entry
@@ -29,7 +30,7 @@
  * @property {string} name
  * @property {SiteFile} file
  * @property {Omit<Info, "specialTokens">} info
- * @property {{cases: number, replay: ProofCase[]} | null} proof
+ * @property {{cases: number, replay: ProofCase[], pictures?: PictureProof | null} | null} proof
  * @property {{name: string, path: string}[]} licences
  * @property {string | null} [maker]
  * @property {string[]} [models]

@@ -115,6 +115,7 @@ function describe(engine, entry, replay) {
     ["Source", info.reference.source],
     ["Revision", info.reference.revision],
     ["Checked", describeCheck(entry)],
+    ["Pictures", describePictures(entry)],
     ["Replayed", proof && describeReplay(replay)],
     ["Health", "Exact results do not mean a sound tokenizer. “Check health” looks for defects."],
     ...info.notes.map((note) => ["Note", note]),
@@ -135,6 +136,15 @@ function describeCheck(entry) {
   if (!entry.proof) return `No. The site was built without checking it against ${library}.`;
   const cases = plural(entry.proof.cases, "case");
   return `On ${cases} when the site was built: ids, offsets and decoded text equal ${library}.`;
+}
+
+/** @param {Entry} entry */
+function describePictures({ info, proof }) {
+  const processor = info.pictures?.processor;
+  if (!processor) return "";
+  const { cases = 0, obstacle } = proof?.pictures ?? {};
+  if (cases) return `On ${plural(cases, "chat")} with pictures, the ids equal ${processor}'s.`;
+  return `Counted by the rule of ${processor}, but not verified for this model. ${obstacle ?? ""}`;
 }
 
 /** @param {Replay} [replay] */

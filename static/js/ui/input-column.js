@@ -23,6 +23,13 @@ const columns = new WeakMap();
 export const isHiddenInput = (field) => columns.get(field)?.getClientRects().length === 0;
 
 /**
+ * Keep a field out of links while `element` is not on screen.
+ * @param {Field<any>} field
+ * @param {HTMLElement} element
+ */
+export const markInput = (field, element) => columns.set(field, element);
+
+/**
  * A tool's input under a heading, with the ways to replace all of it: examples, a file and Clear.
  * Every change of its fields, typed or not, can be undone.
  * @param {Engine} engine
@@ -31,11 +38,12 @@ export const isHiddenInput = (field) => columns.get(field)?.getClientRects().len
  * @param {Field<string>[]} input.fields
  * @param {Record<string, string[]>} input.examples by title, a value for each field
  * @param {(file: File, task: Task) => Promise<string[]>} [input.read] a file's value for each field
+ * @param {string[]} [input.alsoTakes] kinds of file that `read` takes besides text
  * @param {Child[]} input.editor
  * @param {Child[]} [input.switches]
  */
 export function inputColumn(engine, input) {
-  const { heading, fields, examples, read, editor, switches = [] } = input;
+  const { heading, fields, examples, read, alsoTakes, editor, switches = [] } = input;
   const feedback = new Feedback(engine);
   const blank = fields.map(() => "");
   // A file that is still being read must not replace what the visitor has done since.
@@ -89,8 +97,9 @@ export function inputColumn(engine, input) {
     editor,
     switches.length > 0 && el("div", { class: "row switches" }, switches),
   );
-  for (const field of fields) columns.set(field, column);
+  for (const field of fields) markInput(field, column);
   // A file is read in one way, whether it lands on the first box or beside it.
-  for (const zone of [column, boxOf(fields[0])]) if (read && zone) onTextDrop(zone, open);
+  for (const zone of [column, boxOf(fields[0])])
+    if (read && zone) onTextDrop(zone, open, { alsoTakes });
   return column;
 }

@@ -25,6 +25,7 @@ class Chat(TypedDict):
     ids: list[int]
     assistant_masks: NotRequired[list[int]]
     labels: NotRequired[list[int]]
+    image_tokens: NotRequired[list[int]]
     warnings: NotRequired[list[str]]
 
 

@@ -257,6 +257,8 @@ class Tokenizer:
         chat: Chat = {"text": prompt.text, "ids": prompt.encoding.ids.tolist()}
         if return_assistant_tokens_mask:
             chat["assistant_masks"], chat["labels"] = prompt.loss_mask, prompt.labels
+        if prompt.pictures:
+            chat["image_tokens"] = prompt.image_tokens
         if warnings := prompt.warnings:
             chat["warnings"] = warnings
         return chat

@@ -24,6 +24,7 @@ _NOT_OFFERED: dict[str, tuple[tuple[object, ...], str]] = {
     "truncation": ((False, None, "do_not_truncate"), _WHOLE),
     "max_length": ((None,), _WHOLE),
     "tokenizer_kwargs": ((None, {}), 'To encode otherwise, pass chat["text"] to encode.'),
+    "processor_kwargs": ((None, {}), "Give each as a keyword of its own: do_pan_and_scan=True."),
 }
 _NEAR_MISS = 0.8
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from tokplay_core.chat.parts import no_rule_for, place_pictures
 from tokplay_core.errors import TokplayError
 from tokplay_core.parsing import parse_json
 
@@ -15,7 +17,9 @@ Objects = Sequence[Mapping[str, Any]]
 REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
 MESSAGE_KEYS = ("messages", "conversations", "conversation")
 EXTRA_KEYS = ("tools", "documents", "chat_template_kwargs")
+MEDIA_KEYS = ("images", "image", "videos", "video", "audios", "audio")
 
+_JSON_LINES = re.compile(r"\s*[\[{].*[\]}][ \r]*\n\s*[\[{]")
 _FORM = 'a list such as [{"role": "user", "content": "Hi"}], or {"messages": [...], "tools": [...]}'
 _SHAREGPT_ROLES = {
     "human": "user",
@@ -37,11 +41,23 @@ class Conversation(NamedTuple):
     tools: Objects | None = None
     documents: Objects | None = None
     variables: Mapping[str, Any] = {}
+    request: Mapping[str, Any] = {}
+    """The other fields of a request's body, such as its "model"."""
+
+
+def parse_chat(text: str, name: str, advice: str) -> Any:
+    """`advice` is for a text with several chats."""
+    try:
+        return parse_json(text.removeprefix("\ufeff"), name)
+    except TokplayError:
+        if not _JSON_LINES.match(text):
+            raise
+    raise TokplayError(f"{name} has one chat on each line, and only one can be shown. {advice}")
 
 
 def read_conversation(chat: object, name: str = "The chat") -> tuple[Conversation, list[str]]:
     """A list of messages, a request's body or a dataset's row; and the keys that went unused."""
-    rest = dict(chat) if isinstance(chat, Mapping) else {"messages": chat}
+    rest = dict(request_body(chat)) if isinstance(chat, Mapping) else {"messages": chat}
     messages = rest.pop(_messages_key(rest), None)
     if not isinstance(messages, list):
         raise TokplayError(f"{name} holds no list of messages. It must be {_FORM}.")
@@ -51,11 +67,31 @@ def read_conversation(chat: object, name: str = "The chat") -> tuple[Conversatio
     if isinstance(system := rest.get("system"), str) and not _opens_with_system(messages):
         del rest["system"]
         messages = [{"role": "system", "content": system}, *messages] if system else messages
+    messages = _with_media(messages, {key: rest.pop(key, None) for key in MEDIA_KEYS}, name)
+    if rest.get("tools") is None:
+        rest["tools"] = rest.pop("functions", None)
     tools, documents, variables = (_unpacked(rest.pop(key, None), key) for key in EXTRA_KEYS)
     if not isinstance(variables or {}, Mapping):
         raise TokplayError('chat_template_kwargs must be an object: {"enable_thinking": false}.')
-    unused = [key for key, value in rest.items() if value is not None]
-    return Conversation(messages, tools, documents, variables or {}), unused
+    request = {key: value for key, value in rest.items() if value is not None}
+    return Conversation(messages, tools, documents, variables or {}, request), list(request)
+
+
+def request_body(chat: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A line of OpenAI's batch files wraps the request."""
+    body = chat.get("body")
+    return body if isinstance(body, Mapping) and chat.get(_messages_key(chat)) is None else chat
+
+
+def _with_media(messages: list[Any], media: Mapping[str, Any], name: str) -> list[Any]:
+    for key in ("videos", "video", "audios", "audio"):
+        # In a request, "audio" only chooses the voice of the answer.
+        if media[key] and not (isinstance(media[key], Mapping) and "voice" in media[key]):
+            raise no_rule_for(key.removesuffix("s"), name)
+    if not (pictures := media["images"] or media["image"]):
+        return messages
+    listed = pictures if isinstance(pictures, list) else [pictures]
+    return place_pictures(list(map(from_sharegpt, messages)), listed)
 
 
 def _messages_key(chat: Mapping[str, Any]) -> str:

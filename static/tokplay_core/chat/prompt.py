@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import compress, count
 from typing import Literal, NamedTuple
 
 from tokplay_core.chat.content import Passage, find_passages
@@ -20,6 +21,7 @@ from tokplay_core.chat.messages import (
     is_trained,
     role_of,
 )
+from tokplay_core.chat.pictures import Pictures
 from tokplay_core.chat.render import Rendering, choose_template, compiled, render, token_variables
 from tokplay_core.chat.sanitize import sanitized_encoding
 from tokplay_core.chat.turns import Span, Turn
@@ -29,6 +31,7 @@ from tokplay_core.encoding import IGNORED_LABEL, Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.lazy import lazy
 from tokplay_core.unicode.text import accept_text
+from tokplay_core.vision.layout import Layout
 
 _READS_SHAREGPT = re.compile(r"""[\[(]\s*['"]from['"]\s*[\])]|\w\.from\b""")
 _NOT_SPACE = re.compile(r"\S")
@@ -56,13 +59,14 @@ class Prompt:
     ) -> None:
         """Unless they are given, the generation prompt ends a request, and the config sanitizes."""
         settings = tokenizer.settings
-        self.source = choose_template(tokenizer, chat_template, with_tools=chat.tools is not None)
         check_conversation(chat)
+        self.source = choose_template(tokenizer, chat_template, chat)
         messages = chat.messages
         if any("from" in m for m in messages) and not _READS_SHAREGPT.search(self.source):
             messages = list(map(from_sharegpt, messages))
         variables = {**token_variables(settings), **chat.variables}
-        self.chat = chat._replace(messages=messages, variables=variables)
+        self._pictures = Pictures(tokenizer, chat._replace(messages=messages))
+        self.chat = chat._replace(messages=self._pictures.messages, variables=variables)
         self._tokenizer = tokenizer
         self._sanitizes = settings.get("sanitize_control_tokens") if sanitize is None else sanitize
         self._given_variables = chat.variables
@@ -74,12 +78,38 @@ class Prompt:
 
     @lazy
     def encoding(self) -> Encoding:
+        # Unlike a tokenizer, a processor adds the special tokens unless the template has begun to.
+        bos = self.chat.variables.get("bos_token")
+        adds = bool(self._rendering.pictures) and not (bos and self.text.startswith(str(bos)))
         if self._sanitizes:
-            return sanitized_encoding(
+            encoding = sanitized_encoding(
                 self._tokenizer, self.source, self.chat, lambda chat: self._render(chat).text
             )
+            return self._tokenizer.join([encoding]) if adds else encoding
         mode = "allow" if self._tokenizer.settings.get("chats_allow_special_tokens") else None
-        return self._tokenizer.encoding(self.text, add_special_tokens=False, special_tokens=mode)
+        return self._tokenizer.encoding(self.text, add_special_tokens=adds, special_tokens=mode)
+
+    @lazy
+    def pictures(self) -> list[Layout]:
+        return self._pictures.layouts(self.chat.messages)
+
+    @property
+    def image_tokens(self) -> list[int]:
+        """For each picture, its tokens without the markers around them."""
+        return [layout.tokens for layout in self.pictures]
+
+    @lazy
+    def picture_positions(self) -> list[int]:
+        """Those of all the pictures' tokens, without the markers."""
+        rule, ids = self._pictures.rule, self.encoding.ids
+        wanted = self._tokenizer.token_to_id(rule.token) if rule else None
+        return [at for at in self._in_pictures if ids[at] == wanted]
+
+    @lazy
+    def _in_pictures(self) -> list[int]:
+        """The positions of all that the processor wrote."""
+        spans = self._rendering.pictures
+        return list(compress(count(), self._mask(spans))) if spans else []
 
     def token(self, position: int) -> str:
         return self._tokenizer.id_to_token(self.encoding.ids[position]) or ""
@@ -119,7 +149,8 @@ class Prompt:
 
     @property
     def unread_variables(self) -> list[str]:
-        return unread_variables(self.source, self._given_variables)
+        unread, rule = unread_variables(self.source, self._given_variables), self._pictures.rule
+        return [name for name in unread if not (rule and name in rule.options_read)]
 
     @property
     def mask_is_derived(self) -> bool:
@@ -128,6 +159,12 @@ class Prompt:
     @lazy
     def loss_mask(self) -> list[int]:
         """1 for each token that is trained on. Raises NoMaskError if that cannot be known."""
+        mask = self._mask_of_replies()
+        for at in self._in_pictures:
+            mask[at] = 0
+        return mask
+
+    def _mask_of_replies(self) -> list[int]:
         if self.mask_is_derived:
             return self._mask((start, end) for _, start, end in self._trained_replies)
         mask = self._mask(self._rendering.generated)
@@ -200,17 +237,7 @@ class Prompt:
             add_generation_prompt=self._add_generation_prompt,
             continued=self._continued,
         )
-        text = accept_text(rendering.text)
-        if len(text) == len(rendering.text):
-            return rendering._replace(text=text)
-
-        joined = [pair.end() for pair in _SURROGATE_PAIR.finditer(rendering.text)]
-
-        def moved(at: int) -> int:
-            return at - bisect_right(joined, at)
-
-        turns = [Turn(number, moved(start), moved(end)) for number, start, end in rendering.turns]
-        return Rendering(text, turns, [(moved(a), moved(b)) for a, b in rendering.generated])
+        return self._pictures.expand(_with_whole_characters(rendering), chat.messages)
 
     @lazy
     def _extents(self) -> dict[int, Span]:
@@ -265,3 +292,11 @@ class Prompt:
                 mask[at] = int(ends[at] > start)
                 at += 1
         return mask
+
+
+def _with_whole_characters(rendering: Rendering) -> Rendering:
+    text = accept_text(rendering.text)
+    if len(text) == len(rendering.text):
+        return rendering._replace(text=text)
+    joined = [pair.end() for pair in _SURROGATE_PAIR.finditer(rendering.text)]
+    return rendering.rewritten(text, lambda at: at - bisect_right(joined, at))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from jinja2 import TemplateSyntaxError
@@ -10,6 +11,7 @@ from tokplay_core.chat.failures import TemplateFailedError, explain_failure
 from tokplay_core.chat.hooks import BUDGET, RECORDER
 from tokplay_core.chat.memory import Budget
 from tokplay_core.chat.messages import REASONING_KEYS, Conversation, Message, tidy
+from tokplay_core.chat.parts import has_pictures
 from tokplay_core.chat.sandbox import Program, RaisedError, compile_template
 from tokplay_core.chat.support import template_advice
 from tokplay_core.chat.turns import Recorder, Span, Turn
@@ -28,15 +30,23 @@ class Rendering(NamedTuple):
     text: str
     turns: list[Turn]
     generated: list[Span]
+    pictures: Sequence[Span] = ()
+
+    def rewritten(self, text: str, moved: Callable[[int], int]) -> Rendering:
+        """`moved` takes a place in the old text to its place in the new one."""
+        turns = [Turn(number, moved(start), moved(end)) for number, start, end in self.turns]
+        return Rendering(text, turns, [(moved(a), moved(b)) for a, b in self.generated])
 
 
-def choose_template(tokenizer: Codec, given: str | None, *, with_tools: bool) -> str:
+def choose_template(tokenizer: Codec, given: str | None, chat: Conversation) -> str:
     """The source of the template that `given` names or is, else of the tokenizer's own."""
     own = tokenizer.settings.get("chat_template")
+    if has_pictures(chat.messages):
+        own = tokenizer.settings.get("picture_chat_template", own)
     if given is not None and not isinstance(given, str):
         raise TokplayError("chat_template must be a template's name or its text.")
     if own and isinstance(own, dict) and "{" not in (given or ""):
-        name = given or ("tool_use" if with_tools and "tool_use" in own else "default")
+        name = given or ("tool_use" if chat.tools is not None and "tool_use" in own else "default")
         if name not in own:
             lack = f'none named "{given}"' if given else "no default"
             raise TokplayError(

@@ -19,6 +19,11 @@ def template_advice(tokenizer: Codec) -> str:
     """Where to get a template, for a tokenizer that has none."""
     if tokenizer.token_to_id("<|channel|>") is not None:
         return "For the Harmony template of gpt-oss, use the tokenizer named gpt-oss."
+    if has_estimate(tokenizer):
+        return (
+            "OpenAI publishes none, only a rule for the number of tokens. For that estimate, use "
+            "`tokplay count` or tokplay.count() on a file with the chat, or the Chat tab."
+        )
     return (
         "Choose an instruction-tuned model's, add its tokenizer_config.json or "
         "chat_template.jinja, or give a template of your own."

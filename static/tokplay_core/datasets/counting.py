@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tokplay_core.chat.estimate import estimate_messages
+from tokplay_core.chat.estimate import estimate
 from tokplay_core.chat.messages import Conversation
 from tokplay_core.chat.support import has_estimate
 from tokplay_core.codec import Codec
@@ -60,9 +60,9 @@ class Details:
         if _has_template(tokenizer):
             self._add_prompt(_prompt(tokenizer, row))
         else:
-            for message in estimate_messages(tokenizer, row):
-                self._chats.update(tokens=message.tokens, template=message.tokens - message.content)
-            self._chats.update(unmasked=1)
+            counted = estimate(tokenizer, row)
+            content = sum(message.content for message in counted.messages)
+            self._chats.update(tokens=counted.tokens, template=counted.tokens - content, unmasked=1)
 
     def _add_prompt(self, prompt: Prompt) -> None:
         from tokplay_core.chat.mask import NoMaskError
@@ -173,7 +173,7 @@ def _count_chats(tokenizer: Codec, chats: list[Conversation]) -> list[int]:
     if _has_template(tokenizer):
         prompts = (_prompt(tokenizer, chat).text for chat in chats)
         return tokenizer.count_each(prompts, add_special_tokens=False)
-    return [sum(each.tokens for each in estimate_messages(tokenizer, chat)) for chat in chats]
+    return [estimate(tokenizer, chat).tokens for chat in chats]
 
 
 def _prompt(tokenizer: Codec, chat: Conversation) -> Prompt:

@@ -91,6 +91,8 @@ _MAGIC = {
 _KIND_BY_NAME = {
     r".*\.tiktoken": "ranks",
     r".*tokenizer_config.*\.json": "tokenizer_config",
+    r"preprocessor_config.*\.json": "preprocessor_config",
+    r"processor_config.*\.json": "processor_config",
     r"tokenizer( \(\d+\))?\.json": "tokenizer.json",
     r"tekken.*\.json": "tekken",
     r"vocab\.txt": "vocab.txt",

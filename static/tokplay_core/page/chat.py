@@ -7,10 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import compress
+from io import BufferedReader
+from itertools import compress, takewhile
 from typing import Any
 
-from tokplay_core.chat.estimate import PER_REPLY, estimate_messages
+from tokplay_core.chat.estimate import CLOSING, estimate
 from tokplay_core.chat.failures import TemplateFailedError
 from tokplay_core.chat.losses import name_messages
 from tokplay_core.chat.mask import NoMaskError
@@ -19,9 +20,12 @@ from tokplay_core.chat.messages import (
     Conversation,
     from_sharegpt,
     is_request,
+    parse_chat,
     read_conversation,
+    request_body,
     role_of,
 )
+from tokplay_core.chat.parts import as_parts, is_picture
 from tokplay_core.chat.prompt import Prompt
 from tokplay_core.chat.render import choose_template, token_variables
 from tokplay_core.chat.support import has_estimate
@@ -30,9 +34,9 @@ from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.companions import template_in_file
 from tokplay_core.page.drawable import drawable
+from tokplay_core.page.vision import measure
 from tokplay_core.parsing import parse_json
 
-_JSON_LINES = re.compile(r"\s*[\[{].*[\]}][ \r]*\n\s*[\[{]")
 _REWRITES = "This template rewrites the messages, so the content count is an estimate."
 _NUMBER_OR_QUOTED = re.compile(r'-?(0|[1-9][0-9]*)(\.[0-9]+)?|"[^"\\]*"')
 _OPEN_ENDED = "There is no loss mask while the last message is continued."
@@ -41,12 +45,28 @@ _OPEN_ENDED = "There is no loss mask while the last message is continued."
 def outline(text: str, name: str = "The chat") -> dict[str, Any]:
     """A chat for the editor. Each value stays JSON text, so that an edit disturbs no other."""
     parsed = _parse_chat(text, name)
-    chat, unused = read_conversation(parsed, name)
-    beside = parsed if isinstance(parsed, dict) else {}
+    chat, _ = read_conversation(parsed, name)
     return {
         "messages": [_entries(from_sharegpt(message)) for message in chat.messages],
-        "others": _entries({k: v for k, v in beside.items() if k in unused or k in EXTRA_KEYS}),
+        "others": _entries(_beside_messages(parsed)),
     }
+
+
+def with_picture(text: str, files: list[BufferedReader], message: int | None = None) -> str:
+    """The chat's JSON with the picture's size in one message, or else in the open question."""
+    picture = {"type": "image", **measure(files)}
+    parsed = _parse_chat(text, "The chat") if text.strip() else []
+    messages = [dict(from_sharegpt(it)) for it in read_conversation(parsed)[0].messages]
+    if message is None:
+        if not messages or role_of(messages[-1]) != "user":
+            messages.append({"role": "user", "content": ""})
+        message = len(messages) - 1
+    parts = list(as_parts(messages[message]) or [])
+    parts.insert(sum(1 for _ in takewhile(is_picture, parts)), picture)
+    messages[message]["content"] = parts
+    others = _beside_messages(parsed)
+    chat = {"messages": messages, **others} if others else messages
+    return json.dumps(chat, ensure_ascii=False, indent=2)
 
 
 def read_template(data: bytes, name: str) -> str:
@@ -60,8 +80,11 @@ def describe_template(
     names, source, variables = _names(tokenizer), "", []
     with suppress(TokplayError):  # `render` tells of it.
         name = template_name if template_name in names else None
-        with_tools = bool(names) and _has_tools(text, tools)
-        source = choose_template(tokenizer, name, with_tools=with_tools)
+        chat = Conversation([])
+        if names or "picture_chat_template" in tokenizer.settings:
+            with suppress(TokplayError):
+                chat, _ = _read_boxes(text, tools, "")
+        source = choose_template(tokenizer, name, chat)
     with suppress(TokplayError):
         variables = _variables(tokenizer, template or source)
     return {"names": names, "source": source, "variables": variables}
@@ -71,6 +94,7 @@ def render(
     tokenizer: Codec,
     text: str,
     *,
+    name: str = "",
     tools: str = "",
     documents: str = "",
     template: str = "",
@@ -84,12 +108,14 @@ def render(
     if not chat.messages:
         return None
     if not template and not tokenizer.settings.get("chat_template") and has_estimate(tokenizer):
-        return {"rows": _estimated_rows(tokenizer, chat), "notes": notes}
+        return _estimated(tokenizer, chat, name) | {"notes": notes}
+    if chat.request:
+        notes.insert(0, f"Not given to the template: {', '.join(chat.request)}.")
     # With a comment before it, an edited template is never taken for a name.
     edited = f"{{##}}{template}" if template and "{" not in template else template
     given = edited or (template_name if template_name in _names(tokenizer) else None)
     try:
-        source = choose_template(tokenizer, given, with_tools=chat.tools is not None)
+        source = choose_template(tokenizer, given, chat)
         chat, more = _with_typed(chat, variables, _variables(tokenizer, source))
         prompt = Prompt(
             tokenizer,
@@ -109,23 +135,26 @@ def render(
             "content": prompt.content_mask,
             "owners": prompt.owners,
             "mask": mask,
+            "picturePositions": prompt.picture_positions,
             "isRequest": is_request(chat.messages),
         },
+        "pictures": prompt.image_tokens,
         "rows": _rows(prompt, mask.get("trained", [])),
         "notes": [*prompt.warnings, *notes, *more, *[_REWRITES] * (not prompt.content_is_exact)],
     }
 
 
+def _beside_messages(parsed: Any) -> dict[str, Any]:
+    """What an edit of the messages must leave as it is."""
+    if not isinstance(parsed, dict):
+        return {}
+    kept = (*read_conversation(parsed)[1], *EXTRA_KEYS, "functions")
+    return {key: value for key, value in request_body(parsed).items() if key in kept}
+
+
 def _names(tokenizer: Codec) -> list[str]:
     own = tokenizer.settings.get("chat_template")
     return sorted(own) if isinstance(own, dict) else []
-
-
-def _has_tools(text: str, tools: str) -> bool:
-    try:
-        return _read_boxes(text, tools, "")[0].tools is not None
-    except TokplayError:
-        return False
 
 
 def _variables(tokenizer: Codec, source: str) -> list[Variable]:
@@ -134,20 +163,12 @@ def _variables(tokenizer: Codec, source: str) -> list[Variable]:
 
 
 def _parse_chat(text: str, name: str) -> Any:
-    try:
-        return parse_json(text.removeprefix("\ufeff"), name)
-    except TokplayError:
-        if not _JSON_LINES.match(text):
-            raise
-    raise TokplayError(
-        f"{name} has one chat on each line, and this tab shows a single chat. Paste one line, or "
-        "count them all in the Dataset tab."
-    )
+    return parse_chat(text, name, "Paste one line, or count them all in the Dataset tab.")
 
 
 def _read_boxes(text: str, tools: str, documents: str) -> tuple[Conversation, list[str]]:
-    chat, unused = read_conversation(_parse_chat(text, "The chat") if text.strip() else [])
-    notes = [f"Not given to the template: {', '.join(unused)}."] if unused else []
+    chat, _ = read_conversation(_parse_chat(text, "The chat") if text.strip() else [])
+    notes = []
     lists = {"tools": chat.tools, "documents": chat.documents}
     for key, box in (("tools", tools), ("documents", documents)):
         if box.strip() and lists[key] is not None:
@@ -215,9 +236,13 @@ def _describe_mask(prompt: Prompt) -> dict[str, Any]:
     }
 
 
-def _estimated_rows(tokenizer: Codec, chat: Conversation) -> list[dict[str, Any]]:
-    rows = [count._asdict() for count in estimate_messages(tokenizer, chat)]
-    return [*rows, {"role": None, "content": 0, "tokens": PER_REPLY}]
+def _estimated(tokenizer: Codec, chat: Conversation, name: str) -> dict[str, Any]:
+    counted = estimate(tokenizer, chat, name)
+    rows = [
+        {"role": it.role, "content": it.content, "tokens": it.tokens} for it in counted.messages
+    ]
+    outside = {"role": None, "content": 0, "tokens": counted.tools + CLOSING}
+    return {"rows": [*rows, outside], "pictures": counted.image_tokens}
 
 
 def _entries(mapping: Mapping[str, Any]) -> list[tuple[str, str]]:

@@ -91,8 +91,10 @@ def flatten(place: str, values: Mapping[str, Any]) -> dict[str, Any]:
     """
     flat: dict[str, Any] = {}
     for name, value in values.items():
-        key = f"{place}.{name}"
-        flat |= flatten(key, value) if isinstance(value, dict) else {key: value}
+        if isinstance(value, dict):
+            flat |= {f"{place}.{name}.{inner}": item for inner, item in value.items()}
+        else:
+            flat[f"{place}.{name}"] = value
     return flat
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import struct
 from collections.abc import Callable
-from io import SEEK_CUR
+from io import SEEK_CUR, BytesIO
 from typing import Any, BinaryIO
 
 from tokplay_core.errors import TokplayError
@@ -14,12 +15,13 @@ _MOST_SEGMENTS = 10_000
 _JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _JPEG_EXIF, _JPEG_SCAN = 0xE1, 0xDA
 _EXIF_PREFIX = b"Exif\0\0"
-_LONGEST_EXIF = 1_000_000
-_ORIENTATION_TAG = 274
+_LONGEST_BLOCK = 1_000_000
+_WIDTH_TAG, _HEIGHT_TAG, _ORIENTATION_TAG = 256, 257, 274
+_SHORT = 3
 _QUARTER_TURNS = (5, 6, 7, 8)
 
-Header = tuple[Size, bytes]
-"""The size as stored, and the EXIF block if there is one."""
+Header = tuple[Size, bool]
+"""The size as stored, and whether the picture lies on its side."""
 
 
 def read_size(file: BinaryIO) -> Size:
@@ -31,17 +33,19 @@ def read_size(file: BinaryIO) -> Size:
         "JPEG": (opening.startswith(b"\xff\xd8\xff"), _read_jpeg),
         "WebP": (opening.startswith(b"RIFF") and opening.endswith(b"WEBP"), _read_webp),
         "GIF": (opening.startswith((b"GIF87a", b"GIF89a")), _read_gif),
+        "TIFF": (opening.startswith((b"II*\0", b"MM\0*")), _read_tiff),
+        "AVIF": (opening[4:11] == b"ftypavi", _read_avif),
         "BMP": (opening.startswith(b"BM") and opening[6:10] == bytes(4), _read_bmp),
     }
     for name, (matches, read) in readers.items():
         if matches:
             try:
-                size, exif = read(file)
-            except (struct.error, ValueError):
-                size, exif = Size(0, 0), b""
+                size, is_turned = read(file)
+            except (struct.error, OverflowError, ValueError):
+                size, is_turned = Size(0, 0), False
             if min(size) < 1:
                 raise TokplayError(f"Its {name} header is damaged or cut off. Save it again.")
-            return Size(size.height, size.width) if _is_turned(exif) else size
+            return Size(size.height, size.width) if is_turned else size
     raise TokplayError(
         f"It is none of {', '.join(readers)}. Convert it to one of these, or give its "
         '"width" and "height".'
@@ -59,9 +63,9 @@ def _read_png(file: BinaryIO) -> Header:
     for _ in range(_MOST_SEGMENTS):
         length, kind = _take(file, ">I4s")
         if kind == b"eXIf":
-            return Size(width, height), file.read(min(length, _LONGEST_EXIF))
+            return Size(width, height), _exif_turns(*_take(file, f"{min(length, _LONGEST_BLOCK)}s"))
         if kind == b"IDAT":
-            return Size(width, height), b""
+            return Size(width, height), False
         file.seek(length + 4, SEEK_CUR)
     raise ValueError
 
@@ -75,7 +79,7 @@ def _read_jpeg(file: BinaryIO) -> Header:
             file.seek(-1, SEEK_CUR)
             continue
         if marker == _JPEG_SCAN:
-            return size, exif
+            return size, _exif_turns(exif)
         (length,) = _take(file, ">H")
         segment = file.read(max(length - 2, 0))
         if marker in _JPEG_FRAMES:
@@ -90,10 +94,10 @@ def _read_webp(file: BinaryIO) -> Header:
     (kind,) = _take(file, "<12x4s4x")
     if kind == b"VP8 ":
         width, height = _take(file, "<6xHH")
-        return Size(width & 0x3FFF, height & 0x3FFF), b""
+        return Size(width & 0x3FFF, height & 0x3FFF), False
     if kind == b"VP8L":
         (bits,) = _take(file, "<xI")
-        return Size((bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1), b""
+        return Size((bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1), False
     if kind != b"VP8X":
         raise ValueError
     flags, *sides = _take(file, "<B3x3s3s")
@@ -102,31 +106,52 @@ def _read_webp(file: BinaryIO) -> Header:
     for _ in range(_MOST_SEGMENTS if has_exif else 0):
         kind, length = _take(file, "<4sI")
         if kind == b"EXIF":
-            return size, file.read(min(length, _LONGEST_EXIF))
+            return size, _exif_turns(*_take(file, f"{min(length, _LONGEST_BLOCK)}s"))
         file.seek(length + length % 2, SEEK_CUR)
-    return size, b""
+    return size, False
 
 
 def _read_gif(file: BinaryIO) -> Header:
-    return Size(*_take(file, "<6xHH")), b""
+    return Size(*_take(file, "<6xHH")), False
 
 
 def _read_bmp(file: BinaryIO) -> Header:
     (header_length,) = _take(file, "<14xI")
     width, height = _take(file, "<HH" if header_length == 12 else "<ii")
-    return Size(width, abs(height)), b""  # A negative height means that the top row is first.
+    return Size(width, abs(height)), False  # A negative height means that the top row is first.
 
 
-def _is_turned(exif: bytes) -> bool:
-    exif = exif.removeprefix(_EXIF_PREFIX)
-    order = "<" if exif.startswith(b"II") else ">"
+def _read_tiff(file: BinaryIO) -> Header:
+    tags = _read_tags(file)
+    return Size(tags.get(_WIDTH_TAG, 0), tags.get(_HEIGHT_TAG, 0)), _is_turned(tags)
+
+
+def _read_avif(file: BinaryIO) -> Header:
+    """Its tiles and thumbnails have sizes too, and all are smaller than the picture's."""
+    opening = file.read(_LONGEST_BLOCK)
+    boxes = opening[: opening.index(b"mdat")]
+    extents = re.findall(rb"\0\0\0\x14ispe\0{4}(.{8})", boxes, re.DOTALL)
+    size = max(Size(*struct.unpack(">II", extent)) for extent in extents)
+    return size, bool(re.search(rb"\0\0\0\x09irot[\x01\x03]", boxes))
+
+
+def _read_tags(file: BinaryIO) -> dict[int, int]:
+    """The numbers in the first directory of a TIFF file, which is also the form of EXIF."""
+    order = "<" if file.read(2) == b"II" else ">"
+    file.seek(*_take(file, f"{order}2xI"))
+    tags = {}
+    for _ in range(*_take(file, f"{order}H")):
+        tag, kind, value = _take(file, f"{order}HH4x4s")
+        (tags[tag],) = struct.unpack_from(order + ("H" if kind == _SHORT else "I"), value)
+    return tags
+
+
+def _is_turned(tags: dict[int, int]) -> bool:
+    return tags.get(_ORIENTATION_TAG) in _QUARTER_TURNS
+
+
+def _exif_turns(exif: bytes) -> bool:
     try:
-        (start,) = struct.unpack_from(f"{order}I", exif, 4)
-        (count,) = struct.unpack_from(f"{order}H", exif, start)
-        for entry in range(count):
-            tag, value = struct.unpack_from(f"{order}H6xH", exif, start + 2 + 12 * entry)
-            if tag == _ORIENTATION_TAG:
-                return value in _QUARTER_TURNS
+        return _is_turned(_read_tags(BytesIO(exif.removeprefix(_EXIF_PREFIX))))
     except (struct.error, OverflowError):
-        pass  # Viewers show a picture with broken EXIF as it is stored.
-    return False
+        return False  # Viewers show a picture with broken EXIF as it is stored.

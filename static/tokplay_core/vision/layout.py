@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from math import isqrt
 from typing import NamedTuple
 
@@ -82,6 +83,8 @@ class Rule(ABC):
     """Stands for a cell. The model puts the cell's embedding in its place."""
     is_fixed = False
     """Every picture takes the same tokens, whatever its size."""
+    options_read: Collection[str] = ()
+    """Those of a chat's options that had a say."""
 
     @property
     def placeholder(self) -> str:

@@ -28,9 +28,9 @@ class UnknownSizeError(TokplayError):
     """The picture is out of reach, which does no harm where every picture costs the same."""
 
 
-def size_of(picture: Any, folder: str = "") -> Size:
-    """`picture` is a message's part, or what one holds. A path may be relative to `folder`."""
-    size = _read(picture, folder)
+def size_of(picture: Mapping[str, Any]) -> Size:
+    """`picture` is a message's part. Its path may start from its "folder"."""
+    size = _read(picture, str(picture.get("folder") or ""))
     if size.width * size.height > MAX_PICTURE_PIXELS:
         raise TokplayError(
             f"It has {size} pixels, and the limit is {MAX_PICTURE_PIXELS // 10**6} million. "

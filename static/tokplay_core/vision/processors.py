@@ -47,22 +47,6 @@ CONFIG_FILES = (
 )
 """In the order in which transformers asks them for the processor's class."""
 
-CALL_OPTIONS = (
-    "min_pixels",
-    "max_pixels",
-    "do_pan_and_scan",
-    "pan_and_scan_min_crop_size",
-    "pan_and_scan_max_num_crops",
-    "pan_and_scan_min_ratio_to_activate",
-    "max_soft_tokens",
-    "do_image_splitting",
-    "size",
-    "crop_to_patches",
-    "min_patches",
-    "max_patches",
-)
-"""What a chat may tell the processor, by transformers' names."""
-
 
 def picture_setting(
     configs: Mapping[str, Mapping[str, Any]], tokens: Mapping[str, Any]
@@ -82,7 +66,7 @@ def picture_setting(
 
 
 def rule_of(setting: PictureSetting | None, options: Mapping[str, Any] = {}) -> Rule:
-    """Those of `options` that are CALL_OPTIONS overrule the config files."""
+    """`options` overrule the config files, as those of a call to the processor do."""
     if setting is None:
         raise TokplayError(
             "This tokenizer has no rule for pictures. Choose a vision model's, such as smolvlm. "
@@ -90,8 +74,10 @@ def rule_of(setting: PictureSetting | None, options: Mapping[str, Any] = {}) -> 
         )
     if "refusal" in setting:
         raise TokplayError(setting["refusal"])
-    call = flatten("call", {name: options[name] for name in CALL_OPTIONS if name in options})
-    return _FAMILIES[setting["processor"]][0](Config(setting["config"] | call))
+    config = Config(setting["config"] | flatten("call", options))
+    rule = _FAMILIES[setting["processor"]][0](config)
+    rule.options_read = {key.split(".")[1] for key in config.used if key.startswith("call.")}
+    return rule
 
 
 def _processor_class(configs: Mapping[str, Mapping[str, Any]]) -> str | None:

@@ -105,7 +105,7 @@ def test_a_link_holds_and_replaces_only_what_its_tab_shows(screen):
 
 def test_a_link_leaves_out_the_part_of_a_tab_that_is_hidden(screen):
     go_to(screen, "tool=vision&tokenizer=florence-2&vision.florence-2.text=private")
-    expect(screen.locator("#panel-vision textarea:visible")).to_have_value("private")
+    expect(screen.get_by_role("textbox", name="Prompt", exact=True)).to_have_value("private")
     pick_tokenizer(screen, "qwen-vl")
     expect(screen.get_by_role("textbox", name="Prompt", exact=True)).to_be_hidden()
     assert "private" not in share(screen)

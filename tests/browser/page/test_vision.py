@@ -34,7 +34,7 @@ def expect_decoded(panel, text):
 
 def test_a_qwen_vl_prompt_from_parts(screen, panel):
     qwen = export_job(**family_table("qwen-vl")).reference
-    expect(panel).to_contain_text("Showing Florence-2, because GPT-2 has no tags for images.")
+    expect(panel).to_contain_text("Showing Florence-2, because GPT-2 has no rule for pictures.")
     expect(panel.get_by_role("group", name="Tokens")).to_contain_text("<od>car")
     panel.get_by_role("button", name="Use qwen-vl").click()
     expect(panel.get_by_role("button", name="Add image")).to_be_visible()
@@ -75,23 +75,35 @@ def test_damaged_parts_in_a_link(screen, panel):
 def test_florence_tags_and_locations(screen, panel):
     florence = export_job(**family_table("florence-2")).reference
     follow_link(screen, tool="vision", tokenizer="florence-2", **{"vision.florence-2.text": "<OD>"})
-    expect(panel).to_contain_text("cut as ordinary text: <OD>")
+    sentence = "Locate the objects with category name in the image."
+    task = panel.get_by_role("region", name="Task prompt")
+    expect(task).to_contain_text(sentence)
+    expect(task).to_contain_text(str(florence.encode(sentence, add_special_tokens=True).ids))
+    panel.get_by_label("The model's output").fill("</s>cat<loc_0><loc_99><loc_499><loc_999></s>")
+    expect(panel.locator(".labels")).to_have_text("cat")
+    assert facts(screen, "#panel-vision .shape-list") == {"cat": "0, 99, 799, 999 px"}
+
+    panel.get_by_text("Insert a tag").click()
     tags = [tag for tag in florence.added_tokens()[-1024:] if not tag.startswith("<loc_")]
     expect(panel.get_by_role("group", name="Tags").get_by_role("button")).to_have_text(tags)
-
-    panel.get_by_role("textbox").fill("car")
+    text_box = panel.get_by_role("textbox", name="Prompt", exact=True)
+    text_box.fill("car")
     panel.get_by_role("button", name="<od>", exact=True).press("Enter")
-    expect(panel.get_by_role("textbox")).to_be_focused()
+    expect(text_box).to_be_focused()
     panel.get_by_label("x1").fill("5000")
+    expect(panel).to_contain_text("x1 must be a whole number from 0 to 999")
+    expect(panel.get_by_role("button", name="Insert point")).to_be_disabled()
+    panel.get_by_label("x1").fill("999")
     panel.get_by_role("button", name="Insert point").press("Enter")
-    image = panel.locator(".image")
-    image.hover()
-    box = image.bounding_box()
+    stage = panel.locator(".stage")
+    stage.hover()
+    box = stage.bounding_box()
     screen.mouse.down()
     screen.mouse.move(box["x"] - 9, box["y"] - 9)
     screen.mouse.up()
     x, y = (panel.get_by_label(name).input_value() for name in ("x1", "y1"))
     assert (int(x), int(y)) == pytest.approx((500, 500), abs=15)
+    expect(panel).to_contain_text(f"In pixels: 0, 0, {int((int(x) + 0.5) * 1.6)}, {y}")
     panel.get_by_role("button", name="Insert box").click()
     prompt = f"car<od><loc_999><loc_200><loc_0><loc_0><loc_{x}><loc_{y}>"
     ids = florence.encode(prompt, add_special_tokens=True).ids

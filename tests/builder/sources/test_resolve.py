@@ -24,12 +24,14 @@ def table(**keys):
 
 def test_with_nothing_named_the_default_set_is_built():
     sources = resolve()
-    needed = ["gpt2", "bert", "t5", "xlm-roberta", "smollm2", "florence-2", "kannada"]
+    needed = ["gpt2", "bert", "t5", "xlm-roberta", "smollm2", "smolvlm", "florence-2", "kannada"]
     assert [source.id for source in sources] == [
         *needed,
         "qwen2",
         "o200k",
         "qwen3",
+        "qwen2.5-vl",
+        "qwen3-vl",
         "deepseek-v3",
         "gpt-oss",
     ]

@@ -179,10 +179,8 @@ def test_openais_estimate(smollm2):
     answer = render(tokenizer, json.dumps(messages))
     assert [row["tokens"] for row in answer["rows"]] == [*expected, 3]
     assert not has_estimate(smollm2)
-    with pytest.raises(TokplayError, match="plain messages only, and this chat has tools"):
-        render(tokenizer, json.dumps(messages), tools=TOOLS)
-    with pytest.raises(TokplayError, match='"content" of message 1 is not a string'):
-        render(tokenizer, '[{"role": "user", "content": []}]')
+    with pytest.raises(TokplayError, match="text of message 1 is not a string"):
+        render(tokenizer, '[{"role": "user", "content": 5}]')
 
 
 def test_the_editor_gets_sharegpt_as_messages():

@@ -6,6 +6,7 @@ import { counters } from "../../ui/counters.js";
 import { el, fill } from "../../ui/dom.js";
 import { plural } from "../../ui/format.js";
 import { noticeList } from "../../ui/notices.js";
+import { condense, runAt, runsOf } from "../../ui/tokens/runs.js";
 import { tokenCard } from "../../ui/tokens/token-card.js";
 import { describeMask } from "./mask.js";
 import { messageTable, total } from "./table.js";
@@ -23,13 +24,15 @@ const LEGENDS = {
   mask: "Tokens that are trained on are in colour, and the others are grey.",
 };
 const ESTIMATE =
-  "OpenAI publishes no chat template. This is its published count for plain messages: 3 tokens " +
-  "for each, plus its role and text, 1 for a name, and 3 to start the reply.";
+  "OpenAI publishes no chat template. This is its published count: 3 tokens for each message, " +
+  "plus its role and text, 1 for a name, and 3 to close. Tools and pictures have rules of their own.";
 
 /** @param {Answer} answer */
-export function summarize({ rows, prompt }) {
-  const [all, content, template] = split(rows);
-  return `${prompt ? "" : "About "}${plural(all, "token")}: ${content} of content, ${template} of template`;
+export function summarize(answer) {
+  const [all, content, template, pictures] = split(answer);
+  const parts = `${content} of content, ${template} of template`;
+  const total = `${answer.prompt ? "" : "About "}${plural(all, "token")}`;
+  return `${total}: ${parts}${pictures ? `, ${pictures} of pictures` : ""}`;
 }
 
 /**
@@ -39,7 +42,7 @@ export function summarize({ rows, prompt }) {
  */
 export function answerColumn(context, result, editedNotice) {
   const highlight = context.field("highlight", "content", Object.keys(HIGHLIGHTS));
-  const counts = counters("Tokens", "Content", "Template");
+  const counts = counters("Tokens", "Content", "Template", "Pictures");
   const estimate = el(
     "p",
     { class: "notice" },
@@ -67,13 +70,15 @@ export function answerColumn(context, result, editedNotice) {
     const masked = highlight.value === "mask";
     legend.textContent = masked ? LEGENDS.mask : LEGENDS.content;
     const marks = shown?.prompt && marksOf(shown.prompt, shown.rows, masked);
-    card.show(context.tokenizer.value, prompt?.tokens, marks);
+    const tokens = prompt && condense(prompt.tokens, marks?.folds ?? [], "");
+    card.show(context.tokenizer.value, tokens, marks);
   };
   highlight.onChange(drawTokens);
   result.watch((answer) => {
     shown = answer;
     const prompt = answer?.prompt;
-    counts.show(answer && split(answer.rows));
+    counts.show(answer && split(answer));
+    counts.element.lastElementChild?.toggleAttribute("hidden", !answer?.pictures.length);
     notices.show(answer?.notes ?? []);
     estimate.hidden = !answer || Boolean(prompt);
     drawnPrompt.hidden = !estimate.hidden;
@@ -89,10 +94,11 @@ export function answerColumn(context, result, editedNotice) {
   return el("div", { class: "stack answer" }, head, drawnPrompt, table);
 }
 
-/** @param {Row[]} rows */
-function split(rows) {
+/** @param {Answer} answer */
+function split({ rows, pictures }) {
   const [all, content] = [total(rows, "tokens"), total(rows, "content")];
-  return [all, content, all - content];
+  const inPictures = pictures.reduce((sum, tokens) => sum + tokens, 0);
+  return [all, content, all - content - inPictures, inPictures];
 }
 
 /**
@@ -101,11 +107,15 @@ function split(rows) {
  * @param {boolean} masked whether colour shows the loss mask, not the content
  * @returns {Marks}
  */
-function marksOf({ content, owners, mask: { trained } }, rows, masked) {
+function marksOf({ content, owners, picturePositions, mask: { trained } }, rows, masked) {
   const coloured = masked ? (trained ?? []) : content;
+  const folds = runsOf(picturePositions);
+  /** @param {import("../../ui/tokens/token-view.js").TokenRange} range */
+  const isColoured = ({ first, count }) =>
+    runAt(folds, first) ? !masked : coloured.slice(first, first + count).includes(1);
   return {
-    classify: ({ first, count }) =>
-      coloured.slice(first, first + count).includes(1) ? "" : `template${first % 2 ? " odd" : ""}`,
+    folds,
+    classify: (range) => (isColoured(range) ? "" : `template${range.first % 2 ? " odd" : ""}`),
     facts: ({ first }) => {
       const owner = owners[first];
       /** @type {[string, string][]} */

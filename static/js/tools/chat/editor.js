@@ -2,21 +2,21 @@ import { button } from "../../ui/controls.js";
 import { el } from "../../ui/dom.js";
 import { Feedback } from "../../ui/feedback.js";
 import { plural } from "../../ui/format.js";
+import { workHistory } from "../../ui/history.js";
 import { ItemList } from "../../ui/item-list.js";
-import { fitsInBox, plainTextarea } from "../../ui/text-box.js";
+import { fitsInBox } from "../../ui/text-box.js";
+import { drawMessage } from "./message.js";
 
 /**
  * @import { Task } from "../../engine/types.js"
  * @import { Context } from "../../shell/tools.js"
  * @import { Field } from "../../ui/field.js"
+ * @import { Entries } from "./message.js"
  *
- * @typedef {Map<string, string>} Entries An object whose values are still JSON text: parsing them
- *   here would turn 1.0 into 1, round long integers and move keys that are numbers.
  * @typedef {[string, string][]} Pairs
  * @typedef {{messages: Pairs[], others: Pairs}} Outline
  */
 
-const ROLES = ["system", "user", "assistant", "tool"];
 const MOST_MESSAGES = 200;
 
 /**
@@ -36,7 +36,31 @@ export function messageEditor({ engine, watch }, { messages, mode }) {
     messages.set(drawn);
   };
   /** @type {ItemList<Entries>} */
-  const list = new ItemList("message", (message, name) => drawMessage(message, name, write), write);
+  const list = new ItemList(
+    "message",
+    (message, name) =>
+      drawMessage(message, name, {
+        edited: write,
+        change(apply) {
+          apply();
+          workHistory.change(write);
+          list.show(list.items);
+        },
+        addPicture: (file) => addPicture(file, list.items.indexOf(message)),
+      }),
+    write,
+  );
+  /**
+   * @param {File} file
+   * @param {number} message
+   */
+  const addPicture = async (file, message) => {
+    const text = messages.value;
+    const changed = await feedback.run(`Reading ${file.name}`, (task) =>
+      engine.tool("chat.with_picture", [], { text, files: [file], message }, task),
+    );
+    if (changed && text === messages.value) workHistory.change(() => messages.set(changed));
+  };
   const add = button("Add message", () => {
     const role = list.items.at(-1)?.get("role") === '"user"' ? '"assistant"' : '"user"';
     list.add(new Map(Object.entries({ role, content: '""' })));
@@ -88,40 +112,6 @@ export function messageEditor({ engine, watch }, { messages, mode }) {
   });
   watch([messages, mode], read);
   return el("div", { class: "stack" }, feedback.element, cards);
-}
-
-/**
- * @param {Entries} message
- * @param {string} name
- * @param {() => void} onEdit
- */
-function drawMessage(message, name, onEdit) {
-  /**
-   * @template {HTMLSelectElement | HTMLTextAreaElement} Control
-   * @param {Control} control
-   * @param {string} key
-   */
-  const editing = (control, key) => {
-    control.value = JSON.parse(message.get(key) ?? "null") ?? "";
-    control.addEventListener("input", () => {
-      message.set(key, JSON.stringify(control.value));
-      onEdit();
-    });
-    return control;
-  };
-  const roles = [...new Set([...ROLES, JSON.parse(message.get("role") ?? "")])];
-  const options = roles.map((role) => el("option", { value: role }, role));
-  const isText = /^("|null$)/.test(message.get("content") ?? "null");
-  const further = [...message.keys()].filter(
-    (key) => key !== "role" && !(key === "content" && isText),
-  );
-  return {
-    head: editing(el("select", { "aria-label": `Role of ${name}` }, options), "role"),
-    body: [
-      isText && editing(plainTextarea({ "aria-label": `Content of ${name}`, rows: 2 }), "content"),
-      further.length > 0 && el("p", { class: "muted hint" }, `Edit as JSON: ${further.join(", ")}`),
-    ],
-  };
 }
 
 /** @param {Iterable<[string, string]>} entries */

@@ -37,6 +37,19 @@ export const EXAMPLES = {
     "",
   ],
   Tools: [json([{ role: "user", content: "Is it raining in Mysuru?" }]), json([WEATHER]), ""],
+  Picture: [
+    json([
+      {
+        role: "user",
+        content: [
+          { type: "image", width: 1280, height: 720 },
+          { type: "text", text: "What is in this picture?" },
+        ],
+      },
+    ]),
+    "",
+    "",
+  ],
   ShareGPT: [
     json({
       conversations: [

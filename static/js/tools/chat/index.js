@@ -25,6 +25,7 @@ import { typedValues, variableControls } from "./variables.js";
  * @typedef {ReturnType<typeof fieldsOf>} Fields
  */
 
+const PICTURE_PART = /"type"\s*:\s*"(image|image_url|input_image)"/;
 const MODES = { messages: "Messages", json: "JSON" };
 
 /**
@@ -33,7 +34,7 @@ const MODES = { messages: "Messages", json: "JSON" };
  */
 export function mount(panel, context) {
   const fields = fieldsOf(context);
-  const { used, offer } = chooseTokenizer(panel, context, fields.template);
+  const { used, offer } = chooseTokenizer(panel, context, fields);
   const ownContext = { ...context, tokenizer: used };
   // An edited template belongs with the tokenizer on screen, even if that only stood in.
   const template = templateEditor(context.engine, fields, () => context.tokenizer.set(used.value));
@@ -73,24 +74,36 @@ function fieldsOf({ field }) {
 const canCount = ({ info }) => info.hasChatTemplate || info.hasChatEstimate;
 
 /**
- * The chosen tokenizer, or one that stands in while there is no template to use with it.
+ * The chosen tokenizer, or one that stands in while it lacks a template, or a rule for pictures.
  * @param {HTMLElement} panel
  * @param {Context} context
- * @param {Field<string>} template
+ * @param {Fields} fields
  */
-function chooseTokenizer(panel, context, template) {
+function chooseTokenizer(panel, context, { template, messages }) {
   const { engine, tokenizer } = context;
   const offer = tokenizerOffer(panel, context, {
     lack: "has no chat template.",
     has: ({ info }) => info.hasChatTemplate,
     otherwise: "Write one under Template, or add an instruction-tuned model's tokenizer.",
   });
+  const pictureOffer = tokenizerOffer(panel, context, {
+    lack: "has no rule for pictures.",
+    has: ({ info }) => info.pictures?.processor,
+    otherwise: "Add a vision model, or take the pictures out.",
+  });
+  const hasPictures = new Field(false);
+  messages.watch((text) => hasPictures.set(PICTURE_PART.test(text)));
   const used = new Field("");
-  const choose = () =>
-    used.set(offer.show(!template.value && !canCount(engine.entry(tokenizer.value))));
+  const choose = () => {
+    const entry = engine.entry(tokenizer.value);
+    const isBlind = hasPictures.value && !entry.info.pictures && !entry.info.hasChatEstimate;
+    const forPictures = pictureOffer.show(isBlind && !template.value);
+    const forText = offer.show(!isBlind && !template.value && !canCount(entry));
+    used.set(isBlind ? forPictures : forText);
+  };
   tokenizer.watch(choose);
-  template.onChange(choose);
-  return { used, offer: offer.element };
+  for (const field of [template, hasPictures]) field.onChange(choose);
+  return { used, offer: [offer.element, pictureOffer.element] };
 }
 
 /**
@@ -130,6 +143,7 @@ function renderChat({ engine, tokenizer, result }, fields) {
       if (!template.value && !canCount(engine.entry(tokenizer.value))) return null;
       const args = {
         ...valuesOf(given),
+        name: tokenizer.value,
         variables: typedValues(variables.value),
         addGenerationPrompt: CHOSEN_ENDING[generate.value],
       };
@@ -171,7 +185,16 @@ function chatInput(context, fields, variables, template) {
     heading: "Your chat",
     fields: [messages, tools, documents],
     examples: EXAMPLES,
+    alsoTakes: ["image"],
     read: async (file, task) => {
+      if (file.type.startsWith("image/")) {
+        const args = { text: messages.value, files: [file] };
+        return [
+          await engine.tool("chat.with_picture", [], args, task),
+          tools.value,
+          documents.value,
+        ];
+      }
       const text = await readTextFile(engine, file, task);
       await engine.tool("chat.outline", [], { text, name: file.name }, task);
       return [text, "", ""];

@@ -43,7 +43,7 @@ export function messageTable({ rows, prompt }) {
       messages.slice(0, MOST_ROWS).map((row, at) => line(`${at + 1}. ${row.role}`, [row])),
       more.length > 0 && line(plural(more.length, "more message"), more),
       outside[0].tokens > 0 &&
-        line(prompt ? "Outside the messages" : "Start of the reply", outside),
+        line(prompt ? "Outside the messages" : "Closing tokens and tools", outside),
     ),
   );
 }

@@ -25,6 +25,7 @@
  * @property {Tokens} tokens
  * @property {number[]} content 1 for each token that holds a message's own words
  * @property {(number | null)[]} owners the message of each token
+ * @property {number[]} picturePositions of the tokens that stand for pictures
  * @property {Mask} mask
  * @property {boolean} isRequest whether the assistant is still to answer
  */
@@ -38,6 +39,7 @@
  * @typedef {object} Answer
  * @property {Prompt} [prompt] absent from an estimate
  * @property {Row[]} rows
+ * @property {number[]} pictures the tokens of each
  * @property {string[]} notes
  */
 

@@ -1,17 +1,27 @@
-/** The Vision tab: prompts for Qwen-VL or Florence-2, whichever the tokenizer takes. */
+/** The Vision tab: a picture, and the kind of prompt that the tokenizer makes of it. */
 
 import { el, fill } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
+import { markInput } from "../../ui/input-column.js";
+import { noticeList } from "../../ui/notices.js";
 import { tokenizerOffer } from "../../ui/offer.js";
-import { florencePrompt } from "./florence.js";
-import { qwenPrompt } from "./qwen.js";
+import { EXAMPLES as FLORENCE, florencePrompt } from "./florence.js";
+import { gridPrompt } from "./grid.js";
+import { Picture } from "./picture.js";
+import { EXAMPLES as QWEN, qwenPrompt } from "./qwen.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
- * @typedef {{kind: "qwen-vl" | "florence-2" | null, tags: string[]}} Description
+ * @typedef {{kind: keyof typeof BUILDERS | null, tags: string[]}} Description
+ *
+ * @typedef {object} Tab What every kind of prompt is given.
+ * @property {Picture} picture
+ * @property {(id: string) => void} choose makes it the page's tokenizer
+ * @property {Record<"florence" | "qwen", Field<string>>} prompts
+ * @property {string[]} tags Florence-2's, without the locations
  */
 
-const BUILDERS = { "qwen-vl": qwenPrompt, "florence-2": florencePrompt };
+const BUILDERS = { grid: gridPrompt, "qwen-vl": qwenPrompt, "florence-2": florencePrompt };
 
 /**
  * @param {HTMLElement} panel
@@ -19,12 +29,24 @@ const BUILDERS = { "qwen-vl": qwenPrompt, "florence-2": florencePrompt };
  */
 export function mount(panel, context) {
   const { engine, tokenizer } = context;
+  const prompts = {
+    florence: context.field("florence-2.text", FLORENCE.Detection[0]),
+    qwen: context.field("qwen-vl.parts", QWEN.Grounding[0]),
+  };
+  // A link does not name the tokenizer that stood in, so its prompt decides which one does.
+  const hasTaggedPrompt = () =>
+    prompts.florence.value !== FLORENCE.Detection[0] || prompts.qwen.value !== QWEN.Grounding[0];
+  // Until their kind is shown, they are not part of what a link shares.
+  for (const prompt of Object.values(prompts)) markInput(prompt, el("div"));
   const offer = tokenizerOffer(panel, context, {
-    lack: "has no tags for images.",
-    has: ({ info }) => info.preset,
-    otherwise: "Vision prompts are for Qwen-VL and Florence-2: add the files of one.",
+    lack: "has no rule for pictures.",
+    has: ({ info }) => info.preset || (info.pictures?.processor && !hasTaggedPrompt()),
+    otherwise: "Add a vision model, such as HuggingFaceTB/SmolVLM-256M-Instruct.",
   });
   const place = el("div");
+  const picture = new Picture(panel, context);
+  const refusal = noticeList();
+  tokenizer.watch((id) => refusal.show([engine.entry(id).info.pictures?.refusal]));
 
   /** Each builder follows only the tokenizers of its kind. */
   const built = new Map();
@@ -38,7 +60,8 @@ export function mount(panel, context) {
       const own = new Field(id);
       /** @type {Context["field"]} */
       const field = (key, initial, choices) => context.field(`${kind}.${key}`, initial, choices);
-      const element = BUILDERS[kind]({ ...context, tokenizer: own, field }, tags);
+      const tab = { picture, prompts, tags, choose: tokenizer.set.bind(tokenizer) };
+      const element = BUILDERS[kind]({ ...context, tokenizer: own, field }, tab);
       built.set(kind, { own, element });
     }
     built.get(kind).own.set(id);
@@ -46,7 +69,7 @@ export function mount(panel, context) {
   };
 
   const described = context.result({
-    label: "Loading the tags",
+    label: "Loading the tokenizer",
     inputs: [tokenizer],
     ask: async (task) => {
       /** @type {(id: string) => Promise<Description & {id: string}>} */
@@ -63,5 +86,6 @@ export function mount(panel, context) {
   described.watch((found) =>
     fill(place, found?.kind && builderFor(found.id, found.kind, found.tags)),
   );
-  fill(panel, described.feedback.element, offer.element, place);
+  const messages = [described.feedback, offer, refusal, picture.feedback];
+  fill(panel, ...messages.map(({ element }) => element), place);
 }

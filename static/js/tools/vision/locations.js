@@ -1,75 +1,94 @@
+/** Places in the picture, in the thousandths that Florence-2 and Qwen-VL speak of. */
+
 import { button, numberInput } from "../../ui/controls.js";
-import { el } from "../../ui/dom.js";
+import { el, find } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
-
-const BINS = 1000;
-const CORNERS = { x1: 120, y1: 200, x2: 640, y2: 800 };
-
-/** @param {number} value */
-const toBin = (value) => Math.max(0, Math.min(BINS - 1, Math.floor(value)));
+import { cornersOf } from "./stage.js";
 
 /**
- * A box on a stand-in for the image, drawn by dragging or typed as four numbers.
- * @param {(tags: string) => void} insert
+ * @import { Size } from "../../ui/image-files.js"
+ * @import { Stage } from "./stage.js"
+ * @typedef {(numbers: number[]) => string} InPixels takes x, y, x, y and so on
  */
-export function locationPicker(insert) {
+
+export const BINS = 1000;
+const CORNERS = { x1: 120, y1: 200, x2: 640, y2: 800 };
+
+/**
+ * @param {Field<Size>} size
+ * @param {number} within where in its thousandth a number lies: 0 at the start, 0.5 in the middle
+ * @returns {InPixels}
+ */
+export function inPixels(size, within) {
+  return (numbers) => {
+    const sides = [size.value.width, size.value.height];
+    const pixels = numbers.map((it, at) => Math.floor(((it + within) * sides[at % 2]) / BINS));
+    return pixels.join(", ");
+  };
+}
+
+/**
+ * A box that is dragged on the picture, or typed as four numbers.
+ * @param {Stage} stage
+ * @param {Field<Size>} size
+ * @param {InPixels} pixels
+ * @param {Record<string, (box: number[], point: number[]) => void>} actions by their buttons' labels
+ */
+export function locationPicker(stage, size, pixels, actions) {
   const fields = Object.values(CORNERS).map((value) => new Field(value));
   const [x1, y1, x2, y2] = fields;
-  const inputs = Object.keys(CORNERS).map((name, at) => {
-    const control = numberInput(name, fields[at]);
-    control.querySelector("input")?.setAttribute("max", String(BINS - 1));
-    control.addEventListener("change", () => fields[at].set(toBin(fields[at].value)));
-    return control;
-  });
+  const controls = Object.keys(CORNERS).map((name, at) => numberInput(name, fields[at]));
+  const inputs = controls.map((control) => find("input", HTMLInputElement, control));
   /** The top left corner, then the bottom right, whichever way the box was drawn. */
   const box = () =>
     [Math.min, Math.max].flatMap((pick) => [pick(x1.value, x2.value), pick(y1.value, y2.value)]);
-  /** @param {number[]} values */
-  const insertAll = (values) => insert(values.map((value) => `<loc_${toBin(value)}>`).join(""));
+  const buttons = Object.entries(actions).map(([label, act]) =>
+    button(label, () => act(box(), [x1.value, y1.value])),
+  );
 
-  const outline = el("div");
-  // The four numbers do the same by keyboard.
-  const image = el("div", { class: "card image", "aria-hidden": "true" }, outline);
-  for (const field of fields) {
-    field.watch(() => {
-      const [left, top, right, bottom] = box().map((value) => (100 * toBin(value)) / BINS);
-      outline.style.inset = `${top}% ${100 - right}% ${100 - bottom}% ${left}%`;
-    });
+  const draw = stage.layer("picked");
+  const readout = el("p", { class: "hint", role: "status" });
+  const update = () => {
+    const wrong = Object.keys(CORNERS).find((_, at) => !inputs[at].validity.valid);
+    for (const control of buttons) control.disabled = Boolean(wrong);
+    readout.classList.toggle("wrong", Boolean(wrong));
+    readout.textContent = wrong
+      ? `${wrong} must be a whole number from 0 to ${BINS - 1}: it is in thousandths, not pixels.`
+      : `In pixels: ${pixels(box())}`;
+    draw(wrong ? [] : [cornersOf(box().map((value) => value / BINS))]);
+  };
+  for (const input of inputs) {
+    input.max = String(BINS - 1);
+    input.addEventListener("input", update);
   }
+  size.watch(update);
+
   /**
    * @param {PointerEvent} event
-   * @param {Field<number>} x
-   * @param {Field<number>} y
+   * @param {...Field<number>} corner
    */
-  const place = ({ clientX, clientY }, x, y) => {
-    const { left, top, width, height } = image.getBoundingClientRect();
-    x.set(toBin((BINS * (clientX - left)) / width));
-    y.set(toBin((BINS * (clientY - top)) / height));
+  const place = (event, ...corner) => {
+    for (const [at, fraction] of stage.pointOf(event).entries()) {
+      corner[at].set(Math.max(0, Math.min(BINS - 1, Math.floor(BINS * fraction))));
+    }
+    update();
   };
-  image.addEventListener("pointerdown", (event) => {
-    image.setPointerCapture(event.pointerId);
+  stage.element.classList.add("draggable");
+  stage.element.addEventListener("pointerdown", (event) => {
+    stage.element.setPointerCapture(event.pointerId);
     place(event, x1, y1);
     place(event, x2, y2);
   });
-  image.addEventListener("pointermove", (event) => {
-    if (image.hasPointerCapture(event.pointerId)) place(event, x2, y2);
+  stage.element.addEventListener("pointermove", (event) => {
+    if (stage.element.hasPointerCapture(event.pointerId)) place(event, x2, y2);
   });
 
-  const actions = [
-    button("Insert box", () => insertAll(box())),
-    button("Insert point", () => insertAll([x1.value, y1.value])),
-  ];
-  const hint = "Drag a box, or type its corners in thousandths of the image. The point is x1, y1.";
+  const hint = "Drag a box on the picture, or type its corners in thousandths.";
   return el(
     "div",
-    { class: "locations" },
-    image,
-    el(
-      "div",
-      { class: "stack" },
-      el("div", { class: "corners" }, inputs),
-      el("div", { class: "row" }, actions),
-      el("p", { class: "muted hint" }, hint),
-    ),
+    { class: "stack locations" },
+    el("p", { class: "muted hint" }, hint),
+    el("div", { class: "row corners" }, controls),
+    el("div", { class: "row" }, buttons, readout),
   );
 }

@@ -36,6 +36,15 @@ export function readParts(json) {
   throw new Error("The parts in this link are damaged. Ask for it again, or pick an example.");
 }
 
+/** @param {string} json */
+export function partsOrNone(json) {
+  try {
+    return readParts(json);
+  } catch {
+    return []; // The result says what is wrong.
+  }
+}
+
 /**
  * A card for each part.
  * @param {Field<string>} field the parts as JSON
@@ -51,11 +60,7 @@ export function partsEditor(field) {
   field.watch((json) => {
     if (json && json === written) return;
     written = "";
-    try {
-      list.show(readParts(json));
-    } catch {
-      list.show([]); // The result says what is wrong.
-    }
+    list.show(partsOrNone(json));
   });
   const adders = Object.entries(KINDS).map(([kind, { blank }]) =>
     button(`Add ${kind}`, () => list.add({ ...blank })),

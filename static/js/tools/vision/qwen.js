@@ -1,15 +1,22 @@
 import { checkbox } from "../../ui/controls.js";
 import { el } from "../../ui/dom.js";
 import { plural } from "../../ui/format.js";
+import { workHistory } from "../../ui/history.js";
 import { inputColumn } from "../../ui/input-column.js";
-import { fold } from "./fold.js";
-import { partsEditor, readParts } from "./parts.js";
+import { runAt } from "../../ui/tokens/runs.js";
+import { inPixels, locationPicker } from "./locations.js";
+import { partsEditor, partsOrNone, readParts } from "./parts.js";
 import { promptColumn } from "./result.js";
+import { SCENES } from "./scenes.js";
+import { shapeList } from "./shapes.js";
+import { pictureSection, Stage } from "./stage.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
  * @import { Tokens } from "../../ui/tokens/layout.js"
  * @import { TokenRange } from "../../ui/tokens/token-view.js"
+ * @import { Tab } from "./index.js"
+ * @import { Prompt } from "./result.js"
  *
  * @typedef {object} Built What tokplay_core.page.vision.from_parts gives.
  * @property {Tokens} tokens
@@ -21,7 +28,7 @@ import { promptColumn } from "./result.js";
 const GARBLED =
   "An image's ids are its path's bytes, not the tokens that spell it, so plain decoding garbles " +
   "the path.";
-const EXAMPLES = {
+export const EXAMPLES = {
   Grounding: [
     JSON.stringify([
       { image: "photos/beach.jpg" },
@@ -37,10 +44,11 @@ const EXAMPLES = {
 /**
  * A Qwen-VL prompt, built from image, text and box parts.
  * @param {Context} context
+ * @param {Tab} tab
  */
-export function qwenPrompt(context) {
+export function qwenPrompt(context, { picture, prompts }) {
   const { engine, field, tokenizer } = context;
-  const parts = field("parts", EXAMPLES.Grounding[0]);
+  const parts = prompts.qwen;
   const folded = field("fold", true);
   const restore = field("restoreImages", true);
   const input = inputColumn(engine, {
@@ -69,11 +77,46 @@ export function qwenPrompt(context) {
     },
     summary: ({ tokens }) => plural(tokens.ids.length, "token"),
   });
+
+  const stage = new Stage(picture, SCENES.dog);
+  const { size } = picture;
+  const pixels = inPixels(size, 0);
+  const placeholder =
+    "Paste an answer to draw its boxes: <ref>ball</ref><box>(667,758),(745,882)</box>";
+  const shapes = shapeList(context, result, { stage, size, pixels, placeholder });
+  const picker = locationPicker(stage, size, pixels, {
+    "Insert box": (box) => {
+      const added = [...partsOrNone(parts.value), { ref: "", box: box.join(", ") }];
+      workHistory.change(() => parts.set(JSON.stringify(added)));
+    },
+  });
+  const left = el("div", { class: "stack" }, pictureSection(picture, stage), picker, input);
   const output = promptColumn(
     context,
     result,
     "In images",
     checkbox("Restore image paths", restore),
   );
-  return el("div", { class: "columns" }, input, output);
+  output.append(shapes);
+  return el("div", { class: "columns" }, left, output);
+}
+
+/**
+ * Draw each image's tokens as one. In the text they share the whole path.
+ * @param {Tokens} tokens
+ * @param {TokenRange[]} images
+ * @returns {Pick<Prompt, "tokens" | "marks">}
+ */
+function fold(tokens, images) {
+  const starts = Int32Array.from(tokens.starts);
+  const ends = Int32Array.from(tokens.ends);
+  for (const { first, count } of images) {
+    const [from, to] = [tokens.ends[first - 1], tokens.starts[first + count]];
+    if (from === to) continue; // With no path, the padding is drawn as one already.
+    starts.fill(from, first, first + count);
+    ends.fill(to, first, first + count);
+  }
+  /** @param {TokenRange} range */
+  const classify = ({ first }) => (runAt(images, first) ? "image-span" : "");
+  return { tokens: { ...tokens, starts, ends }, marks: { classify, folds: images } };
 }

@@ -10,6 +10,7 @@ import { assignTints } from "./tints.js";
  * @property {Int32Array | number[]} ids
  * @property {Int32Array | number[]} starts
  * @property {Int32Array | number[]} ends
+ * @property {Tokens} [original] the true text and offsets, where these are shortened for drawing
  *
  * @typedef {object} Run A stretch of text and the tokens that it is drawn for.
  * @property {number} first the first token's index

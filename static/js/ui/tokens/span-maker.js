@@ -1,3 +1,5 @@
+import { firstIndex } from "./offsets.js";
+import { runAt } from "./runs.js";
 import { TINTS } from "./tints.js";
 
 /**
@@ -17,6 +19,8 @@ export class SpanMaker {
   #layout;
   #look;
   #isText;
+  /** The first token of each chip, if any chip stands for several. @type {number[] | undefined} */
+  #firsts;
 
   /**
    * @param {Lookup} lookup
@@ -28,16 +32,28 @@ export class SpanMaker {
     this.#layout = layout;
     this.#look = look;
     this.#isText = (look.view ?? "text") === "text";
+    const { folds = [] } = look;
+    if (this.#isText || !folds.length) return;
+    const isFirst = (/** @type {number} */ index) =>
+      (runAt(folds, index)?.first ?? index) === index;
+    this.#firsts = [...layout.tokens.ids.keys()].filter(isFirst);
   }
 
   get blockCount() {
     if (this.#isText) return this.#layout.cuts.length - 1;
-    return Math.ceil(this.#layout.tokens.ids.length / CHIPS_PER_BLOCK);
+    return Math.ceil(this.#chipCount / CHIPS_PER_BLOCK);
+  }
+
+  get #chipCount() {
+    return (this.#firsts ?? this.#layout.tokens.ids).length;
   }
 
   /** @param {number} index a token's */
   blockOf(index) {
-    return this.#isText ? this.#layout.blockOf(index) : Math.floor(index / CHIPS_PER_BLOCK);
+    if (this.#isText) return this.#layout.blockOf(index);
+    const firsts = this.#firsts;
+    const chip = firsts ? firstIndex(firsts.length, (at) => firsts[at] > index) - 1 : index;
+    return Math.floor(chip / CHIPS_PER_BLOCK);
   }
 
   /**
@@ -72,11 +88,15 @@ export class SpanMaker {
   #chips(block) {
     const { tokens, tints } = this.#layout;
     const start = block * CHIPS_PER_BLOCK;
-    return Array.from(tokens.ids.slice(start, start + CHIPS_PER_BLOCK), (id, offset) => {
-      const first = start + offset;
-      const text = this.#look.view === "ids" ? String(id) : this.#lookup.piece(id);
+    const length = Math.min(CHIPS_PER_BLOCK, this.#chipCount - start);
+    return Array.from({ length }, (_, offset) => {
+      const first = this.#firsts?.[start + offset] ?? start + offset;
+      const count = runAt(this.#look.folds ?? [], first)?.count ?? 1;
+      const id = tokens.ids[first];
+      const spelt = this.#look.view === "ids" ? String(id) : this.#lookup.piece(id);
+      const text = count > 1 ? `${spelt} … ${count} tokens` : spelt;
       const classes = this.#classes({ first, count: 1 }, tints[first]);
-      return { first, count: 1, ids: [id], text, label: "", classes };
+      return { first, count, ids: [id], text, label: "", classes };
     });
   }
 

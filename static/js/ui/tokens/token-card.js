@@ -24,12 +24,16 @@ export function tokenCard({ engine, field }, result) {
   let draw = () => {};
   view.onChange(() => draw());
   const copies = [
-    copyResultButton(result, "Copy prompt", () => pane.layout.tokens.text),
+    copyResultButton(result, "Copy prompt", () => {
+      const { tokens } = pane.layout;
+      return (tokens.original ?? tokens).text;
+    }),
     copyResultButton(result, "Copy ids", () => `[${pane.layout.tokens.ids.join(", ")}]`),
   ];
   const actions = el("div", { class: "row push" }, copies);
 
   return {
+    pane,
     elements: [
       el(
         "div",

@@ -1,5 +1,6 @@
 import { Inspector } from "./inspector.js";
 import { NO_TOKENS } from "./layout.js";
+import { runAt } from "./runs.js";
 import { TokenView } from "./token-view.js";
 
 /**
@@ -9,7 +10,7 @@ import { TokenView } from "./token-view.js";
  *
  * @typedef {object} Marks What a tool adds to its tokens.
  * @property {Look["classify"]} [classify]
- * @property {(range: TokenRange) => TokenRange} [widen] to the tokens that are drawn as one
+ * @property {Look["folds"]} [folds]
  * @property {(range: TokenRange) => Fact[]} [facts] more for the inspector; one of the same name
  *   replaces the inspector's own
  *
@@ -82,7 +83,7 @@ export class TokenPane {
    * @param {number} [index] a token to choose and scroll to
    */
   show(tokenizer, layout = NO_TOKENS, look = {}, index = -1) {
-    const { view = "text", whitespace, classify } = look;
+    const { view = "text", whitespace, classify, folds } = look;
     const kept = layout === this.layout ? this.chosen : null;
     const chosen = index < 0 ? kept : { first: index, count: 1 };
     const scrolls = index >= 0 || view !== (this.#look.view ?? "text");
@@ -95,7 +96,8 @@ export class TokenPane {
       const drawn = LISTS[view][at];
       if (!drawn && list.element.hidden && list.layout === NO_TOKENS) return;
       list.element.hidden = !drawn;
-      list.show(tokenizer, drawn ? layout : NO_TOKENS, { view: drawn, whitespace, classify });
+      const own = { view: drawn, whitespace, classify, folds: drawn && folds };
+      list.show(tokenizer, drawn ? layout : NO_TOKENS, own);
     });
     if (chosen && scrolls) for (const list of this.#lists) list.reveal(chosen.first);
   }
@@ -125,10 +127,12 @@ export class TokenPane {
 
   /** @param {TokenRange | null} range */
   async #light(range) {
-    const { widen, facts } = this.#look;
-    const whole = range && (widen?.(range) ?? range);
+    const { folds = [], facts } = this.#look;
+    const { tokens } = this.layout;
+    const whole = range && (runAt(folds, range.first) ?? range);
     for (const list of this.#lists) list.light(whole);
-    if (whole) return this.#inspector.show(this.#tokenizer, this.layout.tokens, whole, facts);
+    if (whole)
+      return this.#inspector.show(this.#tokenizer, tokens.original ?? tokens, whole, facts);
     this.#inspector.clear();
     return "";
   }

@@ -18,6 +18,7 @@ import { drawSpans, elementsOf, spansOf } from "./spans.js";
  * @property {"text" | "pieces" | "ids"} [view]
  * @property {boolean} [whitespace] mark spaces, tabs and line ends
  * @property {(range: TokenRange) => string} [classify] further CSS classes for some tokens
+ * @property {TokenRange[]} [folds] runs of tokens, in order, each to be drawn as one chip
  */
 
 /** Draws the tokens that are in view, however many there are. It needs only css/tokens.css. */

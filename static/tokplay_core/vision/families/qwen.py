@@ -14,11 +14,9 @@ class Qwen(Rule):
         self.token = config.text("tokenizer.image_token", default="<|image_pad|>")
         patch = config.number("image.patch_size", default=14)
         self._cell = patch * config.number("image.merge_size", default=2)
-        self._least_pixels = config.number(
-            "call.min_pixels", "image.min_pixels", "image.size.shortest_edge", default=56 * 56
-        )
+        self._least_pixels = config.number(*_keys("min_pixels", "shortest_edge"), default=56 * 56)
         self._most_pixels = config.number(
-            "call.max_pixels", "image.max_pixels", "image.size.longest_edge", default=28 * 28 * 1280
+            *_keys("max_pixels", "longest_edge"), default=1280 * 28**2
         )
 
     def _lay_out(self, size: Size) -> Layout:
@@ -33,3 +31,9 @@ class Qwen(Rule):
             grow = sqrt(self._least_pixels / pixels)
             columns, rows = (ceil(side * grow / cell) for side in size)
         return Layout(Size(columns * cell, rows * cell), [Grid(columns, rows)])
+
+
+def _keys(old_name: str, new_name: str) -> list[str]:
+    return [
+        f"{place}.{path}" for place in ("call", "image") for path in (old_name, f"size.{new_name}")
+    ]
