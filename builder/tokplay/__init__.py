@@ -12,6 +12,8 @@ _MODULES = {
     "check": "check",
     "diff": "diff",
     "extend": "extend",
+    "count": "count",
+    "filter": "filter",
     "load": "tokenizer",
     "prune": "prune",
     "train": "train",
@@ -22,8 +24,10 @@ __all__ = ["TokplayError", *_MODULES]
 if TYPE_CHECKING:
     from tokplay.api.build import build as build
     from tokplay.api.check import check as check
+    from tokplay.api.count import count as count
     from tokplay.api.diff import diff as diff
     from tokplay.api.extend import extend as extend
+    from tokplay.api.filter import filter as filter
     from tokplay.api.prune import prune as prune
     from tokplay.api.tokenizer import Tokenizer as Tokenizer
     from tokplay.api.tokenizer import load as load

@@ -2,10 +2,8 @@
 
 import doctest
 import json
-import os
 import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
@@ -28,19 +26,16 @@ def lengths(tmp_path, monkeypatch):
     return list(map(len, reference("smollm2").apply_chat_template(chats)["input_ids"]))
 
 
-def test_sizing_a_set_prints_what_the_page_shows(lengths, monkeypatch):
-    command, shown = re.search(r"(?s)\$ tokplay (.*?)\n(.*?)```", PAGE).groups()
+def test_the_commands_print_what_the_page_shows(lengths, monkeypatch):
     monkeypatch.setattr(sys.modules["tokplay.cli.count"], "_is_terminal", lambda: True)
-    result = invoke(*shlex.split(command))
-    printed = result.stderr.splitlines(keepends=True)[-1] + result.stdout
-    assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
-    assert re.search(r"Tokens +(\d+)", shown)[1] == str(sum(lengths))
+    for command, shown in re.findall(r"(?s)\$ tokplay (.*?)\n(.*?)```", PAGE):
+        printed = invoke(*shlex.split(command)).stdout
+        assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+    assert re.search(r"Tokens +(\d+)", PAGE)[1] == str(sum(lengths))
 
 
-def test_datasets_map_in_two_processes(lengths):
-    Path("recipe.py").write_text(re.search(r"(?s)```python\n(.*?)```", PAGE)[1], "utf-8")
-    environment = os.environ | {"HF_DATASETS_CACHE": "cache", "HF_DATASETS_OFFLINE": "1"}
-    subprocess.run([sys.executable, "recipe.py"], env=environment, check=True, timeout=120)
-    kept = [json.loads(row)["tokens"] for row in Path("short.jsonl").read_text().splitlines()]
-    assert kept == [length for length in lengths if length <= 48]
-    assert 0 < len(kept) < len(lengths)
+def test_the_script_keeps_the_rows_that_fit(lengths):
+    exec(re.search(r"(?s)```python\n(.*?)```", PAGE)[1], {})
+    rows = zip(Path("train.jsonl").read_bytes().splitlines(), lengths, strict=True)
+    kept = Path("clean.jsonl").read_bytes().splitlines()
+    assert kept == [row for row, length in rows if length <= 56]

@@ -16,6 +16,7 @@ from tokplay.cli.decode import decode
 from tokplay.cli.diff import diff
 from tokplay.cli.encode import encode
 from tokplay.cli.extend import extend
+from tokplay.cli.filter import filter_rows
 from tokplay.cli.init import init
 from tokplay.cli.prune import prune
 from tokplay.cli.serve import serve
@@ -32,6 +33,7 @@ COMMANDS = [
     decode,
     chat,
     count,
+    filter_rows,
     verify,
     check,
     diff,

@@ -1,110 +1,122 @@
 """`tokplay count`"""
 
-import math
+import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from tokplay.cli.options import config_option, special_tokens_option
+from tokplay.cli.options import config_option, force_option, special_tokens_option
+
+if TYPE_CHECKING:
+    from tokplay.api.count import CountOptions
+
+_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+_SHAPES = ("text", "pair", "chat", "completion", "preference", "alpaca")
+_PARAMETERS = (
+    click.argument("source"),
+    click.argument(
+        "paths", nargs=-1, type=click.Path(allow_dash=True, path_type=Path), metavar="[PATH...]"
+    ),
+    click.option(
+        "--limit",
+        type=click.IntRange(1),
+        metavar="N",
+        help="A row with more tokens is too long.  [default: the model's own limit]",
+    ),
+    click.option(
+        "--also", multiple=True, metavar="SOURCE", help="Another tokenizer, side by side."
+    ),
+    click.option(
+        "--field",
+        "fields",
+        multiple=True,
+        metavar="NAME",
+        help="The field or column to count. Repeated, the fields are joined in that order.",
+    ),
+    click.option(
+        "--shape",
+        type=click.Choice(_SHAPES, case_sensitive=False),
+        help="What a row holds.  [default: by its fields]",
+    ),
+    click.option("--as-text", is_flag=True, help="Count each file as one text, JSON and CSV too."),
+    click.option(
+        "--no-header", is_flag=True, help="A table starts with a row. Its columns are 1, 2, 3..."
+    ),
+    click.option("--encoding", metavar="NAME", help="Such as cp1252.  [default: UTF-8, 16 or 32]"),
+    click.option("--chat-template", type=_FILE, metavar="FILE", help="Use this chat template."),
+    click.option("--add-eos", is_flag=True, help="Add the end token to each plain text."),
+    special_tokens_option,
+    click.option(
+        "--price",
+        type=click.FloatRange(0),
+        metavar="PER_MILLION",
+        help="Report the cost at this price for a million tokens.",
+    ),
+    click.option(
+        "--rows", type=_FILE, metavar="FILE", help="Write each row's count and problems as CSV."
+    ),
+    click.option("--skip-bad", is_flag=True, help="Name the rows that cannot be read, and go on."),
+    click.option("--strict", is_flag=True, help="Exit with status 1 if a row has a problem."),
+    click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+    force_option,
+    config_option,
+)
 
 
-def _finite(_context: click.Context, _parameter: click.Parameter, value: float | None) -> object:
-    if value is not None and not math.isfinite(value * 1e15):
-        raise click.BadParameter("Give a price such as 2.50.")
-    return value
+def count_parameters(command: Callable[..., None]) -> Callable[..., None]:
+    for parameter in reversed(_PARAMETERS):
+        command = parameter(command)
+    return command
+
+
+def paths_or_pipe(paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    if not paths and sys.stdin.isatty():
+        raise click.UsageError("Give the files or folders to read, or pipe them in.")
+    return paths or (Path("-"),)
+
+
+def as_keywords(options: dict[str, Any]) -> "CountOptions":
+    renamed = {
+        "header": not options.pop("no_header"),
+        "add_special_tokens": not options.pop("no_special_tokens"),
+        "config": options.pop("config_path"),
+    }
+    return cast("CountOptions", options | renamed)
+
+
+def takes_standard_output(outputs: list[Path | None], *, as_json: bool) -> bool:
+    if Path("-") in outputs and as_json:
+        raise click.UsageError("Standard output cannot hold both the rows and --json.")
+    return Path("-") in outputs
 
 
 @click.command()
-@click.argument("source")
-@click.argument(
-    "paths", nargs=-1, type=click.Path(allow_dash=True, path_type=Path), metavar="[PATH...]"
-)
-@click.option("--also", multiple=True, metavar="SOURCE", help="Another tokenizer, side by side.")
-@click.option(
-    "--field",
-    "fields",
-    multiple=True,
-    metavar="NAME",
-    help="The field or column to count. Repeated, the fields are joined in that order.",
-)
-@click.option("--as-text", is_flag=True, help="Count each file as one text, JSON and CSV too.")
-@click.option(
-    "--limit",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Report the rows with more tokens than this.  [default: the model's own limit]",
-)
-@click.option(
-    "--price",
-    type=click.FloatRange(0),
-    callback=_finite,
-    metavar="PER_MILLION",
-    help="Report the cost at this price for a million tokens.",
-)
-@click.option(
-    "--rows",
-    "rows_file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Write each row's count to this CSV file.",
-)
-@click.option("--skip-bad", is_flag=True, help="Name the rows that cannot be counted, and go on.")
-@click.option("--json", "as_json", is_flag=True, help="Print every figure as JSON.")
-@special_tokens_option
-@config_option
-def count(
-    source: str,
-    paths: tuple[Path, ...],
-    also: tuple[str, ...],
-    fields: tuple[str, ...],
-    as_text: bool,
-    limit: int | None,
-    price: float | None,
-    rows_file: Path | None,
-    skip_bad: bool,
-    as_json: bool,
-    no_special_tokens: bool,
-    config_path: Path | None,
-) -> None:
-    """Count the tokens of files, folders or standard input.
+@count_parameters
+def count(source: str, paths: tuple[Path, ...], as_json: bool, **options: Any) -> None:
+    """Count the tokens of files, folders or standard input, and name the rows with problems.
 
-    A text file is one row. JSONL, JSON arrays, CSV, TSV and Parquet have many, each a text or a
-    chat. Into a pipe, one tokenizer prints just the total.
+    A text file is one row. JSONL, JSON, CSV, TSV, Parquet and Arrow have many. Into a pipe, one
+    tokenizer prints just the total.
     """
-    from tokplay.config import load_config
-    from tokplay.corpus import printing
-    from tokplay.corpus.job import Job
-    from tokplay.corpus.paths import STANDARD_INPUT
-    from tokplay.corpus.reading import naming_options, open_corpus
-    from tokplay.exporting import export_source
-    from tokplay.sources import resolve_sources
-    from tokplay_core.datasets.containers import Choices
-    from tokplay_core.datasets.counting import Counting
+    from tokplay.api.count import CountJob
+    from tokplay.cli.count_report import describe_problems, describe_result
+    from tokplay.support.console import echo
+    from tokplay_core.datasets.counting import Depth
 
-    if not paths and sys.stdin.isatty():
-        raise click.UsageError("Give the files or folders to count, or pipe a text in.")
-    if fields and as_text:
-        raise click.UsageError("Give --field or --as-text, not both.")
-    corpus = open_corpus(paths or [STANDARD_INPUT], Choices(fields, as_text))
-    files = [Path(each.name) for each in corpus.inputs]
-    if rows_file and rows_file.resolve() in map(Path.resolve, files):
-        raise click.UsageError(f"{rows_file} is one of the files to count. Write --rows elsewhere.")
-
-    sources = resolve_sources([source, *also], load_config(config_path))
-    tokenizers = [(each.id, export_source(each).tokenizer()) for each in sources]
-    only_total = not (as_json or also or _is_terminal())
-    counting = Counting(tokenizers, not no_special_tokens, with_details=not only_total)
-    job = Job(counting, corpus, skip_bad=skip_bad)
-    with naming_options("Or count whole files with --as-text."):
-        job.run(rows_file)
-
-    summaries = {name: totals.summary(limit, price) for name, totals in job.totals.items()}
-    printing.print_account(job)
-    if only_total:
-        printing.print_number(summaries[sources[0].id], with_limit=bool(limit))
-    else:
-        (printing.print_json if as_json else printing.print_report)(job, summaries)
+    is_silent = takes_standard_output([options["rows"]], as_json=as_json)
+    is_reported = not is_silent and (as_json or options["also"] or _is_terminal())
+    job = CountJob(source, paths_or_pipe(paths), as_keywords(options))
+    result, tally = job.run(Depth.QUALITY if is_reported else Depth.LENGTHS)
+    if is_reported:
+        echo(json.dumps(result) if as_json else describe_result(result, tally))
+    elif not is_silent:
+        echo(str(next(iter(result["tokenizers"].values()))["tokens"]))
+    if not result["passed"]:
+        problems = describe_problems(result, tally)
+        raise click.ClickException("\n".join(["Some rows have problems.", *problems]))
 
 
 def _is_terminal() -> bool:

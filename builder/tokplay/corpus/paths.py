@@ -12,8 +12,8 @@ from typing import BinaryIO
 from tokplay.support.console import say, warn
 from tokplay.support.inputs import read_error
 from tokplay_core.datasets.containers import Choices
-from tokplay_core.datasets.corpus import Input, Inputs, folder_inputs, named_input
 from tokplay_core.datasets.folders import is_data, other_files
+from tokplay_core.datasets.inputs import Input, Inputs, folder_inputs, named_input, named_inputs
 from tokplay_core.errors import TokplayError
 
 STANDARD_INPUT = Path("-")
@@ -22,20 +22,21 @@ STANDARD_INPUT = Path("-")
 def find_inputs(paths: Iterable[Path], choices: Choices, suffixes: Sequence[str] = ()) -> Inputs:
     """The files named and those in the folders named, each once."""
     found: dict[Path, Input] = {}
-    notes = []
+    notes, has_folder = [], False
     for path in paths:
         if path == STANDARD_INPUT:
-            found[path] = named_input("standard input", None, partial(_open, path))
+            found[path] = named_input("standard input", None, partial(open_input, path))
             continue
         if _exists(path) and path.is_dir():
-            inputs = _in_folder(path, choices, suffixes)
+            inputs, has_folder = _in_folder(path, choices, suffixes), True
         else:
             inputs = Inputs([_input(path)], [])
         notes += inputs.notes
         for each in inputs.files:
             file = Path(each.name)
             found.setdefault(file.parent.resolve() / file.name, each)
-    return Inputs(list(found.values()), notes)
+    files = list(found.values())
+    return Inputs(files if has_folder else named_inputs(files), notes)
 
 
 def find_files(paths: Iterable[Path]) -> list[Path]:
@@ -45,10 +46,10 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 
 def _input(path: Path) -> Input:
     size = path.stat().st_size if path.is_file() else None
-    return named_input(str(path), size, partial(_open, path))
+    return named_input(str(path), size, partial(open_input, path))
 
 
-def _open(path: Path) -> AbstractContextManager[BinaryIO]:
+def open_input(path: Path) -> AbstractContextManager[BinaryIO]:
     try:
         return nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
     except OSError as error:

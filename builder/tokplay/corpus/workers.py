@@ -1,16 +1,24 @@
-"""Counts batches on every core, in order, with a bounded number under way."""
+"""Counts batches on every core, in order, with a bounded number under way.
 
-import multiprocessing
+The workers are plain subprocesses. Those of `multiprocessing` would run a user's script again,
+outlive a command that is killed, and keep its standard output open.
+"""
+
 import os
-import signal
+import pickle
+import subprocess
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from itertools import chain
+from pathlib import Path
+from queue import SimpleQueue
 
 from tokplay_core.datasets.corpus import Batch, record_size
 from tokplay_core.datasets.counting import Counted, Counting
+from tokplay_core.datasets.tally import Results, count_here
 from tokplay_core.errors import TokplayError
 
 BATCH_CHARACTERS = 500_000
@@ -20,58 +28,87 @@ _CHARACTERS_UNDER_WAY = 30_000_000
 # The one process that reads cannot feed more.
 _MOST_WORKERS = 16
 
-_counting: Counting
 
-
-def count_batches(counting: Counting, batches: Iterator[Batch]) -> Iterator[tuple[Batch, Counted]]:
+def count_batches(counting: Counting, batches: Iterator[Batch]) -> Results:
     workers = min(_cores(), _MOST_WORKERS)
     first: list[Batch] = []
     for batch in batches if workers > 1 else ():
         first.append(batch)
         if _characters(first) > _CHARACTERS_FOR_WORKERS:
             return _in_workers(counting, chain(first, batches), workers)
-    return ((batch, counting.run(batch)) for batch in chain(first, batches))
+    return count_here(counting, chain(first, batches))
 
 
 def _characters(batches: Iterable[Batch]) -> int:
-    """At most. Only a batch's last row can take it past the usual size."""
+    """About. Only a batch's last row can take it past the usual size."""
     return sum(BATCH_CHARACTERS + record_size(batch[-1].values[-1]) for batch in batches)
 
 
-def _in_workers(
-    counting: Counting, batches: Iterator[Batch], workers: int
-) -> Iterator[tuple[Batch, Counted]]:
-    # Forking is unsafe beside the threads of the progress bar and of the WebAssembly runtime.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (counting,))
+class _Worker:
+    def __init__(self, counting: bytes) -> None:
+        self._unsent = counting
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", Path(__file__).with_name("worker.py")],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            start_new_session=True,  # Ctrl+C is the main process's to handle.
+        )
+
+    def count(self, batch: Batch) -> Counted:
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests is not None
+        assert answers is not None
+        try:
+            requests.write(self._unsent + pickle.dumps(batch))
+            requests.flush()
+            self._unsent = b""
+            result: Counted | Exception = pickle.load(answers)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise TokplayError(
+                "A counting process was ended, probably for lack of memory. Count with fewer "
+                "tokenizers at once."
+            ) from None
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        with suppress(OSError), self._process:
+            self.kill()
+
+
+def _in_workers(counting: Counting, batches: Iterator[Batch], number: int) -> Results:
+    idle: SimpleQueue[_Worker] = SimpleQueue()
+
+    def count(batch: Batch) -> Counted:
+        worker = idle.get()
+        try:
+            return worker.count(batch)
+        finally:
+            idle.put(worker)
+
+    pickled = pickle.dumps(counting)
     under_way: deque[tuple[Batch, Future[Counted]]] = deque()
-    try:
+    with ExitStack() as closing, ThreadPoolExecutor(number) as pool, ExitStack() as killing:
+        for _ in range(number):
+            idle.put(worker := _Worker(pickled))
+            closing.callback(worker.close)
+            killing.callback(worker.kill)  # So that the pool does not wait for their batches.
         for batch in batches:
-            under_way.append((batch, pool.submit(_count, batch)))
+            under_way.append((batch, pool.submit(count, batch)))
             while (
-                len(under_way) > 2 * workers
+                len(under_way) > 2 * number
                 or _characters(each for each, _ in under_way) > _CHARACTERS_UNDER_WAY
             ):
                 oldest, future = under_way.popleft()
                 yield oldest, future.result()
         for batch, future in under_way:
             yield batch, future.result()
-    except BrokenProcessPool:
-        raise TokplayError(
-            "A counting process was ended, probably for lack of memory. Count with fewer "
-            "tokenizers at once."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start(counting: Counting) -> None:
-    global _counting
-    _counting = counting
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the main process's to handle.
-
-
-def _count(batch: Batch) -> Counted:
-    return _counting.run(batch)
 
 
 def _cores() -> int:

@@ -22,6 +22,9 @@ _IMPORTED_OTHERWISE = (
     *(f"encodings.{name}" for name in ("ascii", "cp437", "latin_1", "unicode_escape")),
     *(f"encodings.utf_{name}" for name in ("8", "8_sig", "16", "16_be", "16_le")),
     *(f"encodings.utf_{name}" for name in ("32", "32_be", "32_le")),
+    # By name, for a dataset that is compressed, or in the encoding that a visitor chooses.
+    *("gzip", "bz2", "lzma", "compression.zstd"),
+    *(f"encodings.{name}" for name in ("cp1250", "cp1251", "cp1252", "cp932", "cp949", "gbk")),
     # By the interpreter, for very long integers.
     *("_pylong", "numbers"),
 )

@@ -39,6 +39,8 @@ export class State {
    * @returns {Field<Widened<Value>>}
    */
   field(key, initial, choices) {
+    const shared = this.fieldAt(key);
+    if (shared) return shared;
     const allowed = typeof choices === "function" ? choices : () => choices;
     const read = () => parse(this.#loaded.get(key), initial, allowed()) ?? initial;
     /** @type {Field<any>} */

@@ -69,6 +69,7 @@ export function mountTabs(shared, state, lacking) {
       const context = {
         ...shared,
         field: (key, initial, choices) => state.field(`${name}.${key}`, initial, choices),
+        fieldOf: (other, key) => state.field(`${other}.${key}`, ""),
         fileField: () => state.fileField(`${name}.${FILE}${files++ || ""}`),
         watch: (fields, update) =>
           watchWhileShown(name, answering, [...fields, recoveries], update),

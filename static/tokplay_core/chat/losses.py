@@ -32,6 +32,8 @@ _ESCAPED = (
     "string. Give them as an object."
 )
 _NOT_TEXT = ("role", "from", "name", "id", "type", "tool_call_id", "recipient", *REASONING_KEYS)
+_PART_KEYS = ("text", "value", "content", "refusal", *REASONING_KEYS)
+_MEDIA = ("image", "image_url", "video", "video_url", "audio", "audio_url")
 _MOST_NAMED = 6
 _WORD = re.compile(r"</?\w+>|(\w+)")
 
@@ -101,6 +103,8 @@ def _lost_structure(message: Mapping[str, Any], turn: str) -> Iterator[str]:
     content, calls = message.get("content"), message.get("tool_calls")
     if content and isinstance(content, list) and repr(content) in turn:
         yield "list"
+    elif any(not _is_in(text, turn) for text in _oddly_spelt_parts(message)):
+        yield "text"
     if calls and isinstance(calls, list):
         names = Counter(str(_function_of(call).get("name", "")) for call in calls)
         if any(turn.count(name) < times for name, times in names.items()):
@@ -109,6 +113,24 @@ def _lost_structure(message: Mapping[str, Any], turn: str) -> Iterator[str]:
         texts = (value for key, value in message.items() if key not in _NOT_TEXT)
         if any(isinstance(text, str) and text.strip() not in turn for text in texts):
             yield "unread"
+
+
+def _oddly_spelt_parts(message: Mapping[str, Any]) -> Iterator[str]:
+    """The texts of parts that do not stand in a list under "content", each under "text"."""
+    for key in ("content", "parts"):
+        held = message.get(key)
+        is_usual = key == "content" and isinstance(held, list)
+        for part in held if isinstance(held, list) else [held]:
+            if isinstance(part, Mapping) and part.get("type") not in _MEDIA:
+                keys = (name for name in _PART_KEYS if not (is_usual and name == "text"))
+                yield from (text for text in map(part.get, keys) if isinstance(text, str))
+                yield from _oddly_spelt_parts({"parts": part["parts"]}) if "parts" in part else ()
+            elif isinstance(part, str) and key == "parts":
+                yield part
+
+
+def _is_in(text: str, turn: str) -> bool:
+    return text.strip() in turn or json.dumps(text, ensure_ascii=False)[1:-1] in turn
 
 
 def _function_of(call: object) -> Mapping[str, Any]:

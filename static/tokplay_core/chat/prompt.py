@@ -30,6 +30,7 @@ from tokplay_core.codec import Codec
 from tokplay_core.encoding import IGNORED_LABEL, Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.lazy import lazy
+from tokplay_core.pipeline.added_tokens import SpecialTokens
 from tokplay_core.unicode.text import accept_text
 from tokplay_core.vision.layout import Layout
 
@@ -86,7 +87,7 @@ class Prompt:
                 self._tokenizer, self.source, self.chat, lambda chat: self._render(chat).text
             )
             return self._tokenizer.join([encoding]) if adds else encoding
-        mode = "allow" if self._tokenizer.settings.get("chats_allow_special_tokens") else None
+        mode = _special_tokens(self._tokenizer)
         return self._tokenizer.encoding(self.text, add_special_tokens=adds, special_tokens=mode)
 
     @lazy
@@ -110,6 +111,11 @@ class Prompt:
         """The positions of all that the processor wrote."""
         spans = self._rendering.pictures
         return list(compress(count(), self._mask(spans))) if spans else []
+
+    @property
+    def is_only_text(self) -> bool:
+        """Whether `encoding` follows from `text` alone."""
+        return not self._sanitizes and not self._rendering.pictures
 
     def token(self, position: int) -> str:
         return self._tokenizer.id_to_token(self.encoding.ids[position]) or ""
@@ -138,14 +144,17 @@ class Prompt:
     @property
     def warnings(self) -> list[str]:
         """All that was given, and that the model does not get as it was meant."""
-        unused = (
+        unread = (f'This template does not read "{name}".' for name in self.unread_variables)
+        escaped = describe_escaped_arguments(self.text, self.chat.messages)
+        return [*describe_losses(self.losses), *escaped, *self.unused_extras, *unread]
+
+    @property
+    def unused_extras(self) -> list[str]:
+        return [
             f"This template does not use {key}: the prompt is the same without them."
             for key in ("tools", "documents")
             if getattr(self.chat, key) and self.text_with(**{key: None}) == self.text
-        )
-        unread = (f'This template does not read "{name}".' for name in self.unread_variables)
-        escaped = describe_escaped_arguments(self.text, self.chat.messages)
-        return [*describe_losses(self.losses), *escaped, *unused, *unread]
+        ]
 
     @property
     def unread_variables(self) -> list[str]:
@@ -292,6 +301,18 @@ class Prompt:
                 mask[at] = int(ends[at] > start)
                 at += 1
         return mask
+
+
+def count_prompts(tokenizer: Codec, prompts: list[Prompt]) -> list[int]:
+    """The length of each one's `encoding`, sooner than one by one."""
+    texts = (prompt.text for prompt in prompts if prompt.is_only_text)
+    mode = _special_tokens(tokenizer)
+    counts = iter(tokenizer.count_each(texts, add_special_tokens=False, special_tokens=mode))
+    return [next(counts) if prompt.is_only_text else len(prompt.encoding) for prompt in prompts]
+
+
+def _special_tokens(tokenizer: Codec) -> SpecialTokens:
+    return "allow" if tokenizer.settings.get("chats_allow_special_tokens") else None
 
 
 def _with_whole_characters(rendering: Rendering) -> Rendering:

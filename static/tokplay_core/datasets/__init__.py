@@ -1,11 +1,13 @@
-"""Counting a dataset, for `tokplay count` and the Dataset tab.
+"""One way from a file to a figure, for every command and tab.
 
-    containers a file's format, read by streams and json_records or csv_records, and its layout
-    corpus     the records of all files, a bounded number at a time
-    rows       a record's text or chat
-    counting   a batch's counts, in this process or another
-    summary    the figures of all batches
-    report     those figures as people read them
+    Records     Files, and nothing of what a field means.
+                corpus reads them in batches, through folders, containers and streams, and
+                json_records or csv_records. copying writes chosen rows out again.
+    Examples    What a row holds, and no tokenizer.
+                shapes turns a record's fields into examples, and texts gives their plain text.
+    Sequences   What a model is fed, and no files.
+                sequences makes them, and counting measures a batch, in any process.
+    Figures     tally is the loop over all batches, summary its figures, and report their wording.
 
-Nothing holds more than a few batches at once.
+Nothing holds more than a few batches at once, and a few numbers for each row.
 """

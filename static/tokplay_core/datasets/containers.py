@@ -1,4 +1,4 @@
-"""One file of a dataset: its format, what is counted in it, and its records."""
+"""One file of a corpus: its format, and its records."""
 
 from __future__ import annotations
 
@@ -6,46 +6,45 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from tokplay_core.datasets import csv_records, json_records
-from tokplay_core.datasets.layout import (
-    USUAL_FIELDS,
-    Layout,
-    choose_layout,
-    field_names,
-    fold,
-    is_number,
-    usual_layouts,
-)
+from tokplay_core.datasets.cells import unpacked
+from tokplay_core.datasets.fields import USUAL_FIELDS, fold, is_metadata, is_number
+from tokplay_core.datasets.json_records import OBJECT_LINES, ONE_CHAT
 from tokplay_core.datasets.records import (
     MAX_ROW_CHARACTERS,
+    Question,
     Record,
     passage_records,
     read_lines,
     too_long,
 )
+from tokplay_core.datasets.shapes import fitting_shapes
 from tokplay_core.datasets.streams import (
     DAMAGE,
     Opened,
     Readable,
     damaged,
     open_text,
+    split_name,
     until_damaged,
 )
 from tokplay_core.errors import TokplayError
 from tokplay_core.parsing import refuse_stand_ins
 
+LINE_SUFFIXES = ("jsonl", "ndjson")
 _SAMPLED_ROWS = 100
 _SAMPLED_CHARACTERS = 1_000_000
-_TITLE_LINES = 20
-_LINE_SUFFIXES = ("jsonl", "ndjson")
 _SEPARATOR_BY_SUFFIX = {"csv": ",", "tsv": "\t"}
-_OBJECT_LINES = re.compile(r'\s*\{\s*"[^\r\n]*\}[^\S\r\n]*[\r\n]\s*\{')
+_TABLE_SUFFIXES = (*LINE_SUFFIXES, *_SEPARATOR_BY_SUFFIX)
+_OPEN_SUFFIXES = ("", "txt")
+"""Names that say nothing of the format, as that of standard input."""
 _LIST_LINES = re.compile(r"\s*\[[^\r\n]*\][^\S\r\n]*[\r\n]\s*\[")
+_STRING_LINES = re.compile(r'(\s*"(?:[^"\\\r\n]|\\.)*+"[ \t]*+(?:[\r\n]|\Z)){2,}+\s*("[^\r\n]*)?\Z')
 _INDENTED = re.compile(r"\s*(\[\s*)?[\[{][^\S\r\n]*[\r\n]")
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*"')
-_ONE_CHAT = re.compile(r'\s*\[\s*\{(?=[^{}]*"(role|from)"\s*:)(?=[^{}]*"(content|value)"\s*:)')
+_JSON_START = re.compile(r'\s*(\[\s*){0,2}\{\s*"|\s*\[\s*"')
+_FIRST_KEY = re.compile(r'\s*\{\s*"([^"]*)"')
 
 
 class Choices(NamedTuple):
@@ -53,162 +52,185 @@ class Choices(NamedTuple):
 
     fields: tuple[str, ...] = ()
     as_text: bool = False
+    shape: str | None = None
+    has_header: bool = True
+    encoding: str | None = None
     in_passages: bool = False
     """Whether a text file that is too long for one row becomes several."""
 
 
-class Form(NamedTuple):
-    """How a file's records are read."""
-
-    format: str
-    layout: Layout
-
-
 class DataFile(NamedTuple):
-    name: str
-    form: Form
+    format: str
     records: Iterator[Record]
-    fields: Sequence[str] = ()
-    """Those that could be counted."""
+    sample: Sequence[Any] = ()
+    """The values of the first rows that can be read."""
     note: str = ""
+    frame: json_records.Frame | None = None
 
 
 class BinaryFile(TokplayError):
-    """It holds no text, and is skipped."""
+    """It holds no text."""
 
 
-class ParquetFile(BinaryFile):
-    """Only the command line can read it."""
+class ColumnFile(BinaryFile):
+    """Parquet or Arrow, which only the command line can read."""
+
+    def __init__(self, format: str, opened: Opened) -> None:
+        super().__init__(format)
+        self.format, self._opened = format, opened
+
+    @property
+    def content(self) -> BinaryIO:
+        """From its start, which a pipe cannot go back to."""
+        return self._opened.text.buffer
 
 
 def open_file(name: str, source: Readable, choices: Choices) -> DataFile:
-    """The name's ending gives the format. A pipe has none, so there the content does."""
-    found = re.search(r"\.(\w+)$", name.lower().removesuffix(".gz"))
-    suffix = found[1] if found else ""
+    """The content gives the format, and the name's ending settles what that leaves open."""
+    suffix, _ = split_name(name)
     try:
-        opened = open_text(source, is_table=suffix in (*_LINE_SUFFIXES, *_SEPARATOR_BY_SUFFIX))
+        opened = open_stream(name, source, choices)
+        if opened.column_format:
+            raise ColumnFile(opened.column_format, opened)
         if opened.is_binary:
-            raise (ParquetFile if opened.is_parquet else BinaryFile)(f"{name} is a binary file.")
-        if not choices.as_text and (file := _by_format(name, suffix, opened, choices.fields)):
+            raise BinaryFile(f"{name} is a binary file.")
+        if not choices.as_text and (file := _with_rows(name, suffix, opened, choices)):
             return file
         text = opened.text.read(MAX_ROW_CHARACTERS + 1)
-        if choices.in_passages and suffix in ("", "txt") and text.strip():
+        if choices.in_passages and suffix in _OPEN_SUFFIXES and text.strip():
             refuse_stand_ins(text, name)
         if choices.in_passages and len(text) > MAX_ROW_CHARACTERS:
-            records = until_damaged(passage_records(text, opened.text))
-            return DataFile(name, Form("text", Layout()), records)
-        return _text_file(name, text)
+            return DataFile("text", until_damaged(passage_records(text, opened.text)))
+        return _text_file(text)
     except DAMAGE:
-        return DataFile(name, Form("text", Layout()), iter([(1, damaged())]))
+        return DataFile("text", iter([(1, damaged())]))
 
 
-def from_records(
-    name: str, format: str, records: Iterator[Record], fields: Sequence[str]
-) -> DataFile:
-    """Choose what to count by looking at the first rows."""
-    first, rows = _sample(records)
-    form = Form(format, choose_layout(name, rows, fields))
-    return DataFile(name, form, chain(first, records), field_names(rows))
+def open_stream(name: str, source: Readable, choices: Choices) -> Opened:
+    return open_text(source, choices.encoding, is_table=split_name(name)[0] in _TABLE_SUFFIXES)
 
 
-def _by_format(name: str, suffix: str, opened: Opened, fields: Sequence[str]) -> DataFile | None:
-    head = opened.head
-    if suffix in (*_LINE_SUFFIXES, *_SEPARATOR_BY_SUFFIX, "json", "parquet") and head.strip():
-        refuse_stand_ins(head, name)
-    if suffix in _SEPARATOR_BY_SUFFIX:
-        return _table_file(name, opened, fields, _SEPARATOR_BY_SUFFIX[suffix])
-    may_be_json = suffix in ("json", *_LINE_SUFFIXES) or (not suffix and _JSON_START.match(head))
-    if _is_json_lines(head, suffix):
-        records = until_damaged(json_records.line_records(opened.text))
-        return from_records(name, "JSONL", records, fields)
-    if may_be_json:
-        return _json_file(name, opened, fields)
-    if suffix in ("", "txt") and _has_header(head, fields):
-        return _table_file(name, opened, fields, ",")
-    return None
-
-
-def _is_json_lines(head: str, suffix: str) -> bool:
-    if suffix in _LINE_SUFFIXES:
-        is_array = json_records.ARRAY_START.match(head) and not _ONE_CHAT.match(head)
-        return bool(_LIST_LINES.match(head)) or not (is_array or _INDENTED.match(head))
-    chats = _ONE_CHAT.match(head) and _LIST_LINES.match(head)
-    return suffix in ("", "json", "txt") and bool(_OBJECT_LINES.match(head) or chats)
-
-
-def _has_header(head: str, fields: Sequence[str]) -> bool:
-    """Whether an early line names the chosen fields, or the first a usual one among others."""
-    rows = [re.split("[,;\t|]", line) for line in head.strip().splitlines()[:_TITLE_LINES] or [""]]
-    names = [{fold(cell).strip('"') for cell in cells} for cells in rows]
-    if fields:
-        return any(each.issuperset(map(fold, fields)) for each in names)
-    is_prose = any(" " in cell.rstrip() for cell in rows[0])
-    return len(rows[0]) > 1 and not is_prose and not names[0].isdisjoint(USUAL_FIELDS)
-
-
-def _table_file(name: str, opened: Opened, fields: Sequence[str], usual: str) -> DataFile:
-    known = {*USUAL_FIELDS, *map(fold, fields)}
-    header, lines = csv_records.find_header(read_lines(opened.text), known, usual)
-    if header is None:
-        if re.search(r'[^\s,;|"]', opened.head):
-            raise TokplayError(f"{name} has no header that can be read. Save it as UTF-8 CSV.")
-        return DataFile(name, Form("CSV", Layout()), iter(()))
-    records = until_damaged(csv_records.table_records(lines, header))
-    file = from_records(name, "TSV" if header.separator == "\t" else "CSV", records, fields)
-    if _may_be_data(header.names, file.form.layout, known):
-        note = (
-            f"{name}: line {header.line} is read as the header, and is not counted. If it is a row "
-            'of data, add a header above it, with "text" over the column to count.'
-        )
-        return file._replace(note=note)
-    above = "".join(opened.head.splitlines()[: header.line - 1]).strip(' ,;\t|"')
-    note = f"{name}: line {header.line} is the header, and the lines above it are not counted."
-    return file._replace(note=note if above else "")
-
-
-def _may_be_data(names: Sequence[str], layout: Layout, known: Collection[str]) -> bool:
-    """A file with no header must not lose its first row without a word."""
-    if not USUAL_FIELDS.isdisjoint(map(fold, names)):
-        return False
-    guessed = [name for name in layout.fields if fold(name) not in known]
-    return any(map(is_number, names)) or any(len(names) == 1 or " " in name for name in guessed)
-
-
-def _json_file(name: str, opened: Opened, fields: Sequence[str]) -> DataFile:
-    start = opened.text.read(MAX_ROW_CHARACTERS + 1)
-    in_array = bool(json_records.ARRAY_START.match(start)) and (
-        bool(fields) or not _ONE_CHAT.match(opened.head)
-    )
-    records = until_damaged(json_records.value_records(start, opened.text, in_array=in_array))
-    first, rows = _sample(records)
-    if first and not _are_rows(opened.head, rows, in_array) and not (fields and rows):
-        note = f"{name} holds no rows of text, so it is counted as one text, JSON syntax included."
-        return _text_file(name, start)._replace(note=note)
-    return from_records(name, "JSON array" if in_array else "JSON", chain(first, records), fields)
-
-
-def _are_rows(head: str, values: list[Any], in_array: bool) -> bool:
-    """As against a document, such as package.json."""
-    if in_array:
-        return any(isinstance(value, dict | str) for value in values) or '{"' in head[:9]
-    opening = re.match(r'\s*\{\s*"([^"]*)"', head)
-    is_cut_off = not values and opening and fold(opening[1]) in USUAL_FIELDS
-    return bool(len(values) > 1 or usual_layouts(values) or _ONE_CHAT.match(head) or is_cut_off)
-
-
-def _text_file(name: str, text: str) -> DataFile:
-    record = 1, too_long() if len(text) > MAX_ROW_CHARACTERS else text
-    return DataFile(name, Form("text", Layout()), iter([record]))
-
-
-def _sample(records: Iterator[Record]) -> tuple[list[Record], list[Any]]:
-    """The first records, and the values of those that can be read."""
-    first, rows, size = [], [], 0
+def from_records(format: str, records: Iterator[Record]) -> DataFile:
+    first, sample, size = [], [], 0
     for record in islice(records, _SAMPLED_ROWS):
         first.append(record)
         if not isinstance(value := record[1], TokplayError):
             with suppress(TokplayError):
-                rows.append(json_records.parse_row(value) if isinstance(value, str) else value)
+                sample.append(json_records.parse_row(value) if isinstance(value, str) else value)
             if (size := size + len(str(value))) > _SAMPLED_CHARACTERS:
                 break
-    return first, rows
+    return DataFile(format, chain(first, records), sample)
+
+
+def _with_rows(name: str, suffix: str, opened: Opened, choices: Choices) -> DataFile | None:
+    head = opened.head
+    if suffix in (*_TABLE_SUFFIXES, "json", "parquet", "arrow") and head.strip():
+        refuse_stand_ins(head, name)
+    if _is_json_lines(head, suffix):
+        return from_records("JSONL", until_damaged(json_records.line_records(opened.text)))
+    if suffix in _SEPARATOR_BY_SUFFIX:
+        return _table_file(name, opened, choices, _SEPARATOR_BY_SUFFIX[suffix])
+    if suffix in ("json", *LINE_SUFFIXES) or (suffix in _OPEN_SUFFIXES and _JSON_START.match(head)):
+        return _json_file(name, opened, choices.fields)
+    if suffix in _OPEN_SUFFIXES and (
+        not choices.has_header or csv_records.is_table(head, choices.fields)
+    ):
+        return _table_file(name, opened, choices, ",")
+    return None
+
+
+def _is_json_lines(head: str, suffix: str) -> bool:
+    if suffix in LINE_SUFFIXES:
+        is_array = json_records.find_rows(head, any_key=False) and not ONE_CHAT.match(head)
+        return bool(_LIST_LINES.match(head)) or not (is_array or _INDENTED.match(head))
+    if OBJECT_LINES.match(head) or (ONE_CHAT.match(head) and _LIST_LINES.match(head)):
+        return True
+    if suffix in ("json", *_OPEN_SUFFIXES):
+        return bool(_STRING_LINES.match(head))
+    return _opens_as_row(head) and "\n" not in head.strip()  # One row, or a very long first one.
+
+
+def _opens_as_row(head: str) -> bool:
+    opening = _FIRST_KEY.match(head)
+    return bool(opening and fold(opening[1]) in USUAL_FIELDS)
+
+
+def _table_file(name: str, opened: Opened, choices: Choices, usual: str) -> DataFile:
+    known = {*USUAL_FIELDS, *map(fold, choices.fields)}
+    table, lines = csv_records.find_table(
+        read_lines(opened.text), known, usual, has_header=choices.has_header
+    )
+    if table is None:
+        if re.search(r'[^\s,;|"]', opened.head):
+            raise TokplayError(f"{name} has no header that can be read. Save it as UTF-8 CSV.")
+        return DataFile("CSV", iter(()))
+    if choices.has_header and _may_be_data(table.names, known):
+        cause = f"It is not clear whether line {table.line} of {name} is a header or a row."
+        raise Question(cause, "header", table.names)
+    records = until_damaged(csv_records.table_records(lines, table))
+    file = from_records("TSV" if table.separator == "\t" else "CSV", records)
+    file = _with_lists(file, choices.fields)
+    above = "".join(opened.head.splitlines()[: max(table.line - 1, 0)]).strip(' ,;\t|"')
+    note = f"{name}: line {table.line} is the header, and the lines above it are not counted."
+    return file._replace(note=note if above else "")
+
+
+def _may_be_data(names: Sequence[str], known: Collection[str]) -> bool:
+    if any(fold(name) in known or is_metadata(name) for name in names):
+        return False
+    return len(names) == 1 or any(is_number(name) or " " in name for name in names)
+
+
+def _with_lists(file: DataFile, chosen: Sequence[str]) -> DataFile:
+    """A table has only text, so a column whose every cell spells a list or an object holds those.
+
+    The usual fields are left to their shapes, since a model's answer may well be JSON.
+    """
+    columns = list(file.sample[0]) if file.sample else []
+    texts = {*USUAL_FIELDS, *(("input", "system") if "instruction" in map(fold, columns) else ())}
+
+    def holds_lists(name: str) -> bool:
+        kinds = {type(unpacked(row[name])) for row in file.sample if row[name]}
+        allowed = {list} if fold(name) in map(fold, chosen) else {list, dict}
+        return fold(name) not in texts and bool(kinds) and kinds <= allowed
+
+    names = list(filter(holds_lists, columns))
+
+    def unpack(row: Any) -> Any:
+        if not isinstance(row, dict):
+            return row
+        return row | {name: unpacked(row[name] or None) for name in names}
+
+    if not names:
+        return file
+    records = ((line, unpack(row)) for line, row in file.records)
+    return file._replace(records=records, sample=list(map(unpack, file.sample)))
+
+
+def _json_file(name: str, opened: Opened, fields: Sequence[str]) -> DataFile:
+    start = opened.text.read(MAX_ROW_CHARACTERS + 1)
+    frame = None if ONE_CHAT.match(opened.head) and not fields else json_records.find_rows(start)
+    records = until_damaged(json_records.value_records(start, opened.text, frame))
+    file = from_records("JSON array" if frame else "JSON", records)._replace(frame=frame)
+    is_empty = not re.search(r"[^\s\[\]]", start)
+    if not (is_empty or _are_rows(opened.head, file) or (fields and file.sample)):
+        note = f"{name} holds no rows of text, so it is counted as one text, JSON syntax included."
+        return _text_file(start)._replace(note=note)
+    if frame and frame.has_others:
+        note = f'{name}: the rows are those under "{frame.key}", and the rest is not counted.'
+        return file._replace(note=note)
+    return file
+
+
+def _are_rows(head: str, file: DataFile) -> bool:
+    """As against a document, such as package.json."""
+    if file.frame:
+        return any(isinstance(it, dict | str) for it in file.sample) or '{"' in head[:9]
+    is_cut_off = not file.sample and _opens_as_row(head)
+    return bool(
+        len(file.sample) > 1 or fitting_shapes(file.sample) or ONE_CHAT.match(head) or is_cut_off
+    )
+
+
+def _text_file(text: str) -> DataFile:
+    return DataFile("text", iter([(1, too_long() if len(text) > MAX_ROW_CHARACTERS else text)]))

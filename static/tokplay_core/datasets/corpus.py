@@ -3,113 +3,109 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from functools import partial
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
-from tokplay_core.datasets import folders
-from tokplay_core.datasets.containers import (
-    BinaryFile,
-    Choices,
-    DataFile,
-    Form,
-    ParquetFile,
-    open_file,
-)
+from tokplay_core.datasets.containers import BinaryFile, Choices, ColumnFile, DataFile, open_file
+from tokplay_core.datasets.examples import Chat, Example, texts_of
+from tokplay_core.datasets.fields import Row, TextFields
+from tokplay_core.datasets.inputs import Input, Inputs
+from tokplay_core.datasets.json_records import parse_row
+from tokplay_core.datasets.records import BadRow, Question, Unread, check_bytes, list_fields
+from tokplay_core.datasets.shapes import Layout, choose_layout
+from tokplay_core.datasets.streams import NoCompression, check_encoding
 from tokplay_core.errors import TokplayError
+from tokplay_core.spelling import plural
 
 _MAX_ROWS = 5000
-_LISTED_FILES = 5
-
-Opener = Callable[[], AbstractContextManager[BinaryIO]]
-
-
-class Input(NamedTuple):
-    name: str
-    size: int | None
-    """A pipe has none."""
-    open: Opener
-    split: str
-    must_be_read: bool
-    """Whether it is an error if it turns out to be binary."""
-
-
-class Inputs(NamedTuple):
-    files: list[Input]
-    notes: list[str]
-
-
-def named_input(name: str, size: int | None, open: Opener) -> Input:
-    base = name.replace("\\", "/").rpartition("/")[2]
-    is_data = folders.is_data(base)
-    return Input(name, size, open, folders.split_of(base) if is_data else "", is_data)
-
-
-def folder_inputs(name: str, files: Mapping[str, Input], choices: Choices) -> Inputs:
-    """Of a dataset's folder only the data, and of any other all. Keys are paths inside it."""
-    sizes = {path: file.size or 0 for path, file in files.items()}
-    if choices.as_text or not (data := folders.dataset_files(sizes)):
-        return Inputs([file._replace(split="", must_be_read=False) for file in files.values()], [])
-    others = folders.other_files(sizes)
-    listed = ", ".join(others[:_LISTED_FILES]) + ", …" * (len(others) > _LISTED_FILES)
-    note = f"{name} is read as a dataset's folder, so these files are left out: {listed}."
-    chosen = [files[path]._replace(split=folders.split_of(path, sizes)) for path in data]
-    return Inputs(chosen, [note] if others else [])
-
-
-def stream_inputs(streams: Sequence[BinaryIO], choices: Choices | None = None) -> Inputs:
-    """Files that are open already. Those of a folder have its name before their own."""
-    files = [named_input(it.name, it.seek(0, 2), partial(_rewound, it)) for it in streams]
-    folder, slash, _ = files[0].name.partition("/")
-    if not slash or not all(file.name.startswith(f"{folder}/") for file in files):
-        return Inputs(files, [])
-    inside = {file.name.partition("/")[2]: file for file in files}
-    return folder_inputs(folder, inside, choices or Choices())
-
-
-def _rewound(stream: BinaryIO) -> AbstractContextManager[BinaryIO]:
-    stream.seek(0)
-    return nullcontext(stream)
+_MOST_FIELDS = 1000
+COLUMN_FORMATS = ("Parquet", "Arrow")
 
 
 class Place(NamedTuple):
     file: str
     row: int
     line: int
-    is_array: bool
+    format: str
 
     def __str__(self) -> str:
+        if self.format in COLUMN_FORMATS:
+            return f"{self.file}, row {self.row}"
         # A whole array can stand on one line.
-        return f"{self.file}, line {self.line}" + f" (row {self.row})" * self.is_array
+        return f"{self.file}, line {self.line}" + f" (row {self.row})" * (
+            self.format == "JSON array"
+        )
+
+
+class Coverage(TextFields):
+    """The fields whose text was left out of some rows, and how much text was not."""
+
+    counted = 0
 
 
 class Part(NamedTuple):
     """Consecutive records of one file."""
 
+    input: int
     file: str
-    form: Form
+    format: str
+    layout: Layout
     first_row: int
     lines: list[int]
     values: list[Any]
 
     def place(self, index: int) -> Place:
-        is_array = self.form.format == "JSON array"
-        return Place(self.file, self.first_row + index, self.lines[index], is_array)
+        return Place(self.file, self.first_row + index, self.lines[index], self.format)
+
+    def examples(self) -> tuple[list[Example | TokplayError], Coverage]:
+        """What each row holds, or why it is bad."""
+        found: list[Example | TokplayError] = []
+        coverage = Coverage()
+        for record in self.values:
+            try:
+                found.append(self.example(record, coverage))
+            except TokplayError as error:
+                found.append(error)
+        return found, coverage
+
+    def example(self, record: Any, coverage: Coverage) -> Example:
+        if isinstance(record, BadRow):
+            raise record
+        if self.format == "text":
+            return check_bytes(record)
+        value = parse_row(record) if isinstance(record, str) else record
+        shape, fields, *_ = self.layout
+        # The commonest case of all is worth a short cut.
+        is_one_text = shape == "text" and len(fields) == 1 and isinstance(value, dict)
+        if is_one_text and isinstance(text := value.get(fields[0]), str):
+            coverage.counted += len(text)
+            if len(value) > 1:
+                coverage.add(value, but=(fields[0].casefold(),))
+            return text
+        row = Row(value)
+        example = self.layout.read(row)
+        coverage.counted += sum(map(len, texts_of(example)))
+        if isinstance(example, Chat) and example.conversation.tools:
+            coverage.counted += len(str(example.conversation.tools))
+        coverage.add(value, but=row.taken)
+        return example
 
 
 Batch = list[Part]
+"""Its parts are all of one split."""
 
 
 class Corpus:
-    """`open_columns` reads Parquet, which the core cannot."""
+    """`open_columns` reads Parquet and Arrow, which the core cannot."""
 
     def __init__(
         self,
         inputs: Inputs,
         choices: Choices,
-        open_columns: Callable[[str, BinaryIO, Sequence[str]], DataFile] | None = None,
+        open_columns: Callable[[str, ColumnFile, BinaryIO], DataFile] | None = None,
     ) -> None:
+        if choices.encoding:
+            check_encoding(choices.encoding)
         self.inputs, self.choices = inputs.files, choices
         self.contents = Contents(inputs.notes)
         sizes = [each.size for each in self.inputs]
@@ -129,8 +125,11 @@ class Corpus:
         """Each holds about that many characters, of one large file or of many small ones."""
         batch: Batch = []
         size, least = 0, characters // _MAX_ROWS
-        for file in self.files():
-            part = Part(file.name, file.form, 1, [], [])
+        for file, part in self._files():
+            if batch and self.inputs[batch[0].input].split != self.inputs[part.input].split:
+                yield batch
+                batch, size = [], 0
+            value = None
             for line, value in file.records:
                 part.lines.append(line)
                 part.values.append(value)
@@ -138,52 +137,69 @@ class Corpus:
                 if size >= characters:
                     yield [*batch, part]
                     batch, size = [], 0
-                    part = Part(file.name, file.form, part.first_row + len(part.lines), [], [])
+                    first_row = part.first_row + len(part.lines)
+                    part = part._replace(first_row=first_row, lines=[], values=[])
+            if isinstance(value, Unread):
+                self.contents.partly_read.append(part.file)
             if part.lines:
                 batch.append(part)
         if batch:
             yield batch
 
-    def files(self) -> Iterator[DataFile]:
-        """A file is open until the next one is asked for."""
-        for each in self.inputs:
-            with each.open() as self._current:
-                try:
-                    yield self.contents.add(self._open(each.name, self._current))
-                except BinaryFile as error:
-                    if each.must_be_read and not self.choices.as_text:
-                        raise TokplayError(f"{error} It may be damaged: get it again.") from None
-                    self.contents.skipped_files.append(each.name)
-            self._current = None
-            self._finished_bytes += each.size or 0
+    def check(self, rows: int) -> None:
+        """Once all is read: refuse a result that would say nothing, or not what was asked."""
+        if not rows:
+            raise TokplayError(
+                f"{self.describe_emptiness('has no rows')}. Give text, JSONL, JSON, CSV or TSV."
+            )
+        is_chosen = self.choices.fields or self.choices.shape not in (None, "text", "chat")
+        if is_chosen and not any(layout.fields for layout in self.contents.layouts):
+            raise TokplayError(
+                "A field or shape was chosen, but the input has no fields. A table's name must "
+                "end in .jsonl, .json, .csv or .tsv."
+            )
+        if not self.choices.fields and not self.choices.shape:
+            self.contents.refuse_poor_guess()
 
     def describe_emptiness(self, lack: str) -> str:
         if len(self.inputs) != 1:
             return f"The input {lack}"
-        return (
-            f"{self.inputs[0].name} {'is a binary file' if self.contents.skipped_files else lack}"
-        )
+        name = self.inputs[0].name
+        return f"{name} is a binary file" if self.contents.skipped_files else f"{name} {lack}"
 
-    def _open(self, name: str, stream: BinaryIO) -> DataFile:
+    def _files(self) -> Iterator[tuple[DataFile, Part]]:
+        """Each with its first part, still empty. A file is open until the next is asked for."""
+        choices = self.choices
+        for number, each in enumerate(self.inputs):
+            with each.open() as self._current:
+                if file := self._open(each, self._current):
+                    layout = choose_layout(each.name, file.sample, choices.fields, choices.shape)
+                    self.contents.add(file, layout)
+                    yield file, Part(number, each.name, file.format, layout, 1, [], [])
+                else:
+                    self.contents.skipped_files.append(each.name)
+            self._current = None
+            self._finished_bytes += each.size or 0
+
+    def _open(self, file: Input, stream: BinaryIO) -> DataFile | None:
+        name = file.name
         try:
             return open_file(name, stream, self.choices)
-        except ParquetFile:
+        except NoCompression as error:
+            raise TokplayError(f"{name} needs {error}") from None
+        except BinaryFile as error:
             if self.choices.as_text:
-                raise
+                return None
+            if not isinstance(error, ColumnFile):
+                if file.must_be_read:
+                    raise TokplayError(f"{error} It may be damaged: get it again.") from None
+                return None
             if not self._open_columns:
                 raise TokplayError(
-                    f"{name} is a Parquet file, which only the command line reads. Run: "
-                    f'pip install "tokplay[parquet]", then: tokplay count TOKENIZER {name}'
+                    f"{name} is in the {error.format} format, which only the command line reads. "
+                    f'Run: pip install "tokplay[parquet]", then: tokplay count TOKENIZER {name}'
                 ) from None
-            return self._open_columns(name, stream, self.choices.fields)
-
-
-def place_in(batch: Batch, index: int) -> Place:
-    for part in batch:
-        if index < len(part.lines):
-            return part.place(index)
-        index -= len(part.lines)
-    raise IndexError(index)
+            return self._open_columns(name, error, stream)
 
 
 def record_size(value: object) -> int:
@@ -193,43 +209,59 @@ def record_size(value: object) -> int:
 
 
 class Contents:
-    """What was counted, and what was not."""
+    """What was read, and what was not."""
 
-    def __init__(self, notes: Sequence[str]) -> None:
-        self.notes = list(notes)
-        self.field_names: dict[str, None] = {}
+    def __init__(self, notes: list[str]) -> None:
         self.skipped_files: list[str] = []
-        self._files: Counter[Form] = Counter()
+        self.partly_read: list[str] = []
+        self.field_names: dict[str, None] = {}
+        """Those that could be chosen."""
+        self._notes = notes.copy()
+        self._files: Counter[tuple[str, Layout]] = Counter()
+        self._coverage: dict[str, tuple[Layout, Coverage]] = {}
 
-    def add(self, file: DataFile) -> DataFile:
-        self._files[file.form] += 1
-        self.field_names |= dict.fromkeys(file.fields)
+    def add(self, file: DataFile, layout: Layout) -> None:
+        self._files[file.format, layout] += 1
+        self.field_names |= dict.fromkeys(TextFields(file.sample).sizes)
         if file.note:
-            self.notes.append(file.note)
-        return file
+            self._notes.append(file.note)
+
+    def cover(self, part: Part, coverage: Coverage) -> None:
+        if part.format == "text":
+            return
+        _, total = self._coverage.setdefault(part.file, (part.layout, Coverage()))
+        total.counted += coverage.counted
+        for name, size in coverage.sizes.items():
+            # An object whose keys are data would give names without end.
+            is_listed = name in total.sizes or len(total.sizes) < _MOST_FIELDS
+            total.sizes[name if is_listed else name.partition(".")[0]] += size
+
+    @property
+    def layouts(self) -> list[Layout]:
+        return [layout for _, layout in self._files]
 
     def describe(self) -> list[str]:
         """Such as: the field "text" of 2 JSONL files."""
         return [
-            form.layout.describe(f"{count:,} {form.format} file{'s' * (count != 1)}")
-            for form, count in self._files.items()
+            layout.describe(plural(count, f"{format} file"))
+            for (format, layout), count in self._files.items()
         ]
 
-    @property
-    def has_chats(self) -> bool:
-        return any(form.layout.is_chat for form in self._files)
+    def uncounted_fields(self) -> list[str]:
+        return list(dict.fromkeys(name for _, it in self._coverage.values() for name in it.sizes))
 
-    def fields(self) -> list[str]:
-        return [name for form in self._files for name in form.layout.fields]
+    def all_notes(self) -> list[str]:
+        if not (names := self.uncounted_fields()):
+            return self._notes
+        return [f"The text in these fields is left out: {list_fields(names)}.", *self._notes]
 
-    def check(self, rows: int, bad_rows: int, *, chose_fields: bool) -> None:
-        """Refuse a result that would say nothing, or not what was asked."""
-        if not rows and not bad_rows:
-            binary = len(self.skipped_files) == 1 and not self._files
-            cause = f"{self.skipped_files[0]} is a binary file" if binary else "There are no rows"
-            raise TokplayError(f"{cause}. Count text, JSONL, JSON, CSV or TSV files.")
-        if chose_fields and not self.fields():
-            raise TokplayError(
-                "A field was chosen, but the input has no fields. A table's name must end in "
-                ".jsonl, .json, .csv or .tsv."
-            )
+    def refuse_poor_guess(self) -> None:
+        for file, (layout, coverage) in self._coverage.items():
+            if coverage.sizes.total() > coverage.counted:
+                names = [*layout.fields, *coverage.sizes]
+                raise Question(
+                    f"Most of the text of {file} is not in {list_fields(layout.fields)}, which "
+                    f"would be read as the shape {layout.shape}.",
+                    "field",
+                    list(dict.fromkeys(names)),
+                )

@@ -1,195 +1,216 @@
-"""Counts one batch. What goes in and what comes out can cross between processes."""
+"""Measures one batch. What goes in and what comes out can cross between processes."""
 
 from __future__ import annotations
 
 import re
 from array import array
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
-from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import chain, repeat
+from typing import NamedTuple
 
-from tokplay_core.chat.estimate import estimate
-from tokplay_core.chat.messages import Conversation
-from tokplay_core.chat.support import has_estimate
 from tokplay_core.codec import Codec
-from tokplay_core.datasets.corpus import Batch, Contents
-from tokplay_core.datasets.rows import Row, message_texts, read_row
+from tokplay_core.datasets import problems
+from tokplay_core.datasets.corpus import Batch, Coverage
+from tokplay_core.datasets.examples import Example, texts_of
+from tokplay_core.datasets.sequences import Feeder, Feeding, Sequence
 from tokplay_core.errors import TokplayError
-from tokplay_core.quality import Quality, ratio
+from tokplay_core.quality import Quality
+from tokplay_core.quality.screening import lost_and_visible
+from tokplay_core.unicode.text import accept_text
 from tokplay_core.work import Work, finish
 
-if TYPE_CHECKING:
-    from tokplay_core.chat.prompt import Prompt
-
 BAD = -1
-"""The count of a bad row."""
+"""The length of a bad row."""
 
 # The offsets of a huge row would take hundreds of megabytes, so its quality is measured in parts.
 _PASSAGE_LENGTH = 100_000
 _PASSAGE = re.compile(rf"(?s).{{1,{_PASSAGE_LENGTH}}}\S{{0,1000}}")
 
 
-class NoTemplate(TokplayError):
-    """The rows are chats, and a tokenizer cannot write them out."""
+class Depth(IntEnum):
+    """How much is worked out. Each takes longer than the one before."""
+
+    LENGTHS = 0
+    MASKS = 1
+    QUALITY = 2
 
 
-class Details:
-    """The figures that take longer than counting, and are worked out only to be shown."""
+class Rows:
+    """The numbers that are kept of each row, for one tokenizer."""
 
     def __init__(self) -> None:
-        self._quality = Quality()
-        self._chats: Counter[str] = Counter()
+        self.lengths = array("i")
+        """Of its longest sequence."""
+        self.problems = bytearray()
+        """Those that it has at any limit."""
+        self.first_trained = array("i")
+        """A limit of this or less leaves nothing to train on. Empty without masks."""
 
-    def add(self, tokenizer: Codec, rows: Collection[Row]) -> Iterator[None]:
-        """It yields often, since one row can take many seconds."""
-        of_rows = ([row] if isinstance(row, str) else message_texts(row) for row in rows)
-        texts = list(chain.from_iterable(of_rows))
-        self._quality.add_each(tokenizer, (text for text in texts if len(text) <= _PASSAGE_LENGTH))
-        for text in texts:
-            for passage in _PASSAGE.finditer(text) if len(text) > _PASSAGE_LENGTH else ():
-                self._quality.add(tokenizer, passage[0])
-                yield
-        for row in rows:
-            if isinstance(row, Conversation):
-                self._add_chat(tokenizer, row)
-                yield
+    def extend(self, other: Rows) -> None:
+        self.lengths += other.lengths
+        self.problems += other.problems
+        self.first_trained += other.first_trained
 
-    def _add_chat(self, tokenizer: Codec, row: Conversation) -> None:
-        if _has_template(tokenizer):
-            self._add_prompt(_prompt(tokenizer, row))
-        else:
-            counted = estimate(tokenizer, row)
-            content = sum(message.content for message in counted.messages)
-            self._chats.update(tokens=counted.tokens, template=counted.tokens - content, unmasked=1)
+    def append(self, length: int, bits: int, first_trained: int | None) -> None:
+        self.lengths.append(length)
+        self.problems.append(bits)
+        if first_trained is not None:
+            self.first_trained.append(first_trained)
 
-    def _add_prompt(self, prompt: Prompt) -> None:
-        from tokplay_core.chat.mask import NoMaskError
 
-        tokens = len(prompt.encoding)
-        template = tokens - sum(prompt.content_mask)
-        self._chats.update(tokens=tokens, template=template, incomplete=bool(prompt.losses))
-        try:
-            self._chats.update(loss=sum(prompt.loss_mask), maskable=tokens)
-        except NoMaskError:
-            self._chats.update(unmasked=1)
+class Sums:
+    """What is added up over rows, for one tokenizer."""
 
-    def merge(self, other: Details) -> None:
-        self._quality.merge(other._quality)
-        self._chats.update(other._chats)
+    def __init__(self) -> None:
+        self.lengths: Counter[int] = Counter()
+        """How many sequences have each."""
+        self.in_order = array("i")
+        """The same lengths, for packing. Empty without masks."""
+        self.trained_edges: Counter[int] = Counter()
+        """At each position, the trained spans that end there less those that start there."""
+        self.totals: Counter[str] = Counter()
+        self.quality = Quality()
+        self.left_out = ""
+        """What the template drops from the first row that loses anything."""
 
-    def figures(self, tokenizer: Codec) -> dict[str, Any]:
-        figures: dict[str, Any] = {"quality": self._quality.figures(tokenizer)}
-        if chats := self._chats:
-            figures["chat"] = {
-                "template_share": ratio(chats["template"], chats["tokens"]),
-                "loss_share": chats["loss"] / chats["maskable"] if chats["maskable"] else None,
-                "without_loss_mask": chats["unmasked"],
-                "with_text_left_out": chats["incomplete"],
-            }
-        return figures
+    def merge(self, other: Sums) -> None:
+        self.lengths.update(other.lengths)
+        self.in_order += other.in_order
+        self.trained_edges.update(other.trained_edges)
+        self.totals.update(other.totals)
+        self.quality.merge(other.quality)
+        self.left_out = self.left_out or other.left_out
 
 
 class Counted(NamedTuple):
-    counts: list[array[int]]
-    """For each tokenizer, the tokens of each row."""
+    measures: list[tuple[Rows, Sums]]
+    """For each tokenizer."""
     causes: dict[int, str]
     """Of the bad rows, by their index in the batch."""
-    details: list[Details | None]
+    coverage: list[Coverage]
+    """For each part of the batch."""
 
 
 class Counting(NamedTuple):
-    tokenizers: Sequence[tuple[str, Codec]]
+    tokenizers: list[tuple[str, Codec]]
     """Each with the name that messages call it."""
-    add_special_tokens: bool = True
-    with_details: bool = False
+    feeding: Feeding = Feeding()
+    depth: Depth = Depth.LENGTHS
+
+    def feeders(self) -> list[Feeder]:
+        return [Feeder(name, codec, self.feeding) for name, codec in self.tokenizers]
 
     def run(self, batch: Batch) -> Counted:
         return finish(self.steps(batch))
 
-    def steps(self, batch: Batch, progress: float = 0) -> Work[Counted]:
+    def steps(self, batch: Batch) -> Work[Counted]:
         """A row that one tokenizer refuses is bad for all, so that their figures compare."""
-        rows, causes = _read(batch)
-        size = len(rows) + len(causes)
-        has_chats = any(part.form.layout.is_chat for part in batch)
-        found = []
-        for name, tokenizer in self.tokenizers:
-            if has_chats:
-                _require_template(name, tokenizer)
-            found.append(self._count_rows(tokenizer, rows, causes))
-        if causes:
-            rows = {at: row for at, row in rows.items() if at not in causes}
-            found = [{at: each[at] if at in rows else BAD for at in range(size)} for each in found]
-        details = [Details() if self.with_details else None for _ in self.tokenizers]
-        for own, (_, tokenizer) in zip(details, self.tokenizers, strict=True):
-            if own:
-                yield from (progress for _ in own.add(tokenizer, rows.values()))
-        counts = [array("i", each.values()) for each in found]
-        return Counted(counts, dict(sorted(causes.items())), details)
-
-    def notes(self, contents: Contents) -> list[str]:
-        estimates = [
-            f"{name} has no chat template, so its counts of chats are OpenAI's published estimate."
-            for name, tokenizer in self.tokenizers
-            if contents.has_chats and not _has_template(tokenizer)
-        ]
-        return estimates + contents.notes
-
-    def _count_rows(
-        self, tokenizer: Codec, rows: dict[int, Row], causes: dict[int, str]
-    ) -> dict[int, int]:
-        with suppress(TokplayError):
-            return dict(zip(rows, self._count_each(tokenizer, rows.values()), strict=True))
-        found = {}  # Row by row then, to find which are bad.
-        for at, row in rows.items():
+        feeders = self.feeders()
+        if any(part.layout.needs_template for part in batch):
+            for feeder in feeders:
+                feeder.require_chats()
+        read, coverage = zip(*(part.examples() for part in batch), strict=True)
+        rows = list(chain.from_iterable(read))
+        while True:
             try:
-                found[at] = self._count_each(tokenizer, [row])[0]
-            except TokplayError as error:
-                causes.setdefault(at, str(error))
+                measures = []
+                for feeder in feeders:
+                    measures.append((yield from self._measure(feeder, rows)))
+                break
+            except TokplayError:
+                if not self._mark_refused(feeders, rows):
+                    raise
+        causes = {at: str(row) for at, row in enumerate(rows) if isinstance(row, TokplayError)}
+        return Counted(measures, causes, list(coverage))
+
+    def _mark_refused(self, feeders: list[Feeder], rows: list[Example | TokplayError]) -> bool:
+        """Put its error in the place of each row that fails on its own. False if none does."""
+        found = False
+        for at, row in enumerate(rows):
+            for feeder in () if isinstance(row, TokplayError) else feeders:
+                try:
+                    finish(self._measure(feeder, [row]))
+                except TokplayError as error:
+                    rows[at], found = error, True
+                    break
         return found
 
-    def _count_each(self, tokenizer: Codec, rows: Collection[Row]) -> list[int]:
-        texts = [row for row in rows if isinstance(row, str)]
-        of_texts = iter(tokenizer.count_each(texts, add_special_tokens=self.add_special_tokens))
-        of_chats = iter(_count_chats(tokenizer, [row for row in rows if not isinstance(row, str)]))
-        return [next(of_texts if isinstance(row, str) else of_chats) for row in rows]
+    def _measure(
+        self, feeder: Feeder, read: list[Example | TokplayError]
+    ) -> Work[tuple[Rows, Sums]]:
+        rows, sums = Rows(), Sums()
+        texts = [row for row in read if isinstance(row, str)]
+        if len(texts) == len(read):
+            self._add_texts(feeder, texts, rows, sums)
+        else:
+            yield from self._add_examples(feeder, read, rows, sums)
+            good = (row for row in read if not isinstance(row, TokplayError))
+            texts = list(chain.from_iterable(map(texts_of, good)))
+        short = [text for text in texts if len(text) <= _PASSAGE_LENGTH]
+        for some in chain([short], _passages_of_long(texts)):
+            lost, visible = lost_and_visible(feeder.codec, some)
+            sums.totals.update(lost=lost, visible=visible)
+            if self.depth >= Depth.QUALITY:
+                sums.quality.add_each(feeder.codec, some)
+            yield 0
+        return rows, sums
+
+    def _add_texts(self, feeder: Feeder, texts: list[str], rows: Rows, sums: Sums) -> None:
+        """What `_add_examples` would do, without an object for each of millions of rows."""
+        rows.lengths = array("i", feeder.count_texts(feeder.fed_texts(texts)))
+        is_doubled = map(str.startswith, texts, repeat(feeder.doubling_starts))
+        rows.problems = bytearray(is_doubled).replace(b"\1", bytes([problems.DOUBLE_BOS]))
+        sums.lengths.update(rows.lengths)
+        if self.depth >= Depth.MASKS:
+            rows.first_trained = array("i", [0]) * len(texts)
+            sums.in_order += rows.lengths
+            sums.trained_edges.update(sums.lengths)
+            sums.trained_edges[0] -= len(texts)
+            sums.totals.update(masked=len(texts))
+            for at, length in enumerate(rows.lengths) if 0 in sums.lengths else ():
+                rows.problems[at] |= 0 if length else problems.NO_TRAINED_TOKENS
+
+    def _add_examples(
+        self, feeder: Feeder, read: list[Example | TokplayError], rows: Rows, sums: Sums
+    ) -> Work[None]:
+        fed = [None if isinstance(row, TokplayError) else feeder.sequences(row) for row in read]
+        has_masks = self.depth >= Depth.MASKS
+        if not has_masks:
+            feeder.count_together([each for sequences in fed for each in sequences or ()])
+        for sequences in fed:
+            longest, bits, first_trained = BAD if sequences is None else 0, 0, 0
+            for sequence in sequences or ():
+                longest = max(longest, sequence.length)
+                bits |= sequence.text_problems()
+                sums.lengths[sequence.length] += 1
+                sums.left_out = sums.left_out or " ".join(sequence.left_out)
+                if has_masks:
+                    bits |= sequence.mask_problems()
+                    first_trained = max(first_trained, self._add_mask(sequence, sums))
+                    yield 0
+            rows.append(longest, bits, first_trained if has_masks else None)
+
+    def _add_mask(self, sequence: Sequence, sums: Sums) -> int:
+        """Gives the position of the first trained token, or 0."""
+        spans = sequence.trained
+        sums.in_order.append(sequence.length)
+        sums.totals["unmasked" if spans is None else "masked"] += 1
+        for start, end in spans or ():
+            sums.trained_edges[start] -= 1
+            sums.trained_edges[end] += 1
+        if self.depth >= Depth.QUALITY and (template := sequence.template_tokens()) is not None:
+            sums.totals.update(chat=sequence.length, template=template)
+            if spans is None:
+                sums.totals.update(unmasked_chats=1)
+            else:
+                loss = sum(end - start for start, end in spans)
+                sums.totals.update(masked_chat=sequence.length, chat_loss=loss)
+        return spans[0][0] if spans else 0
 
 
-def _read(batch: Batch) -> tuple[dict[int, Row], dict[int, str]]:
-    rows, causes = {}, {}
-    at = 0
-    for part in batch:
-        for record in part.values:
-            try:
-                rows[at] = read_row(part.form, record)
-            except TokplayError as error:
-                causes[at] = str(error)
-            at += 1
-    return rows, causes
-
-
-def _count_chats(tokenizer: Codec, chats: list[Conversation]) -> list[int]:
-    if _has_template(tokenizer):
-        prompts = (_prompt(tokenizer, chat).text for chat in chats)
-        return tokenizer.count_each(prompts, add_special_tokens=False)
-    return [estimate(tokenizer, chat).tokens for chat in chats]
-
-
-def _prompt(tokenizer: Codec, chat: Conversation) -> Prompt:
-    """As in training: the whole chat, and no generation prompt."""
-    from tokplay_core.chat.prompt import Prompt  # It imports jinja2.
-
-    return Prompt(tokenizer, chat, add_generation_prompt=False)
-
-
-def _has_template(tokenizer: Codec) -> bool:
-    return bool(tokenizer.settings.get("chat_template"))
-
-
-def _require_template(name: str, tokenizer: Codec) -> None:
-    if not _has_template(tokenizer) and not has_estimate(tokenizer):
-        raise NoTemplate(
-            f"These rows are chats, and {name} has no chat template. Choose the tokenizer of "
-            "an instruction-tuned model."
-        )
+def _passages_of_long(texts: list[str]) -> Iterator[list[str]]:
+    for text in texts:
+        if len(text) > _PASSAGE_LENGTH:
+            yield from ([passage[0]] for passage in _PASSAGE.finditer(accept_text(text)))

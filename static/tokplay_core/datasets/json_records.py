@@ -6,18 +6,22 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, TextIO
 
+from tokplay_core.chat.messages import EXTRA_KEYS, MESSAGE_KEYS
 from tokplay_core.datasets.records import (
     MAX_ROW_CHARACTERS,
     BadRow,
     Record,
+    Unread,
     check_bytes,
     read_lines,
     too_long,
 )
+from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_JSON_DEPTH
-from tokplay_core.parsing import parse_json
+from tokplay_core.parsing import opening_members, parse_json
 
 _CHUNK = 1 << 18
 _decode = json.JSONDecoder().raw_decode  # On short rows, a third quicker than json.loads.
@@ -25,10 +29,46 @@ _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 # Each stops at the next bracket, or at a string that is not complete yet.
 _INSIDE_ROW = re.compile(rf'(?s)(?:[^"\[\]{{}}]++|{_STRING})*+')
 _BETWEEN_ROWS = re.compile(rf'(?s)(?:[^"\[\]{{}},]++|{_STRING})*+')
-ARRAY_START = re.compile(
-    r'\s*(\{\s*"(?:data|rows|examples|records|train)"\s*:\s*)?\[(?(1)(?=\s*\{))'
+OBJECT_LINES = re.compile(r'\s*\{\s*"[^\r\n]*\}[^\S\r\n]*[\r\n]\s*\{')
+ONE_CHAT = re.compile(r'\s*\[\s*\{(?=[^{}]*"(role|from)"\s*:)(?=[^{}]*"(content|value)"\s*:)')
+_ARRAY_START = re.compile(r"\s*\[")
+_HOLDS_ROWS = re.compile(r'"[^"]{0,200}+"\s*:\s*\[(?=\s*\{)')
+_LISTS_OF_ROWS = ("data", "rows", "examples", "records", "train")
+_PARTS_OF_A_ROW = frozenset(
+    (*MESSAGE_KEYS, *EXTRA_KEYS, "functions", "text", "prompt", "chosen", "instruction")
 )
-"""An array, alone or as the first member of an object."""
+_SEARCHED_CHARACTERS = 65_536
+_SEARCHED_LISTS = 20
+
+
+class Frame:
+    """What stands around the rows of an array. The closing is known once they are read."""
+
+    def __init__(self, opening: str, key: str | None = None, has_others: bool = False) -> None:
+        self.opening, self.key, self.has_others = opening, key, has_others
+        self.closing = "]"
+
+
+def find_rows(start: str, *, any_key: bool = True) -> Frame | None:
+    """An array, alone or as the one list of objects that makes up most of an object."""
+    if array := _ARRAY_START.match(start):
+        return Frame(array[0])
+    head = start[:_SEARCHED_CHARACTERS]
+    members, is_followed = opening_members(head)
+    if is_followed or OBJECT_LINES.match(start) or not _PARTS_OF_A_ROW.isdisjoint(members):
+        return None
+    for found in islice(_HOLDS_ROWS.finditer(head), _SEARCHED_LISTS) if members else ():
+        before, _ = opening_members(head[: found.end()])
+        key, value = before.popitem() if before else ("", None)
+        if value != [] or not found[0].startswith(json.dumps(key, ensure_ascii=False)):
+            continue  # It is inside another member.
+        rows = members.get(key)
+        is_most = not rows or 2 * len(str(rows)) > len(str(members))
+        if key in _LISTS_OF_ROWS or (
+            any_key and is_most and not ONE_CHAT.match(head, found.end() - 1)
+        ):
+            return Frame(head[: found.end()], key, len(members) > 1)
+    return None
 
 
 def parse_row(row: str) -> Any:
@@ -57,17 +97,14 @@ def line_records(text: TextIO) -> Iterator[Record]:
             yield number, row
 
 
-def value_records(opening: str, rest: TextIO, *, in_array: bool) -> Iterator[Record]:
+def value_records(opening: str, rest: TextIO, frame: Frame | None) -> Iterator[Record]:
     """The items of one array, or else values that follow each other, however they are indented."""
     scanner = _Scanner(opening, rest)
-    ending = ""
-    if in_array and (start := ARRAY_START.match(opening)):
-        scanner.take(start.end())
-        ending = "]}" if start[1] else "]"
+    scanner.take(len(frame.opening) if frame else 0)
     try:
         while True:
-            (line, row), mark = scanner.next_row(whole_values=not ending)
-            if ending and not mark:
+            (line, row), mark = scanner.next_row(whole_values=not frame)
+            if frame and not mark:
                 raise BadRow("The file ends before its JSON is complete. Download it again.")
             if row:
                 yield line, row
@@ -75,13 +112,25 @@ def value_records(opening: str, rest: TextIO, *, in_array: bool) -> Iterator[Rec
                 return
             if mark in "]}":
                 break
-        if mark + "".join(scanner.remainder().split()) != ending:
+        closing = mark + scanner.remainder()
+        if not frame or not _closes(frame, closing):
             raise BadRow(
                 "The list of rows ends here, but the file goes on. Fix the brackets, or save "
                 "the rows alone as JSONL."
             )
+        frame.closing = closing
     except BadRow as error:
-        yield scanner.line, BadRow(f"{error} The rest of the file was not read.")
+        yield scanner.line, Unread(f"{error} The rest of the file was not read.")
+
+
+def _closes(frame: Frame, closing: str) -> bool:
+    """Whether the document ends properly, and holds no second list that may be rows."""
+    try:
+        document = parse_row(frame.opening.lstrip() + closing)
+    except TokplayError:
+        return False
+    later = list(document.items())[list(document).index(frame.key) :] if frame.key else []
+    return not any(isinstance(it, list) and it and isinstance(it[0], dict) for _, it in later)
 
 
 class _Scanner:
@@ -125,8 +174,8 @@ class _Scanner:
                 return row, mark
 
     def remainder(self) -> str:
-        """Enough of what is left to see whether there is more than white space."""
-        return self._buffer[self._start :][:_CHUNK] + self._rest.read(_CHUNK)
+        """All that is left, unless that is more than a row may hold."""
+        return self._buffer[self._start :] + self._rest.read(MAX_ROW_CHARACTERS)
 
     def _read_more(self) -> bool:
         held = self._buffer[self._start :]

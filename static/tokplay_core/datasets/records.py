@@ -2,18 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, TextIO
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, TextIO
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
 
 MAX_ROW_CHARACTERS = MAX_TEXT_CHARACTERS
 _PASSAGE_CHARACTERS = 100_000
+_LISTED_FIELDS = 30
 
 
 class BadRow(TokplayError):
     """A reader gives this in place of a row that it cannot read, and goes on."""
+
+
+class Unread(BadRow):
+    """It stands for all the rest of a file."""
+
+
+class Question(TokplayError):
+    """The file leaves something open. The page and the command each say how to choose."""
+
+    def __init__(
+        self, cause: str, about: Literal["field", "shape", "header"], fields: Sequence[str] = ()
+    ) -> None:
+        is_listed = fields and about != "shape"
+        super().__init__(f"{cause} Its fields are {list_fields(fields)}." if is_listed else cause)
+        self.about, self.fields = about, list(fields)
+
+
+def list_fields(names: Sequence[str]) -> str:
+    listed = ", ".join(f'"{name[:60]}"' for name in names[:_LISTED_FIELDS])
+    return listed + ", …" * (len(names) > _LISTED_FIELDS)
 
 
 Record = tuple[int, "str | dict[str, Any] | BadRow"]
@@ -66,6 +87,6 @@ def check_bytes(text: str) -> str:
         except UnicodeEncodeError as error:
             raise BadRow(
                 f"The byte 0x{ord(text[error.start]) & 0xFF:02X} is not UTF-8. "
-                "Save the file as UTF-8."
+                "Save the file as UTF-8, or name its encoding."
             ) from None
     return text

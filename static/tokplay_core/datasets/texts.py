@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO, NamedTuple
 
 from tokplay_core.datasets.containers import Choices
-from tokplay_core.datasets.corpus import Corpus, Place, stream_inputs
-from tokplay_core.datasets.rows import message_texts, read_row
+from tokplay_core.datasets.corpus import Corpus, Place
+from tokplay_core.datasets.examples import texts_of
+from tokplay_core.datasets.inputs import stream_inputs
 from tokplay_core.errors import TokplayError
 
 _BATCH_CHARACTERS = 200_000
@@ -29,19 +30,21 @@ def read_texts(files: Sequence[BinaryIO], *, fields: Sequence[str] = ()) -> Iter
 
 def row_texts(corpus: Corpus) -> Iterator[RowTexts]:
     """A bad row is an error, and so is a corpus without any text."""
-    has_text, start = False, 0
+    has_text, start, rows = False, 0, 0
     for batch in corpus.batches(_BATCH_CHARACTERS):
         for part in batch:
-            for at, record in enumerate(part.values):
+            examples, coverage = part.examples()
+            corpus.contents.cover(part, coverage)
+            rows += len(examples)
+            for at, example in enumerate(examples):
                 place = part.place(at)
-                try:
-                    row = read_row(part.form, record)
-                except TokplayError as error:
-                    raise TokplayError(f"{place}: {error}") from None
-                texts = [row] if isinstance(row, str) else message_texts(row)
+                if isinstance(example, TokplayError):
+                    raise TokplayError(f"{place}: {example}")
+                texts = texts_of(example)
                 has_text = has_text or any(map(str.strip, texts))
-                start = start if part.form.format == "text" and place.row > 1 else 0
+                start = start if part.format == "text" and place.row > 1 else 0
                 yield RowTexts(place, texts, start)
                 start += sum(map(len, texts))
     if not has_text:
         raise TokplayError(f"{corpus.describe_emptiness('holds no text')}. Give files with text.")
+    corpus.check(rows)

@@ -82,7 +82,7 @@ _KINDS: dict[str, tuple[Use, str, str]] = {
 _MAGIC = {
     "gguf": rb"GGUF.\0",
     "weights": rb'\x80\x02|\x89HDF|.{4}\0{4}\{"',
-    "archive": rb"PK\x03\x04|\x1f\x8b|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf",
+    "archive": rb"PK\x03\x04|\x1f\x8b|\xfd7zXZ|BZh[1-9]1AY|\x28\xb5\x2f\xfd|7z\xbc\xaf",
     "image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|\0.{3}ftyp(avif|heic)",
     "pdf": rb"%PDF-\d",
     "parquet": rb"PAR1\x15",

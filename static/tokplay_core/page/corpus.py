@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import BinaryIO
 
-from tokplay_core.datasets.layout import FieldNeeded
+from tokplay_core.datasets.records import Question
 from tokplay_core.datasets.texts import read_texts
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
@@ -24,6 +24,6 @@ def text_of(files: Sequence[BinaryIO]) -> Work[str]:
                     "characters. Open a part of it, or count it in the Dataset tab."
                 )
             yield size / MAX_TEXT_CHARACTERS
-    except FieldNeeded as error:
+    except Question as error:
         raise TokplayError(f"{error} The Dataset tab lets you choose.") from None
     return "\n".join(texts)

@@ -1,13 +1,19 @@
+import bz2
 import gzip
 import json
+import lzma
+from pathlib import Path
 from statistics import median
 
+import pyarrow
 import pytest
 from playwright.sync_api import expect
 
+import tokplay
 from tests.support.screen import (
     axe_violations,
     clipboard,
+    downloaded,
     drop,
     facts,
     overflows_sideways,
@@ -15,7 +21,7 @@ from tests.support.screen import (
     upload,
 )
 from tests.support.tabs import open_tool
-from tests.support.vocabularies import udhr
+from tests.support.vocabularies import family_folder, udhr
 
 CHAT = [{"role": "user", "content": "Is it secret?"}, {"role": "assistant", "content": "It is."}]
 
@@ -83,8 +89,8 @@ def test_the_figures_the_limit_and_the_rows(screen, panel):
         f"<b>a.jsonl.gz, line {at + 2}"
     )
     panel.locator("#dataset-rows button").first.click()
-    expect(screen.locator("#text")).to_have_value(texts[at])
-    screen.go_back()
+    expect(panel.locator("#dataset-row .fed")).to_have_text(texts[at])
+    panel.get_by_role("button", name="Close").click()
     expect(figure(panel, "Tokens")).to_have_text(f"{sum(lengths):,}")
 
 
@@ -95,6 +101,8 @@ def test_an_unclear_table_asks_and_no_data_reaches_a_link(screen, panel):
     expect(panel.locator(".counters dd").first).to_have_text("–")
     panel.get_by_role("checkbox", name="Secret body").check()
     expect(figure(panel, "Tokens")).to_have_text(str(len(reference("gpt2").encode("Two three"))))
+    panel.get_by_role("checkbox", name="Secret title").check()
+    expect(panel.locator("#dataset-counted")).to_contain_text('"Secret body" + "Secret title"')
     expect(panel).to_have_attribute("aria-busy", "false")
     assert not overflows_sideways(screen)
     assert not axe_violations(screen)
@@ -116,12 +124,62 @@ def test_chats_side_by_side_and_a_bar_opens_its_chat(screen, panel):
     tokens = len(reference("smollm2").apply_chat_template(CHAT)["input_ids"])
     expect(figure(panel, "Tokens").first).to_have_text(str(tokens))
     trained = len(reference("smollm2").encode("It is.<|im_end|>"))
-    expect(figure(panel, "Tokens that get loss")).to_have_text(
-        [f"{trained / tokens:.2%}", "unknown"]
-    )
+    expect(figure(panel, "Trained tokens").first).to_have_text(str(trained))
     expect(panel).to_contain_text("OpenAI's published estimate")
     panel.locator(".bars button:enabled").click()
-    expect(screen.locator("#panel-chat .counters dd").first).to_have_text(str(tokens))
+    expect(panel.locator("#dataset-row mark")).to_have_text("It is.<|im_end|>")
+
+
+def test_a_fine_tuner_leaves_with_what_the_commands_write(screen, panel, tmp_path, monkeypatch):
+    template = "{% for m in messages %}{{ m.role }}: {{ m.content }}<|im_end|>{% endfor %}"
+    work = {"chat.template": template, "chat.messages": json.dumps(CHAT), "dataset.limit": 20}
+    open_tool(screen, "dataset", tokenizer="smollm2", **work)
+    rows = [{"instruction": "Count.", "output": "one " * n, "note": "by me"} for n in (1, 30, 2)]
+    files = {"test.jsonl.xz": lzma.compress(jsonl(rows[:1])), "train.jsonl": jsonl(rows)}
+    open_files(panel, files)
+    expect(panel.get_by_label("Shape").locator(":checked")).to_have_text("Alpaca (found)")
+    expect(panel).to_contain_text("the template that you edited in the Chat tab")
+    expect(panel).to_contain_text('left out: "note"')
+    expect(panel.locator("#dataset-splits tbody th")).to_have_text(["test", "train"])
+    panel.get_by_text("too-long: 1 row").click()
+    panel.get_by_role("button", name="train.jsonl, line 2", exact=True).click()
+    expect(panel.locator("#dataset-row s").first).to_contain_text("one one")
+    assert not axe_violations(screen)
+
+    monkeypatch.chdir(tmp_path)
+    for name, data in {**files, "t.jinja": template.encode()}.items():
+        Path(name).write_bytes(data)
+    options = {"chat_template": "t.jinja", "limit": 20, "rows": "rows.csv", "rejected": "rest"}
+    tokplay.filter(family_folder("smollm2"), list(files), "clean", **options)
+    for label, name in ("clean train", "clean/train.jsonl"), ("rejected train", "rest/train.jsonl"):
+        assert downloaded(screen, f"Download {label} rows").read() == Path(name).read_text()
+    counts = downloaded(screen, "Download counts").read().splitlines()
+    assert counts[1:] == Path("rows.csv").read_text().splitlines()[1:]
+
+    panel.get_by_label("Shape").select_option("preference")
+    expect(panel.get_by_role("alert")).to_contain_text("lacks the fields of this shape")
+    screen.get_by_role("tab", name="Chat").click()
+    expect(screen.locator("#panel-chat .template-source")).to_have_value(template)
+
+
+def test_other_compressions_and_encodings(panel):
+    tokens = str(len(reference("gpt2").encode("déjà 日本")))
+    rows = jsonl([{"text": "déjà 日本"}])
+    packed = {
+        "a.jsonl.bz2": bz2.compress(rows),
+        "a.jsonl.zst": pyarrow.compress(rows, "zstd", True),
+    }
+    for name, data in packed.items():
+        open_files(panel, {name: data})
+        expect(panel.locator("#dataset-rows .place").first).to_contain_text(name)
+        expect(figure(panel, "Tokens")).to_have_text(tokens)
+    panel.get_by_text("Options and other tokenizers").click()
+    menu = panel.get_by_label("Encoding")
+    for encoding in menu.locator("option").evaluate_all("all => all.slice(1).map(e => e.value)"):
+        open_files(panel, {f"{encoding}.csv": f"a §{encoding}\n".encode(encoding)})
+        panel.get_by_label("No header").check()
+        menu.select_option(encoding)
+        expect(panel.locator("#dataset-rows .preview").first).to_have_text(f"a §{encoding}")
 
 
 def test_a_long_count_shows_progress_and_can_be_cancelled(screen, panel):

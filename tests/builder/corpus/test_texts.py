@@ -16,11 +16,6 @@ from tokplay_core.work import finish
 CHAT = [{"role": "user", "content": "வணக்கம்"}, {"role": "assistant", "content": "Hello"}]
 
 
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def test_rows_keep_their_places():
     Path("a.jsonl").write_text(f"\n{json.dumps({'messages': CHAT})}\n")
     Path("b.txt").write_text("one\ntwo\n")

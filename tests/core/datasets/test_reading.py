@@ -1,9 +1,12 @@
 """Files as people save them give the rows of a clean one, or name the line that is bad."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -11,9 +14,11 @@ from hypothesis import strategies as st
 
 from tests.support.samples import LFS_POINTER, SAVED_AS
 from tokplay_core.datasets import containers, csv_records, json_records, records
-from tokplay_core.datasets.containers import BinaryFile, Choices, open_file
-from tokplay_core.datasets.layout import FieldNeeded
-from tokplay_core.datasets.rows import read_row
+from tokplay_core.datasets.containers import Choices
+from tokplay_core.datasets.corpus import Corpus
+from tokplay_core.datasets.examples import Completion, Passages
+from tokplay_core.datasets.inputs import stream_inputs
+from tokplay_core.datasets.records import Question
 from tokplay_core.errors import TokplayError
 
 TEXTS = ["Hello, world", 'She said "ಹೌದು"; [no] {yes} \\', "a\tb | c\u2028d", " 12 ", "🙂"]
@@ -24,13 +29,13 @@ CHAT = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "{He
 def read(name, content, *fields, **options):
     """Each row, or the line and cause of a bad one."""
     data = content.encode() if isinstance(content, str) else content
-    file = open_file(name, io.BytesIO(data), Choices(fields, **options))
+    file = io.BytesIO(data)
+    file.name = name
     found = []
-    for line, record in file.records:
-        try:
-            found.append(read_row(file.form, record))
-        except TokplayError as error:
-            found.append((line, str(error)))
+    for batch in Corpus(stream_inputs([file]), Choices(fields, **options)).batches(10_000):
+        for part in batch:
+            for line, row in zip(part.lines, part.examples()[0], strict=True):
+                found.append((line, str(row)) if isinstance(row, TokplayError) else row)
     return found
 
 
@@ -50,6 +55,11 @@ FORMATS = {
     "lines.txt": jsonl(ROWS),
     "piped lines": jsonl(ROWS),
     "strings.jsonl": jsonl(TEXTS),
+    "lines.log": jsonl(ROWS),
+    "lines.csv": jsonl(ROWS),
+    "piped strings": jsonl(TEXTS),
+    "piped reviews": table(header=("id", "review")),
+    "members.json": json.dumps({"version": {"major": 1}, "reviews": ROWS, "licence": "CC0"}),
     "a.json": json.dumps(ROWS),
     "array.jsonl": json.dumps(ROWS),
     "piped array": json.dumps(ROWS, indent=1),
@@ -72,7 +82,8 @@ def test_every_format_however_it_is_saved(name):
     content = FORMATS[name]
     for way, save in {"plain": str.encode, **SAVED_AS}.items():
         assert read(name, save(content)) == TEXTS, way
-    assert read(f"{name}.gz", gzip.compress(content.encode())) == TEXTS
+    for suffix, library in {"gz": gzip, "bz2": bz2, "xz": lzma}.items():
+        assert read(f"{name}.{suffix}", library.compress(content.encode())) == TEXTS
 
 
 @settings(max_examples=60)
@@ -104,7 +115,7 @@ def test_rows_and_cells_longer_than_any_buffer(monkeypatch):
             ['"Hi" she said', '"Open', "end"],
         ),
         ("a.csv", 'id, text\n1, "a, b"\n2, c\0\n', ["a, b", "c\0"]),
-        ("a.jsonl", '{"prompt": "1+1=", "completion": "2"}\n', ["1+1=2"]),
+        ("a.jsonl", '{"prompt": "1+1=", "completion": "2"}\n', [Completion("1+1=", ("2",))]),
         ("a.jsonl", '{"Text": "a"}\n\ufeff  {"TEXT": ""}', ["a", ""]),
         ("a.json", '{\n"text": "a"}', ["a"]),
         ("a.json", "[ ]", []),
@@ -124,13 +135,46 @@ def test_chosen_fields():
     assert read("a.jsonl", content, "answer", "question") == ["ba"]
     assert read("a.jsonl", content, "meta.note") == ["c"]
     assert read("a.jsonl", content, as_text=True) == [content]
+    nested = jsonl([{"pos": ["a", "b"], "pages": [{"lines": ["c", "d"]}, {"lines": ["e"]}]}])
+    assert read("a.jsonl", nested, "pos") == [Passages(["a", "b"])]
+    assert read("a.jsonl", nested, "pages.lines") == [Passages(["c", "d", "e"])]
+
+
+def test_a_first_row_is_never_dropped_on_a_guess():
+    for content, column in ("Great,1\nBad thing,0\n", ()), ("Great\nBad thing\n", ("1",)):
+        with pytest.raises(Question, match="header or a row"):
+            read("a.csv", content)
+        for name in "a.csv", "piped":
+            assert read(name, content, *column, has_header=False) == ["Great", "Bad thing"]
+    assert read("a.csv", "review\nGreat\n", "review") == ["Great"]
+
+
+def test_an_encoding_may_be_named():
+    assert read("a.csv", "text\ndéjà €\n".encode("cp1252"), encoding="cp1252") == ["déjà €"]
+    with pytest.raises(TokplayError, match="not a known encoding"):
+        read("a.csv", "text", encoding="klingon")
+
+
+def test_quotes_that_may_be_text_merge_no_rows():
+    content = 'id\ttext\n1\t"Open\n2\tplain\n3\tsix inches: 6"\n'
+    ((line, cause),) = read("a.tsv", content)
+    assert (line, "one row with a quoted cell" in cause) == (2, True)
+    assert len(read("a.tsv", content + '4\tsay "hi" now\n')) == 4
+
+
+def test_a_compression_that_this_python_lacks_is_named(monkeypatch):
+    for module in "compression.zstd", "backports.zstd":
+        monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(TokplayError, match=r"a\.jsonl\.zst needs Zstandard.*pip install"):
+        read("a.jsonl.zst", b"\x28\xb5\x2f\xfd\0\0")
 
 
 @pytest.mark.parametrize(
     ("name", "content"),
     [
         ("a.jsonl", jsonl([{"prompt": "Hi", "messages": CHAT}])),
-        ("a.jsonl", jsonl([{"prompt": CHAT[:1], "completion": CHAT[1:]}])),
+        ("a.jsonl", jsonl([{"body": {"model": "x", "messages": CHAT}}])),
+        ("a.csv", table([repr(CHAT)], ("id", "messages"))),
         ("a.jsonl", jsonl([{"id": "x", "dialog": CHAT}])),
         ("a.jsonl", jsonl([CHAT])),
         ("a.json", json.dumps(CHAT, indent=2)),
@@ -140,7 +184,7 @@ def test_chosen_fields():
     ],
 )
 def test_chats(name, content):
-    assert [row.messages for row in read(name, content)] == [CHAT]
+    assert [row.conversation.messages for row in read(name, content)] == [CHAT]
 
 
 @pytest.mark.parametrize(
@@ -154,7 +198,7 @@ def test_chats(name, content):
     ],
 )
 def test_where_it_is_unclear_the_fields_are_listed(name, content, chosen, fields):
-    with pytest.raises(FieldNeeded) as raised:
+    with pytest.raises(Question) as raised:
         read(name, content, *chosen)
     assert raised.value.fields == fields
 
@@ -205,7 +249,8 @@ def test_the_unread_rest_of_a_file_is_a_bad_row(name, content, cause):
 
 
 def test_what_is_no_text():
-    with pytest.raises(BinaryFile):
-        read("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    assert read("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR") == []
+    with pytest.raises(TokplayError, match=r"a\.jsonl is a binary file"):
+        read("a.jsonl", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     with pytest.raises(TokplayError, match="Git LFS pointer"):
         read("a.jsonl", LFS_POINTER)

@@ -2,38 +2,43 @@
 
 import { el } from "../../ui/dom.js";
 import { formatNumber, plural } from "../../ui/format.js";
-import { formatLoss, isLossy } from "../../ui/lost-text.js";
 
-/** @import { Counted, Details } from "./types.js" */
+/** @import { Counted } from "./types.js" */
 
-const LISTED_NOTES = 3;
+const EDITED_TEMPLATE =
+  "These figures use the template that you edited in the Chat tab, not the model's own.";
+const LISTED_NOTES = 5;
 const LISTED_ITEMS = 1000;
 
 /** @param {Counted} counted */
-export function account({ rows, counted, counts, badRows, skippedFiles, notes }) {
+export function account({
+  rows,
+  counted,
+  counts,
+  badRows,
+  skippedFiles,
+  notes,
+  loss,
+  hasChats,
+  request,
+}) {
   const bad = counts.length - rows;
   const causes = badRows.map(({ place, cause }) => `${place}: ${cause}`);
   return [
-    el("p", { id: "dataset-counted" }, `Counted ${plural(rows, "row")}: ${counted.join("; ")}.`),
+    el(
+      "p",
+      { id: "dataset-counted" },
+      `Counted ${plural(rows, "row")}: ${counted.join("; ")}. ${loss}`,
+    ),
+    hasChats && request.feeding.chat_template && notice(EDITED_TEMPLATE),
     bad > 0 && folded(`${plural(bad, "bad row")} not counted`, causes, bad),
     skippedFiles.length > 0 &&
       folded(`${plural(skippedFiles.length, "binary file")} skipped`, skippedFiles),
     ...(notes.length > LISTED_NOTES
-      ? [folded(`Notes on ${plural(notes.length, "file")}`, notes)]
+      ? [folded(plural(notes.length, "note"), notes)]
       : notes.map(notice)),
   ];
 }
-
-/**
- * @param {string[]} names
- * @param {Details} details
- */
-export const lossNotices = (names, { lost }) =>
-  names.map(
-    (name, at) =>
-      isLossy(lost[at]) &&
-      notice(`${name} loses ${formatLoss(lost[at])} of the text, so its count only looks low.`),
-  );
 
 /** @param {string} text */
 export const notice = (text) => el("p", { class: "notice" }, text);

@@ -1,5 +1,7 @@
 /** Two small datasets, written for this page. */
 
+import { AS_FOUND } from "./reading.js";
+
 const REVIEWS = [
   "Works.",
   "Too small for me.",
@@ -61,7 +63,7 @@ const EXCHANGES = [
  */
 function example(name, rows) {
   const lines = rows.map((row) => `${JSON.stringify(row)}\n`);
-  return { name, files: [new File(lines, name)], fields: [], asText: false };
+  return { name, files: [new File(lines, name)], reading: AS_FOUND };
 }
 
 export const EXAMPLES = {

@@ -1,26 +1,10 @@
 /** The table of figures, with a column for each tokenizer. */
 
 import { el } from "../../ui/dom.js";
-import { formatNumber } from "../../ui/format.js";
 
-/** @import { Counted, Details, Lengths } from "./types.js" */
+/** @import { Counted } from "./types.js" */
 
 const CENTS = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-
-/**
- * The rows that are over a limit, and the tokens that truncation would cut from them.
- * @param {Lengths} lengths
- * @param {number} limit 0 for none
- */
-export function overLimit(lengths, limit) {
-  const over = { rows: 0, tokens: 0 };
-  for (const [length, rows] of lengths) {
-    if (!limit || length <= limit) continue;
-    over.rows += rows;
-    over.tokens += rows * (length - limit);
-  }
-  return over;
-}
 
 /**
  * A price as people type it: "2.50", "$2.50" or "2,50 €". NaN if it is none, or is unclear as
@@ -36,39 +20,28 @@ export function readPrice(text) {
 
 /**
  * @param {Counted} counted
- * @param {Details | null} details
- * @param {{limits: number[], price: number}} given
+ * @param {{atLimit?: string[][], details?: string[][], price: number}} more
  */
-export function figuresTable({ names, table, summaries, lengths }, details, { limits, price }) {
-  const over = lengths.map((own, at) => overLimit(own, limits[at]));
-  /** @type {(label: string, values: number[]) => string[]} */
-  const whereLimited = (label, values) => [
-    label,
-    ...values.map((value, at) => (limits[at] ? formatNumber(value) : "–")),
-  ];
+export function figuresTable({ request, table, summaries }, { atLimit, details, price }) {
   const costs = summaries.map(({ tokens }) => formatCost((tokens * price) / 1e6));
-  const sections = [
-    table,
-    limits.some(Boolean) && [
-      whereLimited("Limit", limits),
-      whereLimited(
-        "Rows over the limit",
-        over.map(({ rows }) => rows),
-      ),
-      whereLimited(
-        "Tokens cut by truncation",
-        over.map(({ tokens }) => tokens),
-      ),
-    ],
-    price >= 0 && [["Cost", ...costs]],
-    details?.table,
-  ];
-  const heads = names.map((name) => el("th", { scope: "col", class: "number" }, name));
+  const sections = [table, atLimit, price >= 0 ? [["Cost", ...costs]] : [], details];
+  return tableOf("dataset-figures", ["Figure", ...request.names], sections);
+}
+
+/**
+ * @param {string} id
+ * @param {string[]} header
+ * @param {(string[][] | undefined)[]} sections
+ */
+export function tableOf(id, header, sections) {
+  const heads = header.map((name, at) =>
+    el("th", { scope: "col", class: at > 0 && "number" }, name),
+  );
   return el(
     "table",
-    { class: "table", id: "dataset-figures" },
-    el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "Figure"), heads)),
-    sections.map((rows) => rows && el("tbody", {}, rows.map(line))),
+    { class: "table", id },
+    el("thead", {}, el("tr", {}, heads)),
+    sections.map((rows) => (rows?.length ? el("tbody", {}, rows.map(line)) : null)),
   );
 }
 

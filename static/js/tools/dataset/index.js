@@ -16,8 +16,10 @@ import { mountSource } from "./source.js";
  */
 
 const PRIVACY =
-  "Open or drop text, JSONL, JSON, CSV or TSV files, gzipped or not. They are read on this " +
+  "Open or drop text, JSONL, JSON, CSV or TSV files, compressed or not. They are read on this " +
   "device and never uploaded. A link holds only their name.";
+
+let countsMade = 0;
 
 /**
  * @param {HTMLElement} panel
@@ -25,8 +27,10 @@ const PRIVACY =
  */
 export function mount(panel, context) {
   const { engine, addSpecialTokens } = context;
-  const { dataset, fields, element: head } = mountSource(panel, context);
+  const { dataset, reading, element: head } = mountSource(panel, context);
   const others = context.field("with", "");
+  const addEos = context.field("addEos", false);
+  const template = context.fieldOf("chat", "template");
   const choice = tokenizerChoice(context, others);
   const offer = tokenizerOffer(panel, context, {
     lack: "has no chat template.",
@@ -37,15 +41,20 @@ export function mount(panel, context) {
   /** @type {Result<Counted>} */
   const count = context.result({
     label: "Counting",
-    inputs: [dataset, choice.ids, addSpecialTokens],
+    inputs: [dataset, choice.ids, addSpecialTokens, addEos, template],
     ask: async (task) => {
-      const { name: _, ...source } = dataset.value;
+      const { files, reading: how } = dataset.value;
+      const feeding = {
+        add_special_tokens: addSpecialTokens.value,
+        add_eos: addEos.value,
+        chat_template: template.value || null,
+      };
       /** @param {string[]} ids */
       const countWith = async (ids) => {
         const names = ids.map((id) => engine.entry(id).name);
-        const args = { ...source, names, addSpecialTokens: addSpecialTokens.value };
-        const answer = await engine.tool("dataset.count", ids, args, { ...task, jinja: true });
-        return { ...answer, source, ids, names };
+        const request = { key: String(++countsMade), names, files, reading: how, feeding };
+        const answer = await engine.tool("dataset.count", ids, request, { ...task, jinja: true });
+        return { ...answer, request, ids };
       };
       offer.show(false);
       let answer = await countWith(choice.ids.value.split(","));
@@ -54,7 +63,7 @@ export function mount(panel, context) {
         if (standIn === answer.ids[0]) return null;
         answer = await countWith([standIn]);
       }
-      fields.offer(source.files, answer.fields, answer.chosen);
+      reading.show(files, answer);
       if (answer.question) throw new Error(answer.question);
       return answer;
     },
@@ -67,15 +76,25 @@ export function mount(panel, context) {
     "details",
     { class: "fold" },
     el("summary", {}, "Options and other tokenizers"),
-    checkbox("Add special tokens to each text", addSpecialTokens),
+    el(
+      "div",
+      { class: "row fields" },
+      checkbox("Add special tokens to each text", addSpecialTokens),
+      checkbox("Add the end token to each text", addEos),
+      reading.encoding,
+    ),
     choice.element,
   );
-  unfoldWhen(options, [others, addSpecialTokens], () => others.value || !addSpecialTokens.value);
+  unfoldWhen(
+    options,
+    [others, addSpecialTokens, addEos],
+    () => others.value || addEos.value || !addSpecialTokens.value,
+  );
   fill(
     panel,
     head,
     el("p", { class: "muted hint" }, PRIVACY),
-    fields.element,
+    reading.element,
     options,
     offer.element,
     count.feedback.element,

@@ -1,21 +1,24 @@
 /** All that is drawn from a count: the counters, the histogram, the rows and the table. */
 
 import { saveImageButton } from "../../pictures/button.js";
-import { bind, button } from "../../ui/controls.js";
+import { bind } from "../../ui/controls.js";
 import { counters } from "../../ui/counters.js";
 import { el, fill } from "../../ui/dom.js";
-import { downloadCsv } from "../../ui/download.js";
 import { formatNumber, plural } from "../../ui/format.js";
-import { account, lossNotices } from "./account.js";
-import { figuresTable, overLimit, readPrice } from "./figures.js";
+import { account } from "./account.js";
+import { figuresTable, readPrice, tableOf } from "./figures.js";
 import { Histogram } from "./histogram.js";
+import { mountProblems } from "./problems.js";
 import { mountRows } from "./rows.js";
+import { mountViewer } from "./viewer.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
  * @import { Field } from "../../ui/field.js"
  * @import { Result } from "../../ui/result.js"
- * @import { Counted, Details } from "./types.js"
+ * @import { AtLimit, Counted, Summary } from "./types.js"
+ *
+ * @typedef {{count: Result<Counted>, limit: Field<number>, atLimit: Result<AtLimit>}} Results
  */
 
 /**
@@ -24,13 +27,34 @@ import { mountRows } from "./rows.js";
  */
 export function mountOutcome(context, count) {
   const limit = context.field("limit", 0);
+  /** @type {Result<AtLimit>} */
+  const atLimit = context.result({
+    label: "Looking for problems",
+    inputs: [count, limit],
+    ask: async (task) => {
+      const of = /** @type {Counted} */ (count.value);
+      if (!of.rows) return null;
+      const args = { ...of.request, limit: Math.max(limit.value, 0) };
+      const options = { ...task, jinja: true };
+      const answer = await context.engine.tool("dataset.at_limit", of.ids, args, options);
+      return { ...answer, of, limit: args.limit };
+    },
+  });
+  const results = { count, limit, atLimit };
+  const viewer = mountViewer(context, count, limit);
   const totals = counters("Tokens", "Rows", ["Median", "tokens"], ["Longest", "tokens"]);
   const told = el("div", { class: "stack account" });
   const columns = el(
     "div",
     { class: "columns" },
-    mountLengths(context, count, limit),
-    mountFigures(context, count, limit),
+    mountLengths(context, results, viewer),
+    el(
+      "div",
+      { class: "stack" },
+      el("h3", { class: "heading list-head row" }, "Problems"),
+      mountProblems(context, atLimit, viewer.open),
+      mountFigures(context, results),
+    ),
   );
   count.watch((value) => {
     const first = value?.summaries[0];
@@ -42,19 +66,12 @@ export function mountOutcome(context, count) {
 }
 
 /**
- * @param {Counted} counted
- * @param {Field<number>} limit 0 for each model's own
- */
-const limitsOf = ({ summaries }, limit) =>
-  summaries.map((summary) => Math.max(limit.value, 0) || (summary.limit ?? 0));
-
-/**
  * @param {Context} context
- * @param {Result<Counted>} count
- * @param {Field<number>} limit
+ * @param {Results} results
+ * @param {ReturnType<typeof mountViewer>} viewer
  */
-function mountLengths(context, count, limit) {
-  const rows = mountRows(context, count);
+function mountLengths(context, { count, limit, atLimit }, viewer) {
+  const rows = mountRows(context, count, viewer.open);
   const histogram = new Histogram((tokens) => limit.set(tokens), rows.choose);
   rows.view.onChange(({ bar }) => histogram.mark(bar));
   const box = bind(el("input", { type: "number", min: 1, inputmode: "numeric" }), limit);
@@ -64,15 +81,14 @@ function mountLengths(context, count, limit) {
   const save = saveImageButton(context, () => ({
     element: histogram.element,
     name: "dataset",
-    caption: `${shown?.names[0]} · ${plural(shown?.rows ?? 0, "row")}`,
+    caption: `${shown?.request.names[0]} · ${plural(shown?.rows ?? 0, "row")}`,
   }));
 
   const drawLimit = () => {
-    if (!shown) return fill(verdict);
-    const [own] = limitsOf(shown, limit);
-    box.placeholder = String(shown.summaries[0].limit ?? "none");
-    histogram.showLimit(own);
-    fill(verdict, describeLimit(shown, own));
+    if (!shown) return;
+    const own = shown.summaries[0].limit;
+    box.placeholder = String(own ?? "none");
+    histogram.showLimit(Math.max(limit.value, 0) || (own ?? 0));
   };
   count.watch((value) => {
     shown = value;
@@ -81,6 +97,7 @@ function mountLengths(context, count, limit) {
     drawLimit();
   });
   limit.onChange(drawLimit);
+  atLimit.watch((value) => fill(verdict, value && describeLimit(value.summaries[0])));
 
   const controls = el(
     "div",
@@ -88,44 +105,36 @@ function mountLengths(context, count, limit) {
     el("label", { class: "control" }, "Limit", box),
     el("div", { class: "row push" }, save.element),
   );
-  return el("div", { class: "stack" }, controls, histogram.element, verdict, rows.elements);
+  const parts = [controls, histogram.element, verdict, viewer.element];
+  return el("div", { class: "stack" }, parts, rows.elements);
 }
 
-/**
- * @param {Counted} counted
- * @param {number} limit
- */
-function describeLimit({ lengths, summaries }, limit) {
+/** @param {Summary} summary */
+function describeLimit({ limit, tokens, over_limit: rows, truncated_tokens: cut }) {
   if (!limit) return "Drag the line, or type a limit, to see what truncation would cut.";
-  const over = overLimit(lengths[0], limit);
-  if (!over.rows) return `Every row fits in ${plural(limit, "token")}. Drag the line to try less.`;
-  const share = ((100 * over.tokens) / summaries[0].tokens).toFixed(1);
+  if (!rows) return `Every row fits in ${plural(limit, "token")}. Drag the line to try less.`;
   return [
-    el("strong", {}, plural(over.rows, "row")),
-    ` ${over.rows === 1 ? "is" : "are"} over ${formatNumber(limit)}. Truncation would cut `,
-    el("strong", {}, plural(over.tokens, "token")),
-    ` (${share}%).`,
+    el("strong", {}, plural(rows, "row")),
+    ` ${rows === 1 ? "is" : "are"} over ${formatNumber(limit)}. Truncation would cut `,
+    el("strong", {}, plural(cut, "token")),
+    ` (${((100 * cut) / tokens).toFixed(1)}%).`,
   ];
 }
 
 /**
  * @param {Context} context
- * @param {Result<Counted>} count
- * @param {Field<number>} limit
+ * @param {Results} results
  */
-function mountFigures({ engine, field, result }, count, limit) {
+function mountFigures({ engine, field, result }, { count, atLimit }) {
   const price = field("price", "");
-  /** @type {Result<Details & {of: Counted}>} */
+  /** @type {Result<{table: string[][], of: Counted}>} */
   const details = result({
     label: "Measuring quality",
     inputs: [count],
     ask: async (task) => {
       const of = /** @type {Counted} */ (count.value);
-      const args = { ...of.source, names: of.names };
-      return {
-        ...(await engine.tool("dataset.details", of.ids, args, { ...task, jinja: true })),
-        of,
-      };
+      const options = { ...task, jinja: true };
+      return { table: await engine.tool("dataset.details", of.ids, of.request, options), of };
     },
   });
   const box = bind(el("input", { type: "text", inputmode: "decimal", size: 4 }), price);
@@ -134,45 +143,34 @@ function mountFigures({ engine, field, result }, count, limit) {
     { class: "notice error" },
     "Write the price as a number, such as 2.50.",
   );
-  const losses = el("div", { class: "stack account" });
-  const card = el("div", { class: "card figures", tabindex: 0, role: "group" });
-  card.ariaLabel = "Figures";
+  /** @param {string} label */
+  const card = (label) =>
+    el("div", { class: "card figures", tabindex: 0, role: "group", "aria-label": label });
+  const [figures, splits] = [card("Figures"), card("Splits")];
 
   const shown = {
     counted: /** @type {Counted | null} */ (null),
-    details: /** @type {(Details & {of: Counted}) | null} */ (null),
+    atLimit: /** @type {AtLimit | null} */ (null),
+    details: /** @type {{table: string[][], of: Counted} | null} */ (null),
   };
-  const draw = () => {
-    const { counted } = shown;
+  /** @param {Partial<typeof shown>} [changes] */
+  const draw = (changes) => {
+    const { counted } = Object.assign(shown, changes);
+    const limited = shown.atLimit?.of === counted ? shown.atLimit : null;
     const measured = shown.details?.of === counted ? shown.details : null;
     const perMillion = readPrice(price.value);
     complaint.hidden = !price.value.trim() || perMillion >= 0;
-    fill(losses, counted && measured && lossNotices(counted.names, measured));
-    const given = counted && { limits: limitsOf(counted, limit), price: perMillion };
-    fill(card, counted && given && figuresTable(counted, measured, given));
+    const more = { atLimit: limited?.table, details: measured?.table, price: perMillion };
+    fill(figures, counted && figuresTable(counted, more));
+    const [header, ...rows] = limited?.splits ?? [];
+    splits.hidden = !header;
+    fill(splits, header && tableOf("dataset-splits", header, [rows]));
   };
-  count.watch((value) => {
-    shown.counted = value;
-    draw();
-  });
-  details.watch((value) => {
-    shown.details = value;
-    draw();
-  });
-  for (const each of [limit, price]) each.onChange(draw);
+  count.watch((counted) => draw({ counted }));
+  atLimit.watch((value) => draw({ atLimit: value }));
+  details.watch((value) => draw({ details: value }));
+  price.onChange(() => draw());
 
-  const download = count.onClick(
-    button("Download counts", () => {}),
-    ({ counts }) => {
-      const rows = counts.map((tokens, at) => [at + 1, tokens < 0 ? "" : tokens]);
-      downloadCsv("token-counts.csv", [["row", "tokens"], ...rows]);
-    },
-  );
-  const controls = el(
-    "div",
-    { class: "row" },
-    el("label", { class: "control" }, "Price per million", box),
-    el("div", { class: "row push" }, download),
-  );
-  return el("div", { class: "stack" }, controls, complaint, losses, card, details.feedback.element);
+  const controls = el("label", { class: "control" }, "Price per million", box);
+  return [splits, controls, complaint, figures, details.feedback.element];
 }

@@ -1,8 +1,7 @@
-/** The longest rows, of the dataset or of one bar. A click opens one in Tokenize or Chat. */
+/** The longest rows, of the dataset or of one bar. */
 
 import { button } from "../../ui/controls.js";
 import { el, fill } from "../../ui/dom.js";
-import { Feedback } from "../../ui/feedback.js";
 import { Field } from "../../ui/field.js";
 import { formatNumber } from "../../ui/format.js";
 import { describeBar } from "./histogram.js";
@@ -21,43 +20,25 @@ const MOST_ROWS = 500;
 /**
  * @param {Context} context
  * @param {Result<Counted>} count
+ * @param {(number: number) => unknown} open
  */
-export function mountRows(context, count) {
-  const { engine, manifest } = context;
+export function mountRows(context, count, open) {
+  const { engine } = context;
   const view = new Field({ bar: /** @type {Bar | null} */ (null), size: ROWS_AT_ONCE });
   /** @param {Bar | null} bar */
   const list = (bar) => view.set({ bar, size: ROWS_AT_ONCE });
   count.onChange(() => count.value || list(null));
-  const opening = new Feedback(engine);
-
-  /** @param {number} number */
-  const open = async (number) => {
-    if (!count.value) return;
-    const args = { ...count.value.source, numbers: [number], whole: true };
-    const found = await opening.run("Reading the row", (task) =>
-      engine.tool("dataset.look_at", [], args, task),
-    );
-    if (!found || context.tool.value !== "dataset") return;
-    const [{ text, chat }] = found;
-    /** @type {Record<string, string>} */
-    const link = chat
-      ? { tool: "chat", "chat.messages": chat, "chat.addGenerationPrompt": "0" }
-      : { tool: "tokenize", text };
-    if (manifest.tools.includes(link.tool)) context.open(link);
-    else opening.note(`This site has no ${chat ? "Chat" : "Tokenize"} tab to open the row in.`);
-  };
-  count.onChange(() => opening.reset());
 
   /** @type {Result<{rows: Row[], bar: Bar | null, hasMore: boolean}>} */
   const listed = context.result({
     label: "Reading rows",
     inputs: [count, view],
     ask: async (task) => {
-      const { source, counts, rows: total } = /** @type {Counted} */ (count.value);
+      const { request, counts, rows: total } = /** @type {Counted} */ (count.value);
       const { bar, size } = view.value;
       const numbers = longest(counts, bar, size);
       /** @type {Row[]} */
-      const found = await engine.tool("dataset.look_at", [], { ...source, numbers }, task);
+      const found = await engine.tool("dataset.look_at", [], { ...request, numbers }, task);
       const rows = found.map((row, at) => ({
         ...row,
         number: numbers[at],
@@ -85,7 +66,6 @@ export function mountRows(context, count) {
     view,
     elements: [
       el("div", { class: "row list-head" }, heading, all),
-      opening.element,
       listed.feedback.element,
       items,
       more,

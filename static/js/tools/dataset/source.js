@@ -1,4 +1,4 @@
-/** What is counted: an example or the visitor's files, and which of their fields. */
+/** What is counted: an example or the visitor's files. */
 
 import { el, fill } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
@@ -7,13 +7,12 @@ import { plural } from "../../ui/format.js";
 import { workHistory } from "../../ui/history.js";
 import { undoButtons } from "../../ui/undo.js";
 import { EXAMPLES } from "./examples.js";
+import { AS_FOUND, mountReading } from "./reading.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
  * @import { Dataset } from "./types.js"
  */
-
-const LISTED_FIELDS = 40;
 
 /**
  * The contents of the visitor's files and the names of their fields stay out of links and of storage.
@@ -36,7 +35,7 @@ export function mountSource(panel, context) {
     const files = picked
       .filter((file) => !file.webkitRelativePath.includes("/.git/"))
       .sort((a, b) => (pathOf(a) < pathOf(b) ? -1 : 1));
-    if (files.length) replace({ name: nameOf(files), files, fields: [], asText: false });
+    if (files.length) replace({ name: nameOf(files), files, reading: AS_FOUND });
   };
   onTextDrop(panel, open, { many: true, alsoTakes: ["archive"] });
 
@@ -66,66 +65,7 @@ export function mountSource(panel, context) {
       folder,
     ),
   );
-  return { dataset, element, fields: mountFields(own, replace) };
-}
-
-/**
- * A checkbox for each field that the files were found to have.
- * @param {Field<Dataset | null>} own
- * @param {(dataset: Dataset) => unknown} replace
- */
-function mountFields(own, replace) {
-  const element = el("div", { class: "row fields", role: "group", "aria-label": "What to count" });
-  /** @type {WeakMap<File[], {all: string[], usual: string[]}>} */
-  const found = new WeakMap();
-  /** @type {string[] | undefined} */
-  let drawn;
-
-  /** @param {{target: HTMLInputElement}} event */
-  const onchange = ({ target }) => {
-    const asText = target.name === "whole" && target.checked;
-    const ticked = [...element.querySelectorAll("input")].filter((box) => box.checked);
-    const fields = asText ? [] : ticked.flatMap((box) => (box.name ? [] : box.value));
-    if (own.value) replace({ ...own.value, fields, asText });
-  };
-  const draw = () => {
-    const { all, usual = [] } = (own.value && found.get(own.value.files)) ?? {};
-    element.hidden = !all?.length;
-    if (all !== drawn) {
-      drawn = all;
-      const boxes = (all ?? []).slice(0, LISTED_FIELDS).map((value) => {
-        const box = el("input", { type: "checkbox", value, onchange });
-        return el("label", { class: "control mono" }, box, value);
-      });
-      const whole = el("input", { type: "checkbox", name: "whole", onchange });
-      const heading = el("span", { class: "heading" }, "Count");
-      fill(
-        element,
-        heading,
-        boxes,
-        el("label", { class: "control" }, whole, "Files as plain text"),
-      );
-    }
-    const { fields = [], asText = false } = own.value ?? {};
-    for (const box of element.querySelectorAll("input")) {
-      const chosen = fields.length || asText ? fields : usual;
-      box.checked = box.name ? asText : chosen.includes(box.value);
-    }
-  };
-  own.watch(draw);
-
-  return {
-    element,
-    /**
-     * @param {File[]} files
-     * @param {string[]} all
-     * @param {string[]} usual those that are counted when none is ticked
-     */
-    offer(files, all, usual) {
-      if (!found.has(files)) found.set(files, { all, usual });
-      draw();
-    },
-  };
+  return { dataset, element, reading: mountReading(dataset, replace) };
 }
 
 /** @param {File} file */

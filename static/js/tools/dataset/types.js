@@ -1,30 +1,67 @@
 /**
- * @typedef {object} Source The arguments that name what is counted.
- * @property {File[]} files
- * @property {string[]} fields none: the core chooses
- * @property {boolean} asText
+ * @typedef {object} Reading How the files are read. Its keys are the core's.
+ * @property {string[]} fields in the order in which they are joined; none: the core chooses
+ * @property {string | null} shape
+ * @property {boolean} as_text
+ * @property {boolean} has_header
+ * @property {string | null} encoding
  *
- * @typedef {Source & {name: string}} Dataset
- * @typedef {{least: number, most: number, rows: number}} Bar
- * @typedef {{tokens: number, median: number, max: number, limit: number | null}} Summary
- * @typedef {[length: number, rows: number][]} Lengths
+ * @typedef {{name: string, files: File[], reading: Reading}} Dataset
  *
- * @typedef {object} Counted What `dataset.count` gives. Lists run over the tokenizers.
- * @property {Source} source
- * @property {string[]} ids
+ * @typedef {object} Request The arguments that name one count.
+ * @property {string} key
  * @property {string[]} names
+ * @property {File[]} files
+ * @property {Reading} reading
+ * @property {{add_special_tokens: boolean, add_eos: boolean, chat_template: string | null}} feeding
+ *
+ * @typedef {{least: number, most: number, rows: number}} Bar
+ *
+ * @typedef {object} Summary
+ * @property {number} tokens
+ * @property {number} median
+ * @property {number} max
+ * @property {number | null} limit
+ * @property {number} over_limit
+ * @property {number} truncated_tokens
+ *
+ * @typedef {object} Found What the files turned out to hold.
+ * @property {string[]} fields
+ * @property {string[]} chosen
+ * @property {string[]} shapes
+ *
+ * @typedef {object} Figures What `dataset.count` gives.
+ * @property {Request} request
+ * @property {string[]} ids
  * @property {number} rows
  * @property {string[]} counted
+ * @property {string} loss
  * @property {string[]} notes
  * @property {string[]} skippedFiles
+ * @property {boolean} hasChats
+ * @property {string[]} splits of the files with rows; "" if they are not split
  * @property {{place: string, cause: string}[]} badRows the first ones
  * @property {number[]} counts of each row, by the first tokenizer; -1 for a bad row
  * @property {Bar[]} bars by the first tokenizer
- * @property {Summary[]} summaries
- * @property {Lengths[]} lengths
+ * @property {Summary[]} summaries for each tokenizer
  * @property {string[][]} table
  *
- * @typedef {{table: string[][], lost: number[]}} Details
+ * @typedef {Found & Figures} Counted
+ *
+ * @typedef {object} Problem
+ * @property {string} title
+ * @property {string} meaning
+ * @property {number} count
+ * @property {[place: string, number: number][]} rows the first ones
+ *
+ * @typedef {object} AtLimit What `dataset.at_limit` gives.
+ * @property {Counted} of
+ * @property {number} limit 0 for each model's own
+ * @property {Summary[]} summaries
+ * @property {Problem[]} problems
+ * @property {number} clean the rows with no problem
+ * @property {string[][]} table
+ * @property {string[][]} splits a table with its header
  */
 
 export {};

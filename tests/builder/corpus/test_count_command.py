@@ -2,8 +2,12 @@
 
 import csv
 import json
+import os
+import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy
@@ -14,10 +18,11 @@ from tokenizers import Tokenizer, models, processors
 from transformers import PreTrainedTokenizerFast
 
 from tests.support.chats import TWO_ROUNDS, WEATHER_TOOL
-from tests.support.commands import invoke
+from tests.support.commands import COMMAND, invoke
+from tests.support.datasets import write_rows
 from tests.support.samples import small_bpe
-from tests.support.vocabularies import udhr
-from tokplay.corpus import job, workers
+from tests.support.vocabularies import family_folder, udhr
+from tokplay.corpus import workers
 
 TEMPLATE = (
     "{% if tools %}{{ tools | tojson }}{% endif %}"
@@ -51,10 +56,6 @@ def chatty(small):
     reference = PreTrainedTokenizerFast(tokenizer_object=small, chat_template=TEMPLATE)
     reference.save_pretrained("chatty")
     return reference
-
-
-def write_rows(name, rows):
-    Path(name).write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
 def count(*arguments, status=0, **options):
@@ -115,7 +116,12 @@ def test_tokenizers_side_by_side_and_each_rows_count(small, texts):
     result = count("small.json", "a.jsonl", "--also", "lossy.json", "--rows", "rows.csv")
     expected = [[len(each.encode(text)) for each in (small, lossy)] for text in texts]
     lines = [line.split() for line in result.stdout.splitlines()]
-    assert lines[:2] == [
+    assert lines[0][:3] == [
+        "no-trained-tokens:",
+        str([row[1] for row in expected].count(0)),
+        "rows",
+    ]
+    assert lines[lines.index([]) + 1 :][:2] == [
         ["small", "lossy"],
         ["Tokens", *(f"{n:,}" for n in numpy.sum(expected, 0))],
     ]
@@ -123,8 +129,11 @@ def test_tokenizers_side_by_side_and_each_rows_count(small, texts):
     assert "lossy loses" in result.stderr
     with Path("rows.csv").open(newline="") as file:
         assert list(csv.reader(file)) == [
-            ["file", "row", "line", "small", "lossy"],
-            *(["a.jsonl", *map(str, (n, n, *row))] for n, row in enumerate(expected, 1)),
+            ["file", "row", "line", "small", "lossy", "problems"],
+            *(
+                ["a.jsonl", *map(str, (n, n, *row)), "" if row[1] else "no-trained-tokens"]
+                for n, row in enumerate(expected, 1)
+            ),
         ]
 
 
@@ -133,9 +142,10 @@ def test_worker_processes_give_the_same(texts, monkeypatch):
         file.write("{\n")
     arguments = "small.json", "a.jsonl", "--skip-bad", "--json", "--rows", "rows.csv"
     alone = count(*arguments).output, Path("rows.csv").read_text()
-    monkeypatch.setattr(job, "BATCH_CHARACTERS", 500)
+    monkeypatch.setattr(workers, "BATCH_CHARACTERS", 500)
+    monkeypatch.setattr(workers, "_CHARACTERS_FOR_WORKERS", 500)
     monkeypatch.setattr(workers, "_cores", lambda: 2)
-    monkeypatch.delattr(workers.Counting, "run")  # Only other processes still have it.
+    monkeypatch.delattr(workers.Counting, "steps")  # Only other processes still have it.
     assert (count(*arguments).output, Path("rows.csv").read_text()) == alone
 
 
@@ -169,10 +179,10 @@ def test_openais_encodings_give_an_estimate_and_say_so():
 def test_a_bad_row_fails_the_command_unless_it_is_skipped():
     Tokenizer(models.WordLevel({"a": 0}, "absent")).save("strict.json")
     Path("a.jsonl").write_text('{"text": "a"}\n\n{"text": "b"}\n{"text": \n')
-    Path("rows.csv").write_text("earlier")
+    Path("rows.csv").write_text("file,row,line,earlier")
     arguments = "small.json", "a.jsonl", "--also", "strict.json", "--rows", "rows.csv", "--json"
     failed = count(*arguments, status=1)
-    assert (failed.stdout, Path("rows.csv").read_text()) == ("", "earlier")
+    assert (failed.stdout, Path("rows.csv").read_text()) == ("", "file,row,line,earlier")
     assert "--skip-bad" in failed.stderr
     skipped = count(*arguments, "--skip-bad")
     for result in failed, skipped:
@@ -213,16 +223,28 @@ def test_parquet(texts, chatty, monkeypatch):
         (["absent.jsonl"], 1, "Cannot read absent.jsonl"),
         (["qa.csv"], 1, '"question", "answer". Choose one with --field'),
         (["note.md", "--field", "text"], 1, "the input has no fields"),
-        (["empty.jsonl"], 1, "There are no rows"),
+        (["empty.jsonl"], 1, "empty.jsonl has no rows"),
         (["a.bin"], 1, "a.bin is a binary file"),
         (["bad.jsonl", "--skip-bad"], 1, "Every row is bad"),
-        (["note.md", "--rows", "absent/rows.csv"], 1, "Cannot write"),
-        (["qa.csv", "--rows", "./qa.csv"], 2, "one of the files to count"),
-        (["note.md", "--price", "nan"], 2, "Give a price"),
+        (["note.md", "--rows", "note.md/rows.csv"], 1, "Cannot write"),
+        (["qa.csv", "--rows", "./qa.csv"], 1, "is an input"),
+        (["note.md", "--price", "nan"], 1, "Give a price"),
+        (["note.md", "--rows", "qa.csv"], 1, "add --force"),
+        (["note.md", "--rows", "small.json", "--force"], 1, "is an input"),
+        (["note.md", "--rows", "-", "--json"], 2, "cannot hold both"),
+        (["note.md", "--add-eos"], 1, "no end token"),
+        (["note.md", "--chat-template", "qa.csv"], 1, "not a chat template"),
+        (["qa.csv", "--shape", "pair"], 1, "takes 2 fields"),
+        (["bare.csv"], 1, "add --no-header"),
     ],
 )
 def test_refusals(arguments, status, message):
-    files = {"qa.csv": "question,answer\na,b", "note.md": "hi", "empty.jsonl": "\n"}
+    files = {
+        "qa.csv": "question,answer\na,b",
+        "note.md": "hi",
+        "bare.csv": "Great,1\nBad,0",
+        "empty.jsonl": "\n",
+    }
     for name, content in {**files, "a.bin": "abcd\0", "bad.jsonl": "{,}"}.items():
         Path(name).write_text(content)
     result = count("small.json", *arguments, status=status)
@@ -230,19 +252,84 @@ def test_refusals(arguments, status, message):
     assert message in result.stderr
 
 
-@pytest.mark.parametrize(
-    ("table", "warns"),
-    [
-        ("Great,1\nBad thing,0\n", True),
-        ("Hello\nGood morning\n", True),
-        ("text\nHello\n", False),
-        ("id,review\n1,Hello\n", False),
-        ("text,2024\nHello,1\n", False),
-    ],
-)
-def test_a_table_with_no_header_says_that_its_first_row_is_left_out(tmp_path, table, warns):
-    (tmp_path / "table.csv").write_text(table)
-    small_bpe().save(str(tmp_path / "bpe.json"))
-    done = invoke("count", tmp_path / "bpe.json", tmp_path / "table.csv")
-    assert done.exit_code == 0
-    assert ("line 1 is read as the header" in done.stderr) == warns
+def test_the_table_of_rows_replaces_only_its_own_kind(texts):
+    arguments = "small.json", "a.jsonl", "--rows"
+    piped = count(*arguments, "-").stdout_bytes
+    Path("mine.csv").write_text("mine")
+    Path("link.csv").symlink_to("mine.csv")
+    os.mkfifo("pipe")
+    for name in "mine.csv", "link.csv", "pipe":
+        assert "--force" in count(*arguments, name, status=1).stderr
+    assert (Path("mine.csv").read_text(), Path("pipe").is_fifo()) == ("mine", True)
+    count(*arguments, "link.csv", "--force")
+    count(*arguments, "mine.csv")
+    assert (Path("mine.csv").read_bytes(), Path("link.csv").is_symlink()) == (piped, True)
+    with Path("a.jsonl").open() as file:
+        command = [*COMMAND, "count", "small.json", "--rows", "a.jsonl", "--force"]
+        assert b"is an input" in subprocess.run(command, stdin=file, capture_output=True).stderr
+
+
+@pytest.mark.parametrize("family", ["t5", "bert", "smollm2"])
+def test_lost_text_is_told_wherever_the_output_goes(family):
+    texts = [*udhr("kan").splitlines()[:9], "plain", "a\xa0b", "x" * 150, "\x04" * 99, "🙂" * 99]
+    write_rows("a.jsonl", [{"text": text} for text in texts])
+    arguments = family_folder(family), "a.jsonl", "--limit", 9, "--price", 2
+    count(*arguments)  # The first run says that it verifies.
+    piped, full = count(*arguments), count(*arguments, "--json")
+    assert piped.stderr == full.stderr
+    found = json.loads(full.stdout)
+    (figures,) = found["tokenizers"].values()
+    assert f"loses {figures['quality']['lost_share']:.2%} of the text" in found["notes"][0]
+    assert found["notes"][0] in piped.stderr
+
+
+def test_a_prompts_budget_is_one_line_and_can_fail(small, monkeypatch):
+    monkeypatch.setattr(sys.modules["tokplay.cli.count"], "_is_terminal", lambda: True)
+    tokens = len(small.encode("hi there"))
+    fits = count("small.json", "--strict", "--limit", tokens, input="hi there")
+    assert fits.stdout == f"{tokens} tokens with small, whose limit is {tokens}\n"
+    over = count("small.json", "--strict", "--limit", tokens - 1, input="hi there", status=1)
+    assert "too-long: 1 row" in over.stderr
+
+
+def test_text_that_is_left_out_is_named_or_stops_the_count():
+    rows = [{"id": f"a{n}", "text": "hi there"} for n in range(300)]
+    write_rows("a.jsonl", [*rows, {"text": "hi", "more": {"notes": ["a late remark"]}}])
+    assert report("small.json", "a.jsonl")["uncounted_fields"] == ["more.notes"]
+    assert '"more.notes"' in count("small.json", "a.jsonl").stderr
+    write_rows("a.jsonl", [*rows, {"text": "hi", "body": "long " * 1000}])
+    assert "--field" in count("small.json", "a.jsonl", status=1).stderr
+    assert report("small.json", "a.jsonl", "--field", "text")["uncounted_fields"] == ["body"]
+    write_rows("a.jsonl", [{"text": "hi", "instruction": "a", "output": "b"}])
+    assert (
+        "text, alpaca. Choose one with --shape" in count("small.json", "a.jsonl", status=1).stderr
+    )
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL, signal.SIGINT])
+def test_workers_end_with_the_command(stop):
+    script = (
+        "from tokplay.cli import main; from tokplay.corpus import workers; "
+        "workers._cores = lambda: 2; workers._CHARACTERS_FOR_WORKERS = 1; main()"
+    )
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(
+        [sys.executable, "-c", script, "count", "small.json"],
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        **pipes,
+    ) as command:
+        listing = Path(f"/proc/{command.pid}/task/{command.pid}/children")
+        while len(children := listing.read_text().split()) < 2:
+            command.stdin.write(b'{"text": "hi there"}\n' * 5000)
+        os.killpg(command.pid, stop)
+        _, errors = command.communicate(timeout=60)
+    assert b"Traceback" not in errors
+    while any(map(is_running, children)):
+        time.sleep(0.05)
+
+
+def is_running(process):
+    with suppress(OSError):
+        return ") Z" not in Path(f"/proc/{process}/stat").read_text()
+    return False

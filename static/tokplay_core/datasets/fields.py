@@ -1,0 +1,135 @@
+"""The fields of a row: finding one by name, and seeing which hold text."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from tokplay_core.chat.messages import MESSAGE_KEYS
+from tokplay_core.datasets.cells import unpacked
+from tokplay_core.datasets.records import BadRow
+
+USUAL_FIELDS = frozenset(
+    (*MESSAGE_KEYS, "text", "prompt", "completion", "chosen", "rejected", "instruction", "output")
+)
+_IDENTIFIER = re.compile(r"(.*[_ .])?(id|idx|index|uuid)|column \d+")
+_METADATA = re.compile(r"(.*[_ .])?(url|label|lang|language|source|split|date|timestamp|role)")
+_NUMBER = re.compile(r"\s*[-+]?\d[\d.,]*(e[-+]\d+)?\s*")
+_NOT_TEXT = re.compile(rf"{_NUMBER.pattern}|\s*|[Tt]rue|[Ff]alse|\[[-+\d.,e\s]*\]")
+_KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
+_SPOKEN_KEYS = frozenset(("content", "value", "parts", "tool_calls", "function_call"))
+_DEEPEST_NAME = 4
+
+
+def fold(name: str) -> str:
+    return name.strip().casefold()
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def is_metadata(name: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(fold(name)) or _METADATA.fullmatch(fold(name)))
+
+
+def is_message(value: object) -> bool:
+    return (
+        isinstance(value, dict)
+        and ("role" in value or "from" in value)
+        and not _SPOKEN_KEYS.isdisjoint(value)
+    )
+
+
+def is_messages(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and is_message(value[0])
+
+
+def kind_of(value: object) -> str:
+    return "null" if value is None else _KINDS.get(type(value), "a number")
+
+
+def look_up(row: Any, name: str) -> Any:
+    """A field in any letter case, or one inside another, or in each item of a list. Else None.
+
+    >>> look_up({"Pages": [{"text": "a"}, {"text": "b"}]}, "pages.text")
+    ['a', 'b']
+    """
+    if isinstance(row, list):
+        found = [value for item in row if (value := look_up(item, name)) is not None]
+        return found if found or not row else None
+    if not isinstance(row, dict):
+        return None
+    if name in row:
+        return row[name]
+    wanted = fold(name)
+    for key, value in row.items():
+        if fold(key) == wanted:
+            return value
+    outer, _, inner = name.partition(".")
+    return look_up(unpacked(look_up(row, outer)), inner) if inner else None
+
+
+class Row:
+    """Remembers the fields that were taken, so that the others can be accounted for."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+        self.taken: set[str] = set()
+
+    def peek(self, name: str) -> Any:
+        return look_up(self.value, name)
+
+    def optional(self, name: str) -> Any:
+        self.taken.add(fold(name))
+        return look_up(self.value, name)
+
+    def required(self, name: str) -> Any:
+        if not isinstance(self.value, dict):
+            kind = kind_of(self.value)
+            raise BadRow(f'The row is {kind}, not an object with the field "{name}".')
+        if (value := self.optional(name)) is None:
+            raise BadRow(f'The field "{name}" is missing or null.')
+        return value
+
+    def text(self, name: str, default: str | None = None) -> str:
+        value = self.required(name) if default is None else self.optional(name) or default
+        if not isinstance(value, str):
+            raise BadRow(f'The field "{name}" is {kind_of(value)}, not text.')
+        return value
+
+
+class TextFields:
+    """The fields that hold text or messages, with their characters."""
+
+    def __init__(self, rows: Iterable[Any] = ()) -> None:
+        self.sizes: Counter[str] = Counter()
+        """A label, or an address, has a name here but no characters."""
+        for row in rows:
+            self.add(row)
+
+    def add(self, row: Any, but: Collection[str] = (), outer: str = "") -> None:
+        for key, value in row.items() if isinstance(row, dict) else ():
+            if isinstance(value, str | list | dict) and fold(name := outer + key) not in but:
+                self._add_value(name, value, but)
+
+    def _add_value(self, name: str, value: Any, but: Collection[str]) -> None:
+        if isinstance(value, str):
+            if _NOT_TEXT.fullmatch(value):
+                return
+            if " " in value or not value.isascii() or not is_metadata(name):
+                self.sizes[name] += len(value)
+            elif not _IDENTIFIER.fullmatch(fold(name)):
+                self.sizes[name] += 0
+        elif is_message(value):
+            self.sizes[name] += len(str(value.get("content") or value.get("value") or ""))
+        elif isinstance(value, dict):
+            if name.count(".") < _DEEPEST_NAME:
+                self.add(value, but, f"{name}.")
+            else:
+                self._add_value(name, list(value.values()), but)
+        elif isinstance(value, list) and not (value and isinstance(value[0], int | float)):
+            for item in value:
+                self._add_value(name, item, but)

@@ -1,0 +1,62 @@
+"""The share of a corpus that is lost, found without tokenizing the texts that lose nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from tokplay_core.codec import Codec
+from tokplay_core.errors import TokplayError
+from tokplay_core.quality.lost import (
+    dropped_spans,
+    encode_as_text,
+    encode_each_as_text,
+    lost_characters,
+)
+
+_ASCII_SPACES = bytes(code for code in range(128) if chr(code).isspace())
+_WORDS_AS_X = bytes(ord(" " if code in _ASCII_SPACES else "x") for code in range(256))
+_VERDICTS: WeakKeyDictionary[Codec, dict[str, bool]] = WeakKeyDictionary()
+
+
+def lost_and_visible(tokenizer: Codec, texts: Sequence[str]) -> tuple[int, int]:
+    """The characters that are lost, and all that are not white space."""
+    is_safe = _VERDICTS.setdefault(tokenizer, {})
+    safe_ascii = bytes(ord(each) for each, safe in is_safe.items() if safe and each < "\x80")
+    # Bytes are sifted many times sooner than characters.
+    joined = "".join(texts)
+    data = joined.encode(errors="replace")
+    without_spaces = data.translate(None, _ASCII_SPACES)
+    unusual = without_spaces.translate(None, safe_ascii).decode()
+    characters = set(unusual)
+    spaces = len(data) - len(without_spaces)
+    spaces += sum(unusual.count(each) for each in characters if each.isspace())
+    for character in characters - is_safe.keys():
+        is_safe[character] = _is_safe(tokenizer, character)
+
+    if _may_lose_whole_words(tokenizer, data):
+        suspects = list(texts)
+    elif doubtful := "".join(sorted(each for each in characters if not is_safe[each])):
+        suspects = list(filter(re.compile(f"[{re.escape(doubtful)}]").search, texts))
+    else:
+        suspects = []
+    encoded = zip(suspects, encode_each_as_text(tokenizer, suspects), strict=True)
+    lost = sum(sum(lost_characters(tokenizer, text, encoding)) for text, encoding in encoded)
+    return lost, len(joined) - spaces
+
+
+def _is_safe(tokenizer: Codec, character: str) -> bool:
+    try:
+        ids = encode_as_text(tokenizer, f"{character} {character * 3}").ids
+    except TokplayError:
+        return True
+    return tokenizer.unknown_id not in ids and not any(dropped_spans(tokenizer, character))
+
+
+def _may_lose_whole_words(tokenizer: Codec, data: bytes) -> bool:
+    model = tokenizer.pipeline.model
+    longest = model.spec.get("max_input_chars_per_word")
+    if model.name == "WordPiece" and longest and longest < len(data):
+        return b"x" * longest in data.translate(_WORDS_AS_X)
+    return model.name == "WordLevel" and tokenizer.unknown_id is not None
