@@ -5,6 +5,8 @@ WORKERS ?= 2
 BIN := .venv/bin
 C_FILES := static/kernel/*.[ch] tests/kernel/*.c
 PYTEST := $(BIN)/pytest -n $(WORKERS) --dist loadfile --durations 10
+LOCK := $(BIN)/uv pip compile --universal --generate-hashes --python-version 3.11 --no-annotate \
+	--custom-compile-command "make lock" --quiet
 
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 # Without bytecode, every process would compile transformers anew.
@@ -24,7 +26,7 @@ test: tools node_modules/.package-lock.json
 test-all: tools node_modules/.package-lock.json
 	$(PYTEST) -m "" $(ARGS)
 
-bench: tools node_modules/.package-lock.json
+bench: tools node_modules/.package-lock.json .venv/peers/installed
 	$(BIN)/python -m tests.bench $(ARGS)
 
 kernel: .venv/installed
@@ -47,9 +49,8 @@ format: .venv/installed node_modules/.package-lock.json
 	npx biome check --write
 
 lock: $(BIN)/uv
-	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --generate-hashes \
-		--python-version 3.11 --no-annotate --custom-compile-command "make lock" --quiet \
-		--output-file requirements-dev.txt $(ARGS)
+	$(LOCK) pyproject.toml --all-extras --group dev --output-file requirements-dev.txt $(ARGS)
+	$(LOCK) tests/bench/peers.in --output-file tests/bench/peers.txt $(ARGS)
 
 tools: .venv/installed
 	@scripts/install_tools.sh
@@ -65,6 +66,11 @@ $(BIN)/uv:
 .venv/installed: pyproject.toml requirements-dev.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python .venv --require-hashes -r requirements-dev.txt
 	$(BIN)/uv pip install --quiet --python .venv --no-deps --no-build-isolation --editable .
+	@touch $@
+
+.venv/peers/installed: tests/bench/peers.txt | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/peers
+	$(BIN)/uv pip install --quiet --python .venv/peers --require-hashes -r $<
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json | tools

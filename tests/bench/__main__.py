@@ -1,86 +1,110 @@
-"""Measure tokplay against its JavaScript peers in Chromium: `python -m tests.bench --help`."""
+"""Measure tokplay against other tokenizers: `python -m tests.bench --help`."""
 
 import os
-import platform
-import sys
 import tempfile
+import time
 from pathlib import Path
 
 import click
-from playwright.sync_api import sync_playwright
 
-from tests.bench import datasets, encoding, health, keystrokes, memory, rebuild, scaling, startup
-from tests.bench.figures import table
-from tests.bench.stage import TOKENIZERS, Stage
-from tests.support.browser import chromium_options
+from tests.bench import (
+    browser,
+    chats,
+    datasets,
+    health,
+    keystrokes,
+    machine,
+    memory,
+    native,
+    rebuild,
+    scaling,
+    startup,
+)
+from tests.bench.figures import Figure, Speed
+from tests.bench.running import print_rows
+from tests.bench.stage import Stage
 from tests.support.vocabularies import TIKTOKEN_CACHE, seed_tiktoken_cache
 
-ROWS = {
-    "english": encoding.english,
-    "udhr": encoding.udhr,
-    "code": encoding.code,
-    "api": encoding.api,
-    "keystroke": keystrokes.measure,
-    "boot": startup.boot,
-    "ready": startup.ready,
-    "compiles": startup.compiles,
-    "bytes": startup.transferred,
-    "memory": memory.measure,
-    "scaling": scaling.measure,
-    "rebuild": rebuild.measure,
-    "count": datasets.command,
-    "count-memory": datasets.memory,
-    "count-tab": datasets.tab,
-    "encode-memory": datasets.encode_memory,
-    "health": health.measure,
+# Each table's title, its kind of row, and its parts: functions from a stage to rows.
+TABLES = {
+    "On CPython": (Speed, {"native-o200k": native.o200k, "native-gemma": native.gemma}),
+    "In the browser": (
+        Speed,
+        {"browser-o200k": browser.o200k, "browser-models": browser.other_models},
+    ),
+    "The page": (
+        Figure,
+        {
+            "bytes": startup.transferred,
+            "boot": startup.boot,
+            "keystroke": keystrokes.measure,
+            "memory": memory.measure,
+            "count-tab": datasets.tab,
+        },
+    ),
+    "Commands": (
+        Figure,
+        {"chats": chats.measure, "count": datasets.command, "health": health.measure},
+    ),
+}
+SLOW_TABLES = {
+    "Growth and rebuilds": (
+        Figure,
+        {
+            "scaling": scaling.measure,
+            "memory-growth": memory.growth,
+            "count-memory": datasets.memory,
+            "encode-memory": datasets.encode_memory,
+            "rebuild": rebuild.measure,
+        },
+    ),
 }
 
 
-def some_of(choices):
-    def parse(_context, _parameter, value):
-        chosen = value.split(",") if value else list(choices)
-        if unknown := set(chosen) - set(choices):
-            raise click.BadParameter(f"{', '.join(unknown)} is not among {', '.join(choices)}")
-        return chosen
-
-    return {"callback": parse, "help": f"Some of {','.join(choices)}. Default: all."}
+def names_in(tables):
+    return [name for _, parts in tables.values() for name in parts]
 
 
-@click.command()
+@click.command(
+    epilog=f"The usual parts are {', '.join(names_in(TABLES))}. "
+    f"These run only when named: {', '.join(names_in(SLOW_TABLES))}."
+)
+@click.argument(
+    "chosen", nargs=-1, metavar="[PART]...", type=click.Choice(names_in(TABLES | SLOW_TABLES))
+)
 @click.option(
     "--english",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="English prose, 1,000,000 characters or more. Default: Python's own documentation.",
 )
-@click.option("--rows", **some_of(ROWS))
-@click.option("--tokenizers", **some_of(TOKENIZERS))
-@click.option("--repeats", type=click.IntRange(1), default=5, show_default=True)
-def main(english, rows, tokenizers, repeats):
-    """Print a Markdown table of medians, ratios and targets. Progress goes to stderr."""
+@click.option("--repeats", type=click.IntRange(1), default=3, show_default=True)
+@click.option(
+    "--timeout",
+    type=click.IntRange(1),
+    default=600,
+    show_default=True,
+    help="Seconds after which a part is given up.",
+)
+def main(chosen, english, repeats, timeout):
+    """Print the tables of docs/reference/performance.md. Progress goes to stderr."""
     seed_tiktoken_cache()
     os.environ["TIKTOKEN_CACHE_DIR"] = str(TIKTOKEN_CACHE)
-    load = os.getloadavg()[0]
-    figures = []
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(**chromium_options())
-        with Stage(Path(folder), browser, english, tokenizers, repeats) as stage:
-            for row in rows:
-                for figure in ROWS[row](stage):
-                    print(figure, file=sys.stderr)
-                    figures.append(figure)
-        print(table(figures))
-        print(
-            f"\nMedians of {repeats}. English: {english.name if english else 'docstrings'}. "
-            f"Chromium {browser.version}, {processor()}, {os.cpu_count()} cores, "
-            f"{platform.system()}, load {load:.1f} at the start. Peers: {stage.peer_versions()}."
-        )
-
-
-def processor():
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
-    return names[0] if names else platform.processor() or platform.machine()
+    chosen = chosen or names_in(TABLES)
+    failed = []
+    with tempfile.TemporaryDirectory() as folder:
+        stage = Stage(Path(folder), english, repeats)
+        print_rows(machine.describe, stage, timeout)
+        for title, (kind, parts) in (TABLES | SLOW_TABLES).items():
+            names = [name for name in parts if name in chosen]
+            if names:
+                click.echo(f"\n### {title}\n\n{kind.HEAD}")
+            for name in names:
+                began = time.monotonic()
+                if not print_rows(parts[name], stage, timeout):
+                    failed.append(name)
+                click.echo(f"{name} took {time.monotonic() - began:.0f} s.", err=True)
+    if failed:
+        raise click.ClickException(f"These parts failed or ran out of time: {' '.join(failed)}")
 
 
 main()

@@ -11,19 +11,17 @@ import random
 import subprocess
 import sys
 import time
-from functools import partial
 from pathlib import Path
 
 import click
-import tiktoken
 
-from tests.bench.figures import Figure, interleaved
+from tests.bench.figures import Figure
+from tests.bench.reference import reference_encoder
+from tests.bench.texts import SCALE, random_passages
 from tests.support.browser import open_site
 from tests.support.vocabularies import tokenizer_json
 
-SCALE = float(os.environ.get("TOKPLAY_BENCH_SCALE", 1))
 TOKPLAY = Path(sys.executable).with_name("tokplay")
-FAMILIES = ("gpt2", "llama3")
 # The time that picking a file takes, in which a page finishes starting up. Both sides get it.
 PICKING_MS = 3000
 
@@ -83,22 +81,17 @@ WATCH_THE_TAB = """() => {
 
 def command(stage):
     file = rows_file(stage, 100)
-    for family in [name for name in FAMILIES if name in stage.tokenizers]:
-        source = tokenizer_json(family)
-        run([TOKPLAY, "count", source, "-"])  # The export is made once, off the clock.
-        commands = {
-            "ours": [TOKPLAY, "count", source, file],
-            "script": [sys.executable, "-c", SCRIPT, source, file],
-        }
-        totals = set()
-        runs = {name: partial(timed, each, totals) for name, each in commands.items()}
-        times = interleaved(stage.repeats, runs)
-        if len(totals) > 1:
-            raise click.ClickException(f"The totals differ with {family}: {totals}.")
-        title = f"`tokplay count`, {size(100)} of JSONL, {family}, all cores"
-        yield Figure(title, times["ours"], "ms", times["script"], "`encode_batch_fast`", 0.7)
-        with_quality = timed([*commands["ours"], "--json"], set())
-        yield Figure("The same with quality (`--json`)", with_quality, note="one run")
+    source = tokenizer_json("gpt2")
+    run([TOKPLAY, "encode", source, ""])  # The export is made once, off the clock.
+    totals = set()
+    ours = timed([TOKPLAY, "count", source, file], totals)
+    theirs = timed([sys.executable, "-c", SCRIPT, source, file], totals)
+    if len(totals) > 1:
+        raise click.ClickException(f"The totals differ: {totals}.")
+    title = f"`tokplay count`, {size(100)} of JSONL, gpt2, all cores"
+    yield Figure(title, ours, "ms", theirs, "`encode_batch_fast`", 0.7)
+    with_quality = timed([TOKPLAY, "count", source, file, "--json"], set())
+    yield Figure("The same with the full report (`--json`)", with_quality)
 
 
 def memory(stage):
@@ -122,16 +115,14 @@ def encode_memory(stage):
 
 
 def tab(stage):
-    if "o200k" not in stage.tokenizers:
-        return
     file = rows_file(stage, 50)
-    encode = partial(tiktoken.get_encoding("o200k_base").encode, allowed_special="all")
+    encode = reference_encoder("o200k")
     with file.open(encoding="utf-8") as lines:
         expected = sum(len(encode(json.loads(line)["text"])) for line in lines)
 
     def ours():
         with stage.page("") as page:
-            open_site(page, f"{stage.families_site}#tool=dataset&tokenizer=o200k")
+            open_site(page, f"{stage.site}#tool=dataset&tokenizer=o200k")
             page.wait_for_selector("#panel-dataset[aria-busy=false]")
             page.wait_for_timeout(PICKING_MS)
             page.evaluate(WATCH_THE_TAB)
@@ -148,20 +139,19 @@ def tab(stage):
             raise click.ClickException(f"Counted {total:,} tokens, and tiktoken {expected:,}.")
         return milliseconds
 
-    times = interleaved(stage.repeats, {"ours": ours, "peer": peer})
     title = f"The Dataset tab, {size(50)} of JSONL, o200k"
-    yield Figure(title, times["ours"], "ms", times["peer"], "gpt-tokenizer", 0.6)
+    yield Figure(title, ours(), "ms", peer(), "gpt-tokenizer", 0.6)
 
 
 def rows_file(stage, megabytes):
     """JSONL rows of about 1 kB on average, with the long tail that real lengths have."""
     path = stage.folder / f"rows-{megabytes}.jsonl"
     if not path.exists():
-        words, chance = stage.english.split(" "), random.Random(megabytes)
-        runs = [" ".join(words[at : at + 8]) for at in range(len(words))]
+        chance = random.Random(megabytes)
+        passage = random_passages(stage.english, chance)
         with path.open("wb") as file:
             while file.tell() < megabytes * 1e6 * SCALE:
-                text = " ".join(chance.choices(runs, k=1 + int(chance.lognormvariate(2.7, 0.9))))
+                text = passage(1 + int(chance.lognormvariate(2.7, 0.9)))
                 file.write(json.dumps({"text": text}, ensure_ascii=False).encode() + b"\n")
     return path
 

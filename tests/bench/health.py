@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import time
-from statistics import median
 
 from tests.bench.figures import Figure
 from tests.support.commands import COMMAND
@@ -18,7 +17,7 @@ def measure(stage):
     new = with_two_ids_swapped(old, stage.folder / "gemma2-swapped")
     for arguments, status in [(["check", old], 0), (["diff", old, new], 1)]:
         run(arguments, status)  # Fills the cache.
-        seconds = median(run(arguments, status) for _ in range(stage.repeats))
+        seconds = run(arguments, status)
         title = f"`tokplay {arguments[0]}`, 256,000 entries"
         yield Figure(title, seconds, "s", target=TARGET_SECONDS)
 

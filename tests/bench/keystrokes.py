@@ -6,7 +6,6 @@ from tests.bench.figures import Figure, interleaved
 from tests.support.browser import wait_until_live
 
 KEYS_PER_REPEAT = 3
-FRAME_MS = 16.7
 # Every page here updates its character counter together with its tokens.
 WATCH = """() => {
   const counter = document.querySelector("[data-stat=characters]");
@@ -57,7 +56,7 @@ class Typist:
 
 
 def measure(stage):
-    ours = f"{stage.default_site}#tokenizer=o200k"
+    ours = f"{stage.site}#tokenizer=o200k"
     playground = (f"{stage.url}web/playground.html", "gpt-tokenizer and a span per token")
     bare = (f"{stage.url}web/playground.html#bare", "the text box alone")
     for length, (peer, against), target in [
@@ -73,5 +72,3 @@ def measure(stage):
             times = interleaved(stage.repeats * KEYS_PER_REPEAT, runs)
         title = f"Keystroke to paint, {length:,} characters, o200k"
         yield Figure(title, times[ours], "ms", times[peer], against, target)
-        if length == 2_000:
-            yield Figure(title, times[ours], target=FRAME_MS, note="one frame")

@@ -4,19 +4,20 @@ from itertools import count
 
 from tests.bench import texts
 from tests.bench.figures import Figure, interleaved
+from tests.bench.stage import TOKENIZERS
 
 TARGET = 13
 SHORT_RUN = 10_000
 
 
 def measure(stage):
-    yield prose(stage, "o200k" if "o200k" in stage.tokenizers else stage.tokenizers[0])
+    yield prose(stage, "o200k")
     by_kind = {kind: [] for kind in texts.RUNS}
-    for name in stage.tokenizers:
+    for name in TOKENIZERS:
         with stage.page() as page:
             page.evaluate(
                 "async (args) => { window.encode = await bench.open('tokplay', ...args) }",
-                [stage.families_site, name],
+                [stage.site, name],
             )
             for kind, figures in by_kind.items():
                 figures.append(unbroken(stage, page, name, kind))
@@ -27,10 +28,8 @@ def measure(stage):
 def prose(stage, name):
     def first_encode(length):
         with stage.page() as page:
-            arguments = [["tokplay"], stage.families_site, name, stage.english[:length]]
-            return page.evaluate("(args) => bench.firstEncodes(...args)", arguments)["tokplay"][
-                "ms"
-            ]
+            arguments = ["tokplay", stage.site, name, [stage.english[:length]]]
+            return page.evaluate("(args) => bench.run(...args)", arguments)["times"][1]
 
     return tenfold(stage, f"English, {name}", first_encode, texts.MILLION // 10)
 

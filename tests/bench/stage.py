@@ -1,65 +1,71 @@
-"""The sites, the peers and the texts on one local server, and fresh pages to run them in."""
+"""What the parts share: the texts, one site on a local server, and fresh pages to run it in."""
 
-import json
-from contextlib import contextmanager
+import shutil
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
+
 import tokplay
 from tests.bench import texts
+from tests.support.browser import chromium_options
 from tests.support.server import StaticServer
 from tests.support.vocabularies import tokenizer_json
 
-NODE_MODULES = Path(__file__).parents[2] / "node_modules"
-PEERS = ["@huggingface/tokenizers", "gpt-tokenizer", "kitoken", "js-tiktoken", "pyodide"]
-# Each name, and the family whose tokenizer.json holds its vocabulary.
-TOKENIZERS = {
-    "gpt2": "gpt2",
-    "o200k": "gpt-oss",
-    "llama3": "llama3",
-    "gemma2": "gemma2",
-    "bert": "bert",
-    "t5": "t5",
-}
+ROOT = Path(__file__).parents[2]
+# Each name, and the family whose tokenizer.json holds its vocabulary. The site opens on the first.
+TOKENIZERS = {"gpt2": "gpt2", "o200k": "gpt-oss", "gemma3": "gemma3", "bert": "bert", "t5": "t5"}
 
 
-class Stage:
-    def __init__(self, folder, browser, english_file, tokenizers, repeats):
+def source_of(name):
+    """What tokplay is given for one of TOKENIZERS."""
+    return "tiktoken:o200k_base" if name == "o200k" else str(json_of(name))
+
+
+def json_of(name):
+    return tokenizer_json(TOKENIZERS[name])
+
+
+class Stage(ExitStack):
+    """Each thing is started when a part first asks for it. `folder` lasts from part to part."""
+
+    def __init__(self, folder, english_file, repeats):
+        super().__init__()
         self.folder = folder
-        self.tokenizers = tokenizers
         self.repeats = repeats
-        self.browser = browser
         self._english_file = english_file
-        self._copy_peers()
-        self._server = StaticServer(folder)
-        self.url = self._server.url
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._server.stop()
 
     @cached_property
-    def english(self):
+    def all_english(self):
         return texts.english(self._english_file)
 
     @cached_property
-    def default_site(self):
-        """What `tokplay build` makes when it is given nothing."""
-        tokplay.build([], output=self.folder / "default")
-        return f"{self.url}default/"
+    def english(self):
+        return self.all_english[: texts.MILLION]
 
     @cached_property
-    def families_site(self):
-        """A site of the chosen tokenizers. Beside it go their JSON files, for the peer."""
-        sources = []
-        for name in self.tokenizers:
-            file = tokenizer_json(TOKENIZERS[name])
-            (self.folder / f"{name}.json").write_bytes(file.read_bytes())
-            sources.append(f"{name}={'tiktoken:o200k_base' if name == 'o200k' else file}")
-        tokplay.build(sources, output=self.folder / "families")
-        return f"{self.url}families/"
+    def browser(self):
+        browser = self.enter_context(sync_playwright()).chromium.launch(**chromium_options())
+        self.callback(browser.close)
+        return browser
+
+    @cached_property
+    def url(self):
+        server = self.enter_context(StaticServer(self.folder, prefix="/"))
+        server.mounts["/web/"] = ROOT / "tests/bench/web"
+        server.mounts["/node_modules/"] = ROOT / "node_modules"
+        return server.url
+
+    @cached_property
+    def site(self):
+        """The URL of a site of TOKENIZERS. Beside it go their JSON files, for the peers."""
+        if not (self.folder / "site").exists():
+            for name in TOKENIZERS:
+                shutil.copy(json_of(name), self.folder / f"{name}.json")
+            sources = [f"{name}={source_of(name)}" for name in TOKENIZERS]
+            tokplay.build(sources, output=self.folder / "site")
+        return f"{self.url}site/"
 
     @contextmanager
     def page(self, url=None):
@@ -76,19 +82,3 @@ class Stage:
             yield page
         finally:
             context.close()
-
-    def peer_versions(self):
-        packages = [
-            json.loads((NODE_MODULES / name / "package.json").read_bytes()) for name in PEERS
-        ]
-        return ", ".join(f"{package['name']} {package['version']}" for package in packages)
-
-    def _copy_peers(self):
-        (self.folder / "web").symlink_to(Path(__file__).parent / "web")
-        (self.folder / "node_modules").symlink_to(NODE_MODULES)
-        # js-tiktoken imports one CommonJS package by name, which a browser cannot do.
-        [chunk] = (NODE_MODULES / "js-tiktoken/dist").glob("chunk-*.js")
-        base64 = (NODE_MODULES / "base64-js/index.js").read_text()
-        inlined = f"const base64 = {{}}; ((exports) => {{ {base64} }})(base64);"
-        source = chunk.read_text().replace("import base64 from 'base64-js';", inlined)
-        (self.folder / "js-tiktoken.js").write_text(source)

@@ -3,17 +3,28 @@
 import json
 from itertools import count
 
+BUFFER = "system / JSArrayBufferData"
+
 
 def worker_megabytes(page):
-    """All of WebAssembly's memory, used or not, plus JavaScript's heap and buffers."""
+    """JavaScript's heap and buffers. Those include all of WebAssembly's memory, used or not."""
     session = page.context.new_cdp_session(page)
-    send = _worker_inspector(page, session)
+    send, snapshot_chunks = _worker_inspector(page, session)
     send("HeapProfiler.collectGarbage")
-    heap = send("Runtime.getHeapUsage")
-    total = "wasmMemories.reduce((sum, each) => sum + (each.deref()?.buffer.byteLength ?? 0), 0)"
-    wasm = send("Runtime.evaluate", expression=total)["result"]["value"]
+    heap = send("Runtime.getHeapUsage")["usedSize"]
+    # Only a snapshot shows WebAssembly's memory.
+    send("HeapProfiler.takeHeapSnapshot")
     session.detach()
-    return (wasm + heap["usedSize"] + heap["backingStorageSize"]) / 1e6
+    return (heap + _buffer_bytes(json.loads("".join(snapshot_chunks)))) / 1e6
+
+
+def _buffer_bytes(snapshot):
+    fields = snapshot["snapshot"]["meta"]["node_fields"]
+    names, sizes = (
+        snapshot["nodes"][fields.index(field) :: len(fields)] for field in ("name", "self_size")
+    )
+    buffer = snapshot["strings"].index(BUFFER)
+    return sum(size for name, size in zip(names, sizes, strict=True) if name == buffer)
 
 
 def _worker_inspector(page, session):
@@ -22,11 +33,13 @@ def _worker_inspector(page, session):
     targets = session.send("Target.getTargets")["targetInfos"]
     [target] = [each["targetId"] for each in targets if each["url"] == worker.url]
     inner = session.send("Target.attachToTarget", {"targetId": target})
-    replies, numbers = {}, count(1)
+    replies, snapshot_chunks, numbers = {}, [], count(1)
 
     def keep(event):
         message = json.loads(event["message"])
         replies[message.get("id")] = message
+        if message.get("method") == "HeapProfiler.addHeapSnapshotChunk":
+            snapshot_chunks.append(message["params"]["chunk"])
 
     def send(method, **params):
         number = next(numbers)
@@ -37,4 +50,4 @@ def _worker_inspector(page, session):
         return replies[number]["result"]
 
     session.on("Target.receivedMessageFromTarget", keep)
-    return send
+    return send, snapshot_chunks

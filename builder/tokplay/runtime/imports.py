@@ -15,7 +15,7 @@ _IMPORTED_OTHERWISE = (
     # By Pyodide's C and JavaScript as it starts, and by compile.mjs.
     *("_pyodide._core_docs", "_pyodide._future_helper", "_pyodide.docstring", "_pyodide.jsbind"),
     *("pyodide._package_loader", "pyodide.code", "pyodide.ffi"),
-    *("asyncio", "importlib.util", "sitecustomize"),
+    *("asyncio", "importlib.util", "inspect", "sitecustomize", "traceback"),
     # Inside functions of `typing` and `re`, among others.
     *("annotationlib", "copyreg", "linecache", "warnings"),
     # By name, when text is encoded or decoded.

@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 import markupsafe
 
-from tokplay.runtime import imports, tuning
+from tokplay.runtime import imports
 from tokplay.runtime.archives import pack, unpack
 from tokplay.runtime.compilers import (
     Compiler,
@@ -17,13 +17,19 @@ from tokplay.runtime.compilers import (
     find_compiler,
 )
 from tokplay.runtime.imports import Files
-from tokplay.runtime.stand_ins import STAND_INS
 from tokplay.support.assets import asset_dir, read_tree
 from tokplay.support.cache import fingerprint, remember
 from tokplay.support.console import step, warn
 from tokplay.support.packages import fetch_package, pinned
 
 _SLOWER = "so the page will start about three times slower than it could."
+_LIBRARY_CHANGES = {
+    # Pyodide imports both to set up an event loop. The core awaits nothing, and empty modules save
+    # 6% of a visitor's download.
+    "asyncio/__init__.py": b"",
+    "pyodide/__init__.py": b"",
+    "sitecustomize.py": Path(__file__).with_name("sitecustomize.py").read_bytes(),
+}
 
 
 @dataclass(frozen=True)
@@ -42,23 +48,15 @@ def prepare_runtime() -> Runtime:
     stdlib, core, jinja = _archives(pyodide)
     core = pack(_package_files(asset_dir("core"), "*.wasm"), onto=core)
     lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
-    script, wasm = _tuned(pyodide)
     return Runtime(
         loader=(pyodide / "pyodide.mjs").read_bytes(),
-        module=script,
-        wasm=wasm,
+        module=(pyodide / "pyodide.asm.mjs").read_bytes(),
+        wasm=(pyodide / "pyodide.asm.wasm").read_bytes(),
         lock=json.dumps({"info": lock["info"], "packages": {}}).encode(),
         stdlib=stdlib,
         core=core,
         jinja=jinja,
     )
-
-
-def _tuned(pyodide: Path) -> tuple[bytes, bytes]:
-    script, wasm = ((pyodide / f"pyodide.asm.{kind}").read_bytes for kind in ("mjs", "wasm"))
-    recipe = pinned("pyodide").version, Path(tuning.__file__).read_bytes()
-    tuned = remember("script", recipe, lambda: tuning.tuned_script(script()))
-    return tuned, remember("wasm", recipe, lambda: tuning.tuned_module(wasm(), tuned))
 
 
 def _archives(pyodide: Path) -> tuple[bytes, bytes, bytes]:
@@ -88,10 +86,11 @@ def _needed(library: bytes, core: Files, jinja: Files) -> list[Files]:
     """The library's files for the core, and for Jinja. Finding them would slow each rebuild."""
 
     def find() -> bytes:
-        parts = imports.split_library(unpack(library) | STAND_INS, at_start=core, later=jinja)
+        changed = unpack(library) | _LIBRARY_CHANGES
+        parts = imports.split_library(changed, at_start=core, later=jinja)
         return json.dumps(parts, default=bytes.decode).encode()
 
-    sums = [fingerprint([*files, *files.values()]) for files in (STAND_INS, core, jinja)]
+    sums = [fingerprint([*files, *files.values()]) for files in (_LIBRARY_CHANGES, core, jinja)]
     found = remember("imports", [Path(imports.__file__).read_bytes(), library, *sums], find)
     return [{path: text.encode() for path, text in part.items()} for part in json.loads(found)]
 

@@ -25,28 +25,13 @@ function supply(supplies) {
           wasm instanceof WebAssembly.Module
             ? wasm
             : await WebAssembly.compile(/** @type {Bytes} */ (wasm));
-        const instance = await WebAssembly.instantiate(module, imports);
-        // No browser tool reports this memory, or the kernel's, so the benchmark finds them here.
-        Object.assign(self, { wasmMemories: [new WeakRef(instance.exports.memory)] });
-        leaveOutWebGl(module, imports);
-        return { module, instance };
+        return { module, instance: await WebAssembly.instantiate(module, imports) };
       } catch (error) {
         reject(error);
         throw error;
       }
     };
   });
-}
-
-/**
- * Pyodide links it for compiled packages, of which the core loads none.
- * @param {WebAssembly.Module} module
- * @param {any} imports the linker passes over an address that is already set
- */
-function leaveOutWebGl(module, imports) {
-  for (const { module: table, name } of WebAssembly.Module.imports(module)) {
-    if (table === "GOT.func" && name.startsWith("emscripten_gl")) imports[table][name].value = 0;
-  }
 }
 
 /**

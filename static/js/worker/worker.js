@@ -2,7 +2,6 @@
 
 import { Columns } from "./columns.js";
 import { bootPython } from "./python.js";
-import { Rehearsal } from "./rehearsal.js";
 
 /** @import { Reply, Request } from "../engine/types.js" */
 /** @import { Loader, Python, Runtime, Supplies } from "./python.js" */
@@ -10,8 +9,6 @@ import { Rehearsal } from "./rehearsal.js";
 /** How long a newer keystroke may have to wait for work on an older text. */
 const SLICE_MS = 50;
 const UNFINISHED = JSON.stringify({ value: null });
-/** The page counts its text boxes from 1. */
-const REHEARSAL_KEY = 0;
 
 /**
  * What the bridge needs to read a file piece by piece.
@@ -48,12 +45,6 @@ export function serve(loader, runtime) {
   booting.catch(() => {}); // The boot request reports it.
   /** @type {Map<number, Columns>} */
   const documents = new Map();
-  const rehearsal = new Rehearsal((name, text) => {
-    const json = JSON.stringify({ key: REHEARSAL_KEY, name, options: {} });
-    const { columns } = encodeSlice("edit", json, text);
-    close(REHEARSAL_KEY);
-    return Boolean(columns);
-  });
 
   /**
    * @param {Request} request
@@ -68,10 +59,8 @@ export function serve(loader, runtime) {
       case "add_library":
         return python.addLibrary(...files[0]);
       case "close":
-        return close(JSON.parse(json).key);
-      case "load":
-        rehearsal.prepare(JSON.parse(json).name);
-        return python.answer(operation, json, text, files);
+        documents.delete(JSON.parse(json).key);
+        return python.answer(operation, json);
       case "edit":
       case "work":
         return encodeSlice(operation, json, text);
@@ -104,20 +93,12 @@ export function serve(loader, runtime) {
     return reply;
   }
 
-  /** @param {number} key a text box's */
-  function close(key) {
-    documents.delete(key);
-    return python.answer("close", JSON.stringify({ key }));
-  }
-
   self.onmessage = async ({ data }) => {
-    rehearsal.pause();
     self.postMessage({ started: true });
     try {
       const reply = await answer(data);
       const large = reply.bytes ?? reply.columns?.ids;
       self.postMessage(reply, { transfer: large ? [large.buffer] : [] });
-      rehearsal.resume();
     } catch (error) {
       // The bridge answers Python's own errors, so this one came from the runtime beneath it.
       self.postMessage({ crash: String(error).trim().split("\n").at(-1) });

@@ -46,8 +46,6 @@ def _in_browser() -> Callable[[], Instance]:
         def __init__(self) -> None:
             self._exports = js.WebAssembly.Instance.new(module).exports
             self._memory = self._exports.memory
-            if hasattr(js, "wasmMemories"):  # See worker/python.js.
-                js.wasmMemories.push(js.WeakRef.new(self._memory))
 
         def call(self, export: str, *arguments: int) -> int:
             return int(getattr(self._exports, export)(*arguments))

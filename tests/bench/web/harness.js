@@ -1,8 +1,7 @@
 // The page's side of the benchmark. tokplay runs through Engine.live(), just as on the screen.
 
 const FIRST_TEXT = "Hello world";
-const GIVE_UP_MS = 30_000;
-const SETTLE_MS = 1000;
+const SETTLE_MS = 300;
 const OPTIONS = { addSpecialTokens: false };
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -14,7 +13,6 @@ export async function startPeer(library, name) {
       worker.onmessage = ({ data }) => (data.error ? reject(data.error) : resolve(data.value));
       worker.postMessage(message);
     });
-  ask.terminate = () => worker.terminate();
   await ask({ load: library, name });
   return ask;
 }
@@ -35,12 +33,12 @@ export async function open(library, site, name) {
   if (library === "tokplay") {
     const live = (await startEngine(site)).live();
     encode = async (text) => (await live.encode(name, text, OPTIONS)).ids;
-  } else if (library === "tokplay-api") {
+  } else if (library === "tokplay, public API") {
     await startEngine(site, true);
     encode = async (text) => (await window.tokplay.encode(name, text, OPTIONS)).ids;
   } else {
     const ask = await startPeer(library, name);
-    encode = Object.assign((text) => ask({ text }), { terminate: ask.terminate });
+    encode = (text) => ask({ text });
   }
   await encode(FIRST_TEXT);
   return encode;
@@ -52,20 +50,20 @@ export async function timed(task, ...args) {
   return { ms: performance.now() - began, value };
 }
 
-export const timeToReady = async (...args) => (await timed(open, ...args)).ms;
 export const stockPyodide = async () => (await timed(startPeer, "pyodide")).ms;
 
-/** The libraries start together, off the clock. Then each encodes while the others are idle. */
-export async function firstEncodes(libraries, site, name, text) {
-  const encoders = await Promise.all(libraries.map((library) => open(library, site, name)));
-  const results = {};
-  for (const [n, encode] of encoders.entries()) {
+/** The time to load a library, and then to encode each text, with a short pause before each. */
+export async function run(library, site, name, texts) {
+  const { ms, value: encode } = await timed(open, library, site, name);
+  const times = [ms];
+  const digests = [];
+  for (const text of texts) {
     await sleep(SETTLE_MS);
-    const run = await Promise.race([timed(encode, text), sleep(GIVE_UP_MS)]);
-    results[libraries[n]] = run ? { ms: run.ms, digest: await digest(run.value) } : null;
-    encode.terminate?.();
+    const { ms, value: ids } = await timed(encode, text);
+    times.push(ms);
+    digests.push(await digest(ids));
   }
-  return results;
+  return { times, digests };
 }
 
 async function digest(ids) {

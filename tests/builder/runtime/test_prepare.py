@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from tokplay.runtime.archives import pack, unpack
 from tokplay.runtime.notices import runtime_notices
 from tokplay.runtime.prepare import prepare_runtime
 from tokplay.support.assets import asset_dir
+from tokplay.support.packages import pinned
 
 # The filters and literals behind which Jinja, or Python, imports something only when they run.
 TEMPLATE = r"""
@@ -68,8 +70,13 @@ def test_only_what_is_used_ships_and_all_as_bytecode(runtime):
     assert suffixes(runtime.stdlib) == suffixes(runtime.jinja) == {".pyc"}
     assert suffixes(runtime.core) == {".pyc", ".wasm"}
     assert "pprint.pyc" in unpack(runtime.jinja)
-    unused = {"pprint.pyc", "unittest/__init__.pyc", "pydoc.pyc", "inspect.pyc", "traceback.pyc"}
+    unused = {"pprint.pyc", "unittest/__init__.pyc", "pydoc.pyc", "asyncio/tasks.pyc"}
     assert not unused & set(unpack(runtime.stdlib))
+
+
+def test_pyodides_own_code_ships_as_it_is_published(runtime):
+    sums = {sha256(data).hexdigest() for data in (runtime.loader, runtime.module, runtime.wasm)}
+    assert len(sums & set(pinned("pyodide").files.values())) == 3
 
 
 def test_an_edit_of_the_core_recompiles_only_the_core(runtime, tmp_path, monkeypatch):
