@@ -137,7 +137,7 @@ def test_tools_go_with_their_chat_and_a_removal_is_undone(screen, panel):
     panel.get_by_role("radio", name="Messages").check()
     expect(panel.get_by_label("Content of message 4")).to_be_editable()
     panel.get_by_label("Remove message 1").dblclick()
-    expect_prompt(panel, TWO_ROUNDS[1:], chat_template=template)
+    expect_prompt(panel, TWO_ROUNDS[1:], chat_template=template, add_generation_prompt=False)
     screen.keyboard.press("Control+z")
     expect(panel.get_by_label("Content of message 4")).to_have_value("Well,")
     expect_prompt(panel, TWO_ROUNDS, chat_template=template, add_generation_prompt=False)

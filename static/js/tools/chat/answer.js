@@ -43,6 +43,7 @@ export function summarize(answer) {
 export function answerColumn(context, result, editedNotice) {
   const highlight = context.field("highlight", "content", Object.keys(HIGHLIGHTS));
   const counts = counters("Tokens", "Content", "Template", "Pictures");
+  const figures = [...counts.element.children];
   const estimate = el(
     "p",
     { class: "notice" },
@@ -78,7 +79,7 @@ export function answerColumn(context, result, editedNotice) {
     shown = answer;
     const prompt = answer?.prompt;
     counts.show(answer && split(answer));
-    counts.element.lastElementChild?.toggleAttribute("hidden", !answer?.pictures.length);
+    fill(counts.element, figures.slice(0, answer?.pictures.length ? undefined : -1));
     notices.show(answer?.notes ?? []);
     estimate.hidden = !answer || Boolean(prompt);
     drawnPrompt.hidden = !estimate.hidden;
