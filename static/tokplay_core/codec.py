@@ -135,6 +135,11 @@ class Codec:
         """The count of each text, sooner than one by one."""
         return self.pipeline.count_each(texts, Options(add_special_tokens, special_tokens))
 
+    def check_special_tokens(self, text: str, special_tokens: SpecialTokens) -> None:
+        """Raise what encoding would for this choice, before work on parts of the text begins."""
+        if special_tokens not in (None, "allow", "split"):
+            self.pipeline.segments(text, Options(special_tokens=special_tokens))
+
     def decode(
         self, ids: Iterable[int], *, skip_special_tokens: bool = False, errors: str = "replace"
     ) -> str:

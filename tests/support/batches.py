@@ -28,9 +28,9 @@ _CHUNKS_AND_COUNTS = """async ([id, text]) => Promise.all(
     [chunk, (await tokplay.encode(id, chunk.text)).ids.length]))"""
 
 
-def assert_chunks(tokenizer, count, text, max_tokens, overlap):
+def assert_chunks(tokenizer, count, text, max_tokens, overlap, **options):
     """`count` is the reference's, with special tokens."""
-    chunks = tokenizer.chunks(text, max_tokens, overlap=overlap)
+    chunks = tokenizer.chunks(text, max_tokens, overlap=overlap, **options)
     for chunk in chunks:
         assert chunk["text"] == text[chunk["start"] : chunk["end"]] != ""
         assert chunk["tokens"] == count(chunk["text"]) <= max_tokens
@@ -41,6 +41,7 @@ def assert_chunks(tokenizer, count, text, max_tokens, overlap):
         assert (chunks[0]["start"], chunks[-1]["end"]) == (0, len(text))
     if not overlap:
         assert "".join(chunk["text"] for chunk in chunks) == text
+    return chunks
 
 
 def library_batch(library, texts, text_pairs=None, *, details=False, **options):

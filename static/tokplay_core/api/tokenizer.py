@@ -197,15 +197,50 @@ class Tokenizer:
             batch["overflow_to_sample_mapping"] = [row.sample for row in rows]
         return batch
 
-    def chunks(self, text: str, max_tokens: int, *, overlap: int = 0) -> list[Chunk]:
-        """Pieces of `text` that each encode to at most `max_tokens`, special tokens included.
+    def truncate(
+        self,
+        text: str,
+        max_tokens: int,
+        *,
+        side: str = "right",
+        special_tokens: SpecialTokens = None,
+    ) -> str:
+        """The longest start of `text` that fits, special tokens included. `side` is what is cut.
+
+        >>> bert.truncate("It rains. We stay in.", 5)
+        'It rains. '
+        >>> bert.truncate("It rains. We stay in.", 5, side="left")
+        ' stay in.'
+        """
+        from tokplay_core.batching.shortening import truncate
+
+        return truncate(self._codec, text, max_tokens, side, special_tokens)
+
+    def chunks(
+        self,
+        text: str,
+        max_tokens: int | None = None,
+        *,
+        overlap: int = 0,
+        markdown: bool = False,
+        special_tokens: SpecialTokens = None,
+    ) -> list[Chunk]:
+        """Pieces of `text` that each fit, special tokens included: by default, in the model.
 
         >>> [chunk["text"] for chunk in bert.chunks("It rains. We stay in.", 7)]
         ['It rains. ', 'We stay in.']
         """
-        from tokplay_core.batching.chunks import Chunker
+        from tokplay_core.batching.chunks import cut_chunks
 
-        return list(Chunker(self._codec.count, text, max_tokens, overlap))
+        chunks = cut_chunks(
+            self._codec,
+            text,
+            max_tokens,
+            overlap=overlap,
+            markdown=markdown,
+            special_tokens=special_tokens,
+        )
+        return list(chunks)
 
     def chat(
         self,

@@ -20,6 +20,15 @@ def check_choice(name: str, value: object, choices: Sequence[bool | str]) -> Non
         raise TokplayError(f"{name} can be {', '.join(others)} or {last}, not {value!r}.")
 
 
+def room_for_text(limit: int, special: int, *, least: int) -> int:
+    if limit - special < least:
+        raise TokplayError(
+            f"The token limit is {limit}, and the special tokens around each text take {special}. "
+            "Raise the limit."
+        )
+    return limit - special
+
+
 def choose_side(settings: Settings, setting: str, chosen: str | None) -> str:
     """The chosen `padding_side` or `truncation_side`, or else the tokenizer's own."""
     side = chosen or settings.get(setting, "right")

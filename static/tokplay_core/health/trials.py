@@ -67,7 +67,8 @@ def for_merges(tokenizer: Codec, changes: MergeChanges) -> Iterator[str]:
     yield from around_entries(text_of(*merge) for merge in changed[:_MOST_MERGES])
     for tokens in islice(overlapping(changes), _MOST_OVERLAPS):
         text = text_of(*tokens)
-        yield from (text, f"q{text}q", f"a{text.replace(' ', SPACE_MARKER)}a")
+        for form in dict.fromkeys([text, text.replace(" ", SPACE_MARKER)]):
+            yield from (form, f"q{form}q")
 
 
 def around_entries(texts: Iterable[str]) -> Iterator[str]:

@@ -94,8 +94,8 @@ def test_the_text_that_is_counted_grows_linearly(unit):
 @pytest.mark.parametrize(
     ("arguments", "overlap", "message"),
     [
-        (("a", 2), 0, "special tokens of each chunk take 2"),
-        (("a", 10), 8, "overlap is 8, but max_tokens leaves room for only 8"),
+        (("a", 2), 0, "special tokens around each text take 2"),
+        (("a", 10), 8, "overlap is 8, but the token limit leaves room for only 8"),
         (("a", 10), -1, "overlap must be a whole number from 0"),
         (("a", 1.5), 0, "max_tokens must be a whole number"),
         ((["a"], 10), 0, "must be a string"),
