@@ -22,6 +22,7 @@ const either = (first, second) =>
 const STRING = type("a string", (value) => typeof value === "string");
 const BOOLEAN = type("true or false", (value) => typeof value === "boolean");
 const INTEGER = type("a whole number", Number.isSafeInteger);
+const NOTHING = type("null", (value) => value === null || value === undefined);
 const OBJECT = type("an object", (value) => ({}).toString.call(value) === "[object Object]");
 const OBJECTS = listOf("an array of objects", OBJECT);
 const STRINGS = listOf("an array of strings", STRING);
@@ -69,7 +70,14 @@ const METHODS = {
       details: BOOLEAN,
     },
   ],
-  chunks: [{ text: STRING, maxTokens: INTEGER }, { overlap: INTEGER }],
+  truncate: [
+    { text: STRING, maxTokens: INTEGER },
+    { side: SIDE, specialTokens: MODES },
+  ],
+  chunks: [
+    { text: STRING, maxTokens: either(INTEGER, NOTHING) },
+    { overlap: INTEGER, markdown: BOOLEAN, specialTokens: MODES },
+  ],
   chat: [
     { messages: OBJECTS },
     {

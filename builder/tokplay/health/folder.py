@@ -101,16 +101,17 @@ def ignored_changes(
     before, after = (_read_alone(content, trained) for content in (old, new))
     if not (breaking := finish(diff(before, after, corpus)).breaking):
         return
-    change: Change = {
+    # save_pretrained writes the pipeline that transformers built, on which the model was trained.
+    if not finish(diff(trained, after, corpus)).breaking:
+        warn(f"The old {_NAME} gave other ids alone than with transformers. The new one does not.")
+        return
+    yield {
         "part": "tokenizer_json",
         "message": f"{_NAME} has changes that transformers ignores, but other programs do not.",
         "details": stage_differences(before.export, after.export, _STAGES)
         or breaking[0]["details"],
+        "example": breaking[0]["example"],
     }
-    # save_pretrained writes the pipeline that transformers built, on which the model was trained.
-    if finish(diff(trained, after, corpus)).breaking:
-        change["example"] = breaking[0]["example"]
-    yield change
 
 
 def _read_alone(content: str, like: Codec) -> Codec:

@@ -11,5 +11,5 @@ const UNSEEN = /(?! )[\p{C}\p{Z}]/gu;
 export function drawExample({ text, messages, result }) {
   const shown = text?.replace(UNSEEN, (it) => `⟨${formatCodePoint(it)}⟩`);
   const input = messages ? "A short chat" : shown && el("bdi", { class: "mono" }, shown);
-  return el("span", { class: "example" }, input, " ", result);
+  return el("span", { class: "evidence" }, input, " ", result);
 }

@@ -26,7 +26,7 @@ class Cause(NamedTuple):
 
 READ_AS_BYTES = Cause(
     "the byte-level decoder takes letters such as ü for single bytes",
-    "Add such words as entries with merges, as `tokplay extend` does, not with add_tokens.",
+    "Add such words as entries with merges, as tokplay extend does, not with add_tokens.",
 )
 REWRITTEN = Cause("the decoder rewrites the text", "Respell the tokens, or change the decoder.")
 ERASED = Cause(

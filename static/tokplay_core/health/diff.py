@@ -20,7 +20,6 @@ _GIVE_NO_IDS = ("decoder", "settings")
 _CARE = {
     "special_tokens": "the special or added tokens changed",
     "chat_template": "only one of the two has a chat template",
-    "tokenizer_json": "tokenizer.json, when read alone, now gives the ids of transformers",
 }
 
 

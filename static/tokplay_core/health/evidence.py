@@ -215,15 +215,16 @@ def _altered(tokenizer: Codec, parts: dict[str, Any]) -> Codec | None:
 
 
 def _marks_kept(tokenizer: Codec, added: set[int]) -> dict[int, None]:
-    """A table that deletes the marks of each script in which added entries join marks to letters.
+    """A table that deletes the combining marks of the scripts in which entries were added.
 
-    Such entries need a split pattern that keeps the two together, so they are that change's cause.
+    Such entries may need a split pattern that keeps marks with letters, and are then its cause.
     """
     vocabulary = tokenizer.vocabulary
-    texts = (vocabulary.text_of(it) for it in added if not vocabulary.is_added(it))
-    marks = {it for text in texts for it in text[1:] if category(it)[0] == "M"}
-    scripts = set(map(script_of, marks))
-    characters = map(chr, range(0x20000 if scripts else 0))
-    return {
-        ord(it): None for it in characters if category(it)[0] == "M" and script_of(it) in scripts
-    }
+    entries = (it for it in added if not vocabulary.is_added(it))
+    scripts = set(map(script_of, set("".join(map(vocabulary.text_of, entries)))))
+
+    def is_kept(character: str) -> bool:
+        kind = category(character)  # A mark may be newer than Python's tables.
+        return kind == "Cn" or (kind[0] == "M" and script_of(character) in scripts)
+
+    return dict.fromkeys(map(ord, filter(is_kept, map(chr, range(0x20000 if scripts else 0)))))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tokplay_core.api.results import Encoded, encoded
-from tokplay_core.batching.chunks import Chunker
+from tokplay_core.batching.chunks import cut_chunks
 from tokplay_core.codec import Codec
 from tokplay_core.encoding import NONE
 from tokplay_core.page.drawable import drawable
@@ -49,10 +49,10 @@ def encode(
     return encoded(tokenizer, encoding, details=options.get("details", False))
 
 
-def chunks(tokenizer: Codec, text: str, max_tokens: int, overlap: int) -> Work[list[list[int]]]:
+def chunks(tokenizer: Codec, text: str, max_tokens: int, **options: Any) -> Work[list[list[int]]]:
     """Each chunk's start, end and number of tokens. The page has the text."""
     found = []
-    for chunk in Chunker(tokenizer.count, text, max_tokens, overlap):
+    for chunk in cut_chunks(tokenizer, text, max_tokens, **options):
         found.append([chunk["start"], chunk["end"], chunk["tokens"]])
         yield chunk["end"] / len(text)
     return found

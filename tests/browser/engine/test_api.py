@@ -70,6 +70,10 @@ def test_windows_and_chunks(live_page):
     assert "".join(chunk["text"] for chunk in chunks) == text
     assert [c["tokens"] for c in chunks] == [len(bert.encode(c["text"])) for c in chunks]
     assert max(chunk["tokens"] for chunk in chunks) <= 8
+    options = {"markdown": True, "specialTokens": "split"}
+    whole = call(live_page, "chunks", "bert", "word " * 600, None, options)
+    assert [chunk["tokens"] for chunk in whole] == [bert.model_max_length, 92]
+    assert call(live_page, "truncate", "bert", "one two 🙂", 4, {"side": "left"}) == " two 🙂"
 
 
 def test_the_list_and_the_vocabulary(live_page, site):

@@ -77,4 +77,4 @@ def test_a_drop_shows_its_broken_tokens_stop_ids_and_changes_of_ids(page, site, 
     view.get_by_label("New").select_option(own.first.get_attribute("value"))
     expect(view.locator(".verdict")).to_contain_text("(changed: merges, chat_template)")
     expect(view.locator(".verdict")).to_have_attribute("data-answer", "no")
-    expect(view.locator(".example").first).to_contain_text('now gives "H" "e" "l" "l" "o"')
+    expect(view.locator(".evidence").first).to_contain_text('now gives "H" "e" "l" "l" "o"')

@@ -117,3 +117,13 @@ def test_chunks_fit_and_join_to_the_text(screen):
     screen.fill("#limit", "2")
     expect(screen.locator("#chunks [role=alert]")).to_contain_text("Raise the token limit.")
     expect(screen.get_by_role("button", name="Chunks as JSONL")).to_be_disabled()
+
+
+def test_chunks_can_follow_markdown(screen):
+    sections = [f"# {title}\n\n{'The fort is old. ' * 4}\n\n" for title in ("One", "Two")]
+    link = {"tokenize.chunks": 1, "tokenize.limit": 26}
+    follow_link(screen, tokenizer="bert", text="".join(sections), **link)
+    first = screen.locator(".chunk .mono").first
+    expect(first).to_contain_text("# Two")
+    screen.get_by_label("Follow Markdown").check()
+    expect(first).to_have_text(sections[0])

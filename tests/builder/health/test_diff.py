@@ -101,7 +101,9 @@ def test_a_change_that_transformers_ignores_is_still_shown(tmp_path):
     assert result["verdict"]["answer"] == "no"
 
     AutoTokenizer.from_pretrained(new).save_pretrained(tmp_path / "saved")
-    assert tokplay.diff(new, tmp_path / "saved")["verdict"]["answer"] == "with-care"
+    saved = invoke("diff", new, tmp_path / "saved")
+    assert saved.stdout.endswith("Yes.\nThe two tokenizers are the same.\n")
+    assert "gave other ids alone" in saved.stderr
 
 
 def test_scores(tmp_path):

@@ -11,7 +11,7 @@ import tokplay
 from tests.support.codecs import load_codec
 from tests.support.commands import invoke
 from tests.support.planted import CORPUS, TEMPLATE, Model
-from tests.support.vocabularies import FOLDER_FAMILIES, family_folder, tokenizer_json
+from tests.support.vocabularies import FOLDER_FAMILIES, family_folder, tokenizer_json, udhr
 from tokplay_core.codec import Codec
 from tokplay_core.formats.dropped import read_dropped
 from tokplay_core.page.compare import differences
@@ -134,6 +134,14 @@ def test_added_entries_excuse_only_what_they_cause(old, tmp_path):
     assert result["verdict"]["answer"] == "no"
     blamed = {it["part"]: it["example"]["text"] for it in result["changed"] if "example" in it}
     assert blamed == {"normalizer": "cafe\u0301", "merges": "xzj"}
+
+
+@pytest.mark.parametrize("keep_marks", [False, True])
+def test_an_extension_passes(old, tmp_path, keep_marks):
+    (tmp_path / "a.txt").write_text(udhr("kan")[:3000], "utf-8")
+    tokplay.extend(old, tmp_path / "a.txt", tmp_path / "new", add=40, keep_marks=keep_marks)
+    result = tokplay.diff(old, tmp_path / "new", corpus=tmp_path / "a.txt")
+    assert (result["verdict"]["answer"], result["corpus"]["changed_rows"]) == ("after-training", 1)
 
 
 def test_a_role_changes_ids_only_through_the_template(tmp_path):

@@ -25,6 +25,7 @@ const SHOWN_AT_EACH_END = 300;
 export function mountChunks(context, limit) {
   const wanted = context.field("chunks", false);
   const overlap = context.field("chunkOverlap", 0);
+  const markdown = context.field("chunkMarkdown", false);
   const controls = el("div", { class: "row" }, checkbox("Split into chunks that fit", wanted));
   const place = fill(find("#chunks"), controls);
   unfoldWhen(find("#limit-fold", HTMLDetailsElement), [wanted], () => wanted.value);
@@ -38,9 +39,14 @@ export function mountChunks(context, limit) {
   wanted.watch((on) => {
     follow();
     if (on && !parts) {
-      parts = [numberInput("Overlap in tokens", overlap), chunkList(context, text, limit, overlap)];
-      controls.append(parts[0]);
-      place.append(parts[1]);
+      const options = [
+        numberInput("Overlap in tokens", overlap),
+        checkbox("Follow Markdown headings and code", markdown),
+      ];
+      const list = chunkList(context, text, limit, overlap, markdown);
+      controls.append(...options);
+      place.append(list);
+      parts = [...options, list];
     }
     for (const part of parts ?? []) part.hidden = !on;
   });
@@ -51,18 +57,24 @@ export function mountChunks(context, limit) {
  * @param {Field<string>} text
  * @param {Field<number>} limit
  * @param {Field<number>} overlap
+ * @param {Field<boolean>} markdown
  */
-function chunkList({ engine, tokenizer, input, result }, text, limit, overlap) {
+function chunkList({ engine, tokenizer, input, result }, text, limit, overlap, markdown) {
   /** @type {Result<Chunk[]>} */
   const chunks = result({
     label: "Finding chunks",
-    inputs: [tokenizer, text, limit, overlap],
+    inputs: [tokenizer, text, limit, overlap, markdown],
     pause: PAUSE_MILLISECONDS,
     summary: (found) => plural(found.length, "chunk"),
     /** @returns {Promise<Chunk[] | null>} */
     ask: async (task) => {
       if (!text.value || limit.value <= 0) return null;
-      const args = { text: text.value, maxTokens: limit.value, overlap: overlap.value };
+      const args = {
+        text: text.value,
+        maxTokens: limit.value,
+        overlap: overlap.value,
+        markdown: markdown.value,
+      };
       return withTexts(
         args.text,
         await engine.tool("tokenize.chunks", [tokenizer.value], args, task),
