@@ -10,6 +10,7 @@ _MODULES = {
     "Tokenizer": "tokenizer",
     "build": "build",
     "check": "check",
+    "chunk": "chunk",
     "diff": "diff",
     "extend": "extend",
     "count": "count",
@@ -24,6 +25,7 @@ __all__ = ["TokplayError", *_MODULES]
 if TYPE_CHECKING:
     from tokplay.api.build import build as build
     from tokplay.api.check import check as check
+    from tokplay.api.chunk import chunk as chunk
     from tokplay.api.count import count as count
     from tokplay.api.diff import diff as diff
     from tokplay.api.extend import extend as extend

@@ -11,6 +11,7 @@ from tokplay.cli.build import build
 from tokplay.cli.catalog import list_catalog
 from tokplay.cli.chat import chat
 from tokplay.cli.check import check
+from tokplay.cli.chunk import chunk
 from tokplay.cli.count import count
 from tokplay.cli.decode import decode
 from tokplay.cli.diff import diff
@@ -21,6 +22,7 @@ from tokplay.cli.init import init
 from tokplay.cli.prune import prune
 from tokplay.cli.serve import serve
 from tokplay.cli.train import train
+from tokplay.cli.truncate import truncate
 from tokplay.cli.verify import verify
 from tokplay_core.errors import TokplayError
 
@@ -32,6 +34,8 @@ COMMANDS = [
     encode,
     decode,
     chat,
+    truncate,
+    chunk,
     count,
     filter_rows,
     verify,

@@ -44,7 +44,7 @@ def chat(
     With neither, print the model's chat template.
     """
     from tokplay.api.arguments import open_source
-    from tokplay.support.console import warn
+    from tokplay.support.console import warn, write_exactly
     from tokplay.support.inputs import read_bytes
     from tokplay_core.chat.messages import Conversation
     from tokplay_core.chat.render import choose_template
@@ -59,7 +59,7 @@ def chat(
         template = template_in_file(read_bytes(template_path, _MAX_BYTES), str(template_path))
     _, codec = open_source(source, config_path)
     if wants_template:
-        _write(choose_template(codec, template, Conversation([])))
+        write_exactly(choose_template(codec, template, Conversation([])))
         return
     result = _chat_of(codec, text, file if str(file) != "-" else None, template)
     for warning in result.get("warnings", []):
@@ -67,7 +67,7 @@ def chat(
     if as_json:
         click.echo(json.dumps(result))
     else:
-        _write(result["text"])
+        write_exactly(result["text"])
 
 
 def _given_text(file: Path | None) -> str:
@@ -95,13 +95,3 @@ def _chat_of(codec: "Codec", text: str, file: Path | None, template: str | None)
     }
     messages = in_folder(given.messages, str(file.parent)) if file else given.messages
     return Tokenizer(codec).chat(messages, **options)
-
-
-def _write(text: str) -> None:
-    """A pipe gets the text exactly, since one more line break would be one more token."""
-    from tokplay.support.console import echo
-
-    if sys.stdout.isatty():
-        echo(text.removesuffix("\n"))
-    else:
-        click.echo(text.encode(errors="replace"), nl=False)

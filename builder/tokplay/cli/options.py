@@ -41,6 +41,12 @@ special_tokens_option = click.option(
     help="Leave out the tokens that are added around a text, such as [CLS] and [SEP].",
 )
 
+special_text_option = click.option(
+    "--special-tokens",
+    type=click.Choice(["allow", "split", "refuse"]),
+    help="Whether text such as <|endoftext|> is that token, plain text or an error.",
+)
+
 corpus_argument = click.argument(
     "corpus", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="CORPUS..."
 )

@@ -3,6 +3,6 @@
 from tokplay.corpus.paths import find_files
 from tokplay.corpus.reading import read_texts
 from tokplay_core.datasets.records import passages
-from tokplay_core.datasets.texts import RowTexts
+from tokplay_core.datasets.texts import NoText, RowTexts
 
-__all__ = ["RowTexts", "find_files", "passages", "read_texts"]
+__all__ = ["NoText", "RowTexts", "find_files", "passages", "read_texts"]

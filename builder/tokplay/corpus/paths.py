@@ -89,11 +89,20 @@ def _files_in(folder: Path) -> Iterator[Path]:
     tracked = _not_ignored(folder)
     for path in _walk(folder) if tracked is None else tracked:
         if path.is_file():
-            yield path
+            if not _is_standard_output(path):
+                yield path
         elif path.is_dir() and not path.is_symlink():  # Another checkout, or a submodule.
             yield from _files_in(path)
         elif os.path.lexists(path):
             warn(f"Skipped {path}, which is not a regular file.")
+
+
+def _is_standard_output(path: Path) -> bool:
+    """After `> FILE` in the folder that is read, a command would go on to read its own output."""
+    try:
+        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    except (OSError, ValueError, AttributeError):
+        return False
 
 
 def _not_ignored(folder: Path) -> list[Path] | None:

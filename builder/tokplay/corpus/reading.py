@@ -24,14 +24,18 @@ _FIXES = {
 
 
 def read_texts(
-    paths: Iterable[Path], *, fields: Sequence[str] = (), suffixes: Sequence[str] = ()
+    paths: Iterable[Path],
+    *,
+    fields: Sequence[str] = (),
+    suffixes: Sequence[str] = (),
+    as_text: bool = False,
 ) -> Iterator[RowTexts]:
     """Each row of files, folders and `-`, read as `tokplay count` reads them.
 
     A text file is one row, or if it is too long for that, a row for each passage. `suffixes` are
     the endings to take from a folder that is not a dataset's; by default, all.
     """
-    choices = Choices(tuple(fields), in_passages=True)
+    choices = Choices(tuple(fields), as_text=as_text, in_passages=True)
     corpus = Corpus(find_inputs(paths, choices, suffixes), choices, open_columns)
     with naming_options():
         yield from row_texts(corpus)

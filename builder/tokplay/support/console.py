@@ -1,6 +1,7 @@
 """All that the builder prints. Progress and warnings go to stderr, and results to stdout."""
 
 import re
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -44,6 +45,14 @@ def step(title: str) -> Iterator[None]:
 def echo(result: str = "") -> None:
     """Print a result, on stdout."""
     click.echo(printable(result))
+
+
+def write_exactly(text: str) -> None:
+    """A pipe gets the text as it is, since one more line break would be one more token."""
+    if sys.stdout.isatty():
+        echo(text.removesuffix("\n"))
+    else:
+        click.echo(text.encode(errors="replace"), nl=False)
 
 
 def say(message: str) -> None:

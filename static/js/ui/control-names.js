@@ -2,12 +2,6 @@
 
 /** Whole phrases, so that a name in the visitor's own text is left as it is. */
 const PHRASES = {
-  "max_tokens is": "The token limit is",
-  "but max_tokens": "but the token limit",
-  "aise max_tokens": "aise the token limit",
-  "^overlap is": "The overlap is",
-  "With overlap at": "With an overlap of",
-  "Lower overlap": "Lower the overlap",
   "max_length of": "a maximum length of",
   "aise max_length": "aise the maximum length",
   ": stride is": ": the stride is",

@@ -24,7 +24,7 @@ def room_for_text(limit: int, special: int, *, least: int) -> int:
     if limit - special < least:
         raise TokplayError(
             f"The token limit is {limit}, and the special tokens around each text take {special}. "
-            "Raise the limit."
+            "Raise the token limit."
         )
     return limit - special
 

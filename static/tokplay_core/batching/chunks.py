@@ -157,19 +157,20 @@ class Chunker:
         if self._overlap >= room:
             raise TokplayError(
                 f"The overlap is {self._overlap:,}, but the token limit leaves room for only "
-                f"{room:,} tokens of text in a chunk. Lower the overlap, or raise the limit."
+                f"{room:,} tokens of text in a chunk. Lower the overlap, or raise the token limit."
             )
         if len(self._text) * room > MAX_CHUNKED_CHARACTERS * (room - self._overlap):
             raise TokplayError(
-                f"With overlap at {self._overlap:,} of {room:,} tokens, the chunks would hold more "
-                f"than the limit of {MAX_CHUNKED_CHARACTERS:,} characters. Lower overlap."
+                f"With an overlap of {self._overlap:,} of {room:,} tokens, the chunks would hold "
+                f"more than the limit of {MAX_CHUNKED_CHARACTERS:,} characters. Lower the overlap."
             )
 
     def _too_small(self, at: int) -> TokplayError:
         character = self._text[at]
         return TokplayError(
             f"The token limit is {self._max_tokens}, but the character {character!r} at offset "
-            f"{at:,} takes {self._count(character)} tokens as a chunk of its own. Raise the limit."
+            f"{at:,} takes {self._count(character)} tokens as a chunk of its own. "
+            "Raise the token limit."
         )
 
 

@@ -21,6 +21,12 @@ class RowTexts(NamedTuple):
     """One, or one for each message of a chat."""
     start: int = 0
     """For a passage of a long text file, how many characters stand before it."""
+    is_record: bool = False
+    """Whether it is a row of a dataset, and not a text file or a passage of one."""
+
+
+class NoText(TokplayError):
+    """The input could be read, and is empty or blank."""
 
 
 def read_texts(files: Sequence[BinaryIO], *, fields: Sequence[str] = ()) -> Iterator[RowTexts]:
@@ -43,8 +49,9 @@ def row_texts(corpus: Corpus) -> Iterator[RowTexts]:
                 texts = texts_of(example)
                 has_text = has_text or any(map(str.strip, texts))
                 start = start if part.format == "text" and place.row > 1 else 0
-                yield RowTexts(place, texts, start)
+                yield RowTexts(place, texts, start, is_record=part.format != "text")
                 start += sum(map(len, texts))
     if not has_text:
-        raise TokplayError(f"{corpus.describe_emptiness('holds no text')}. Give files with text.")
+        kind = TokplayError if corpus.contents.skipped_files else NoText
+        raise kind(f"{corpus.describe_emptiness('holds no text')}. Give files with text.")
     corpus.check(rows)
