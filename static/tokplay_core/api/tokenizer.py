@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tokplay_core.api.results import Chat, Encoded, Info, encoded, info_of
@@ -13,6 +13,9 @@ from tokplay_core.pipeline.added_tokens import SpecialTokens
 if TYPE_CHECKING:
     from tokplay_core.batching.chunks import Chunk
     from tokplay_core.batching.padding import Batch
+
+Dicts = Sequence[Any]
+"""Not of Mapping: a type checker takes a list of unlike dicts for a list of objects."""
 
 
 class Tokenizer:
@@ -245,10 +248,10 @@ class Tokenizer:
     def chat(
         self,
         /,
-        messages: Sequence[Mapping[str, Any]],
+        messages: Dicts,
         *,
-        tools: Sequence[Mapping[str, Any]] | None = None,
-        documents: Sequence[Mapping[str, Any]] | None = None,
+        tools: Dicts | None = None,
+        documents: Dicts | None = None,
         chat_template: str | None = None,
         add_generation_prompt: bool | None = None,
         continue_final_message: bool | str = False,
@@ -298,7 +301,7 @@ class Tokenizer:
             chat["warnings"] = warnings
         return chat
 
-    def from_parts(self, parts: Sequence[Mapping[str, Any]]) -> str:
+    def from_parts(self, parts: Dicts) -> str:
         """A Qwen-VL prompt.
 
         >>> qwen_vl.from_parts([{"image": "cat.png"}, {"text": "Who?"}])
@@ -308,7 +311,7 @@ class Tokenizer:
 
         return image_spans(self._codec.pipeline).from_parts(parts)
 
-    def restore_images(self, text: str, parts: Sequence[Mapping[str, Any] | str]) -> str:
+    def restore_images(self, text: str, parts: Dicts) -> str:
         """Decoded text with its image paths put back.
 
         >>> qwen_vl.restore_images("<img>???</img>", [{"image": "cat.png"}])
