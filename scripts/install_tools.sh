@@ -43,6 +43,9 @@ set --
 has npm || set -- "$@" nodejs
 has actionlint || set -- "$@" actionlint
 [ -n "${TOKPLAY_FIREFOX:-}" ] || has firefox-esr firefox || set -- "$@" firefox
+# The build that tokplay follows: REFERENCE in static/tokplay_core/formats/gguf/__init__.py.
+[ -n "${TOKPLAY_LLAMA_TOKENIZE:-}" ] || ls .tools/conda-meta/llama.cpp-9222-* >/dev/null 2>&1 ||
+    set -- "$@" 'llama.cpp=9222=cpu*'
 .venv/bin/uv python find --system 3.14 >/dev/null 2>&1 || set -- "$@" python=3.14
 if [ $# -gt 0 ]; then
     if conda=$(first_of micromamba mamba conda); then

@@ -23,6 +23,7 @@ from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.export.packing import dump_export, load_export
 from tokplay_core.export.schema import Export
+from tokplay_core.formats import gguf
 from tokplay_core.formats.companions import (
     model_settings,
     picture_settings,
@@ -30,8 +31,9 @@ from tokplay_core.formats.companions import (
     sentence_settings,
     stop_settings,
 )
+from tokplay_core.formats.gguf.reading import gguf_export
 
-_LIBRARIES = ("transformers", "tokenizers", "tiktoken")
+_LIBRARIES = ("transformers", "tokenizers", "tiktoken", "sentencepiece", "protobuf", "jinja2")
 
 
 @dataclass
@@ -47,6 +49,11 @@ class Exported:
     @property
     def source(self) -> Source:
         return self.origin.source
+
+    @property
+    def is_gguf(self) -> bool:
+        """Its reference, llama.cpp, is no Python library, so a build does not verify it."""
+        return bool(self.info["reference"]["library"] == gguf.REFERENCE["library"])
 
     @cached_property
     def terms(self) -> Terms:
@@ -119,7 +126,7 @@ class ExportJob:
     def run(self, texts: Sequence[str], *, verify: bool) -> Exported:
         with self._naming_the_source():
             exported = self.export()
-            if verify:
+            if verify and not exported.is_gguf:
                 proof = remember(
                     "proofs",
                     [self.key, *texts],
@@ -149,7 +156,12 @@ class ExportJob:
             return prove(exported.tokenizer(), self.reference, texts)
 
     def _make_export(self) -> tuple[bytes, Codec]:
-        export = _export_of(self.reference, self.origin.public_name)
+        if header := self.origin.gguf:
+            self.source.allow_only("a GGUF")
+            export = gguf_export(header)
+            export["reference"]["source"] = self.origin.public_name
+        else:
+            export = _export_of(self.reference, self.origin.public_name)
         if self.origin.commit:
             export["reference"]["revision"] = self.origin.commit
         roles = self.source.options.roles

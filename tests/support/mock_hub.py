@@ -3,7 +3,9 @@
 import hashlib
 import json
 import re
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Thread
 from urllib.parse import unquote, urlsplit
 
@@ -20,14 +22,18 @@ class MockHub:
         self.states_sums = True
         self.cards = {}
         self.faults = []
+        self.large_files = {}
+        self.honours_ranges = True
+        self.bytes_sent = 0
+        """Of the large files."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.hub = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
 
     def push(self, repository, files, branch="main"):
-        """Publish {name: text} and return the commit."""
-        commit = hashlib.sha1(json.dumps(files).encode()).hexdigest()
+        """Publish {name: text, or the path of a large file} and return the commit."""
+        commit = hashlib.sha1(json.dumps(files, default=str).encode()).hexdigest()
         self.commits[repository, commit] = files
         self.branches[repository, branch] = commit
         return commit
@@ -49,7 +55,7 @@ class MockHub:
 
 
 def _git_id(text):
-    data = text.encode()
+    data = str(text).encode()
     return hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest()
 
 
@@ -57,6 +63,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub, path = self.server.hub, unquote(urlsplit(self.path).path)
         hub.requests.append(path)
+        if path.startswith("/storage/"):
+            self._send_large(hub.large_files[path.removeprefix("/storage/")])
+            return
         fault = hub.take_fault(f"{self.command} {path}")
         if fault and isinstance(fault[1], int):
             self._answer(fault[1], "{}", fault[2])
@@ -83,11 +92,36 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(401, "GatedRepo")
         elif name not in files:
             self._refuse(404, "EntryNotFound")
+        elif isinstance(files[name], Path):  # The real hub keeps large files on another host.
+            hub.large_files[_git_id(files[name])] = files[name]
+            self._answer(302, "", {"Location": f"/storage/{_git_id(files[name])}"})
         else:
             headers = {"X-Repo-Commit": commit, "ETag": f'"{_git_id(files[name])}"'}
             self._answer(200, fault[1] if fault else files[name], headers)
 
     do_HEAD = do_GET
+
+    def end_headers(self):
+        self.send_header("Access-Control-Allow-Origin", "*")
+        super().end_headers()
+
+    def _send_large(self, path):
+        hub, size = self.server.hub, path.stat().st_size
+        wanted = hub.honours_ranges and re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers["Range"])
+        start, end = (int(wanted[1]), min(int(wanted[2]) + 1, size)) if wanted else (0, size)
+        if start >= size:
+            self._answer(416, "", {})
+            return
+        self.send_response(206 if wanted else 200)
+        if wanted:
+            self.send_header("Content-Range", f"bytes {start}-{end - 1}/{size}")
+        self.send_header("Content-Length", end - start)
+        self.end_headers()
+        with path.open("rb") as file, suppress(ConnectionError):
+            file.seek(start)
+            while chunk := file.read(min(1 << 16, end - file.tell())):
+                hub.bytes_sent += len(chunk)
+                self.wfile.write(chunk)
 
     def _refuse(self, status, code):
         self._answer(status, "{}", {"X-Error-Code": code})

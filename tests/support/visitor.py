@@ -37,6 +37,17 @@ def drop_files(page, selector, *files):
     page.locator(selector).evaluate(_DROP, [[name, list(data)] for name, data in files])
 
 
+def drop_from_disk(page, selector, *paths):
+    """A real drop of files or folders, which only Chromium's own protocol can make."""
+    box = page.locator(selector).bounding_box()
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    session = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        event = {"type": kind, "x": box["x"] + 9, "y": box["y"] + 9, "data": data}
+        session.send("Input.dispatchDragEvent", event)
+    session.detach()
+
+
 def settle(page):
     """Wait until the chosen tab shows, with all its answers."""
     tab = page.get_by_role("tab", selected=True, include_hidden=True)

@@ -8,6 +8,7 @@ from tokplay.api.arguments import StrPath, StrPaths, as_paths, find_sources, rea
 from tokplay.exporting import ExportJob, start_jobs
 from tokplay.sources import Source, SourceUnavailableError
 from tokplay.verification.cases import corpus_texts
+from tokplay.verification.llama_cpp import PROGRAM, NoProgramError, check_gguf
 from tokplay_core.errors import TokplayError
 
 
@@ -46,7 +47,12 @@ def _outcome(source: Source, started: AsyncResult[ExportJob], texts: Sequence[st
     try:
         job = started.get()
         exported = job.export()
+        if header := job.origin.gguf:
+            cases = check_gguf(exported.tokenizer(), header, texts)
+            return {"status": "passed", "message": f"has the ids of {PROGRAM} on {cases:,} texts"}
         cases = job.prove(exported, texts)["cases"]
+    except NoProgramError as error:
+        return {"status": "skipped", "message": str(error)}
     except TokplayError as error:
         is_skipped = source.optional and isinstance(error, SourceUnavailableError)
         return {"status": "skipped" if is_skipped else "failed", "message": str(error)}

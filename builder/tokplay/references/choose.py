@@ -9,11 +9,12 @@ from tokplay.references.tekken import Tekken
 from tokplay.references.tokenizer_json import Florence, TokenizerJson
 from tokplay.references.vocab_files import VocabAndMerges, VocabTxt
 from tokplay.sources.encodings import get_encoding
-from tokplay.sources.model_files import vocabulary_names, where_else
+from tokplay.sources.model_files import where_else
 from tokplay.sources.origin import Origin
 from tokplay.sources.source import Source, TiktokenEncoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.dropped import main_file
+from tokplay_core.formats.folders import vocabulary_names
 from tokplay_core.formats.identify import identify
 from tokplay_core.formats.ranks import parse_ranks, require_all_bytes
 from tokplay_core.formats.tekken import parse_tekken
@@ -27,7 +28,7 @@ _RANKS_NAMES = ("tiktoken.model", "tokenizer.model")
 def open_reference(origin: Origin) -> Reference:
     source = origin.source
     if isinstance(source.location, TiktokenEncoding):
-        _allow_only(source, "a tiktoken encoding")
+        source.allow_only("a tiktoken encoding")
         return NamedEncoding(get_encoding(source.location.name))
 
     if not origin.path.is_dir():
@@ -35,7 +36,7 @@ def open_reference(origin: Origin) -> Reference:
         return _open_files(source, {folder + name: data for name, data in origin.files.items()})
     if names := _files_to_open_alone(origin):
         return _open_files(source, {f"{origin.title}/{n}": origin.files[n] for n in names})
-    _allow_only(source, "a model's folder")
+    source.allow_only("a model's folder")
     return open_folder(origin)
 
 
@@ -80,7 +81,7 @@ def _suits_transformers(origin: Origin, vocabularies: list[str]) -> bool:
 
 def _no_vocabulary(origin: Origin) -> TokplayError:
     nearby = [*origin.path.glob("*"), *origin.path.glob("*/*")]
-    advice = where_else([path.relative_to(origin.path).as_posix() for path in nearby])
+    advice = where_else(origin.title, [path.relative_to(origin.path).as_posix() for path in nearby])
     return TokplayError(
         f"{origin.title} must hold a tokenizer.json, a tekken.json, a SentencePiece .model, a "
         f"ranks file or a vocab file. {advice or 'Or give the path of the file itself.'}"
@@ -98,10 +99,10 @@ def _open_files(source: Source, files: dict[str, bytes]) -> Reference:
             f"The preset qwen-vl needs qwen.tiktoken, and {name} is {identity.description}."
         )
     if identity.kind == "tokenizer.json":
-        _allow_only(source, "not a ranks file", "preset")
+        source.allow_only("not a ranks file", "preset")
         return (Florence if options.preset else TokenizerJson)(decode_text(data, name), name)
 
-    _allow_only(source, identity.description)
+    source.allow_only(identity.description)
     match identity.kind:
         case "sentencepiece":
             return _open_sentencepiece(name, data)
@@ -128,9 +129,9 @@ def _open_ranks(source: Source, name: str, text: str) -> Reference:
     ranks = parse_ranks(text, name)
     require_all_bytes(ranks, name)
     if options.preset == "qwen-vl":
-        _allow_only(source, "under the preset qwen-vl", "preset", "tags")
+        source.allow_only("under the preset qwen-vl", "preset", "tags")
         return QwenVL(name, ranks, options.tags)
-    _allow_only(source, "a plain ranks file", "pattern", "special_tokens")
+    source.allow_only("a plain ranks file", "pattern", "special_tokens")
     if options.pattern:
         return Ranks(name, ranks, options.pattern, options.special_tokens)
     if not (known := recognize(ranks)):
@@ -147,10 +148,3 @@ def _open_ranks(source: Source, name: str, text: str) -> Reference:
         reference = Ranks(name, ranks, known.pattern, special_tokens)
     reference.notes = [known.note]
     return reference
-
-
-def _allow_only(source: Source, kind: str, *allowed: str) -> None:
-    """A key that would have no effect is an error, not a surprise."""
-    for key in ("preset", "pattern", "special_tokens", "tags"):
-        if key not in allowed and getattr(source.options, key):
-            raise TokplayError(f"{key} does not apply to {source.options.source}: it is {kind}.")

@@ -65,4 +65,5 @@ def _summary(exported: Exported) -> BuiltTokenizer:
         vocabulary_size=exported.info["vocabSize"],
         verified_cases=exported.proof["cases"] if exported.proof else None,
         reused=exported.reused,
+        is_gguf=exported.is_gguf,
     )

@@ -24,6 +24,7 @@ class BuiltTokenizer:
     vocabulary_size: int
     verified_cases: int | None
     reused: bool
+    is_gguf: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ def _table(report: BuildReport) -> Table:
     for built in report.built:
         cases = built.verified_cases
         proof = "unverified" if cases is None else f"verified on {cases:,} cases"
+        if built.is_gguf:
+            proof = "follows llama.cpp, not compared with it here"
         status = f"built, {proof}" + (" (unchanged)" if built.reused else "")
         table.add_row(built.id, f"{built.vocabulary_size:,}", format_size(built.size), status)
     for skipped, reason in report.skipped.items():

@@ -11,18 +11,19 @@ from pathlib import Path
 from typing import TypeVar
 
 from tokplay.sources.cards import CARD_NAME, Card, card_of, read_card
+from tokplay.sources.hub_ranges import download_header
 from tokplay.sources.hub_requests import TemporaryError, request
 from tokplay.sources.model_files import (
-    inside,
     licence_paths,
-    tokenizer_names,
-    vocabulary_names,
+    name_a_gguf,
+    source_names,
     where_else,
 )
 from tokplay.sources.source import ANSWER_SECONDS, HubModel, Source, SourceUnavailableError
 from tokplay.support import cache
 from tokplay.support.console import step, warn
 from tokplay.support.inputs import read_bytes
+from tokplay_core.formats.folders import inside, vocabulary_names
 from tokplay_core.limits import MAX_TOKENIZER_BYTES
 
 T = TypeVar("T")
@@ -51,7 +52,7 @@ class HubRepository:
         self._source, self._model, self._refresh = source, model, refresh
         self._subfolder = source.options.subfolder or ""
         self._place = [os.environ.get("HF_ENDPOINT", ""), model.repository]
-        self._key = [*self._place, model.revision or "", self._subfolder]
+        self._key = [*self._place, model.revision or "", model.gguf or self._subfolder]
         self._key.append("with code" if source.options.trust_remote_code else "")
         self._earlier = _recall("snapshots", self._key)
         try:
@@ -64,6 +65,8 @@ class HubRepository:
         if self._found.content:
             return self._found
         try:
+            if self._model.gguf:
+                self._header(self._found.commit)
             folder = self._download(self._found, distrust=self._refresh)
         except TemporaryError as error:
             return self._fall_back(error)
@@ -74,6 +77,22 @@ class HubRepository:
     def folder(self) -> Path:
         """The commit's folder in the hub's own cache. Files already there need no network."""
         return self._download(self.snapshot, distrust=False)
+
+    def gguf_header(self) -> bytes:
+        return self._header(self.snapshot.commit)
+
+    def _header(self, commit: str) -> bytes:
+        """It is kept in tokplay's cache, since the hub's own holds only whole files."""
+        from huggingface_hub import hf_hub_url
+
+        repository, path = self._model.repository, self._model.gguf
+
+        def download() -> bytes:
+            url, name = hf_hub_url(repository, path, revision=commit), f"{repository}/{path}"
+            with step(f"Reading the header of {name}"):
+                return self._request(lambda: download_header(url, name))
+
+        return cache.remember("headers", [*self._place, commit, path], download)
 
     def _ask(self) -> Snapshot:
         from huggingface_hub import model_info
@@ -91,15 +110,24 @@ class HubRepository:
         }
         card = card_of(vars(info.card_data) if info.card_data else {})
         listing = Snapshot(str(info.sha), files, bool(info.gated), card)
-        if not vocabulary_names(inside(self._subfolder, files)):
+        self._require_tokenizer(list(files))
+        _store("listings", [*self._place, listing.commit], listing)
+        return listing
+
+    def _require_tokenizer(self, paths: list[str]) -> None:
+        repository, gguf = self._model.repository, self._model.gguf
+        if gguf and gguf not in paths:
+            advice = name_a_gguf(repository, paths) or "It holds no GGUF."
+            raise SourceUnavailableError(
+                f"{repository} has no file {gguf}. {advice}", "The hub has no such file."
+            )
+        if not gguf and not vocabulary_names(inside(self._subfolder, paths)):
             where = f"in {self._subfolder}" if self._subfolder else "at its top"
-            advice = where_else(list(files)) or "If it is an adapter, name its base model."
+            advice = where_else(repository, paths) or "If it is an adapter, name its base model."
             raise SourceUnavailableError(
                 f"{repository} holds no tokenizer files {where}. {advice}",
                 "It holds no tokenizer files.",
             )
-        _store("listings", [*self._place, listing.commit], listing)
-        return listing
 
     def _request(self, call: Callable[[], T]) -> T:
         patience = _PATIENCE_WITH_A_FALLBACK if self._earlier else _PATIENCE_SECONDS
@@ -108,7 +136,9 @@ class HubRepository:
         return request(call, self._source, self._model, patience=patience)
 
     def _vocabulary_files(self, snapshot: Snapshot) -> list[str]:
-        names = tokenizer_names(inside(self._subfolder, snapshot.files), self._source)
+        if self._model.gguf:
+            return []
+        names = source_names(inside(self._subfolder, snapshot.files), self._source)
         return [f"{self._subfolder}/{name}".lstrip("/") for name in names]
 
     def _wanted(self, snapshot: Snapshot) -> list[str]:
@@ -125,6 +155,7 @@ class HubRepository:
         """With `distrust`, a cached file is kept only if it has the sum that the hub states."""
         from huggingface_hub import try_to_load_from_cache
 
+        folder = cache.cache_dir() / "no files"  # All that a GGUF may come with is optional.
         for name in self._wanted(snapshot):
             found = try_to_load_from_cache(self._model.repository, name, revision=snapshot.commit)
             stated = snapshot.files[name]
@@ -134,8 +165,8 @@ class HubRepository:
                 if stated and not _has_sum(path, stated):
                     path = self._download_file(name, snapshot.commit, again=True)
                     self._require_sum(path, stated, name)
-        assert path
-        return path.parents[name.count("/")]
+            folder = path.parents[name.count("/")]
+        return folder
 
     def _download_file(self, name: str, commit: str, *, again: bool) -> Path:
         from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
@@ -174,7 +205,7 @@ class HubRepository:
 
         name = f"{self._subfolder}/tokenizer_config.json".lstrip("/")
         found = try_to_load_from_cache(self._model.repository, name, revision=self._model.revision)
-        if not isinstance(found, str):
+        if self._model.gguf or not isinstance(found, str):
             return None
         folder = Path(found).parents[name.count("/")]
         names = [

@@ -30,6 +30,8 @@ def request(call: Callable[[], T], source: Source, model: HubModel, *, patience:
     while True:
         try:
             return call()
+        except TokplayError:
+            raise
         except Exception as error:  # Each version of the library has its own HTTP client's errors.
             refusal = _refusal(error)
             limited = refusal is not None and refusal.response.status_code == 429

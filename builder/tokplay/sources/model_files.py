@@ -8,37 +8,17 @@ from pathlib import Path
 from tokplay.sources.source import Source, SourceUnavailableError
 from tokplay.support.inputs import read_error
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats.folders import TEMPLATE_FOLDER, tokenizer_names, vocabulary_names
+from tokplay_core.formats.gguf.header import model_names, read_header
 from tokplay_core.formats.identify import OPENING_BYTES, check_tokenizer_file, identify
 from tokplay_core.limits import MAX_TOKENIZER_BYTES
 
-TEMPLATE_FOLDER = "additional_chat_templates"
-
-_VOCABULARY = re.compile(
-    r"tokenizer(\.[\d.]+)?\.json|tekken[^/]*\.json|vocab\.(json|txt)|[^/]+\.(model(\.v\w+)?|spm|tiktoken)",
-    re.IGNORECASE,
-)
-_COMPANION = re.compile(
-    r"(tokenizer_|generation_|sentence_bert_|(pre)?processor_)?config\.json"
-    r"|added_tokens\.json|special_tokens_map\.json|normalizer\.json"
-    rf"|merges\.txt|\w*vocab\w*\.(json|txt)|chat_template\.(jinja|json)|{TEMPLATE_FOLDER}/[^/]+\.jinja",
-    re.IGNORECASE,
-)
 _LICENCE = re.compile(
     r"([\w-]+[_-])?(licen[cs]e|notice|copying|us(ag)?e_policy)([_-][\w-]+)?(\.txt|\.md)?",
     re.IGNORECASE,
 )
 # A byte-level BPE comes as two files, whose names end like these.
 _PAIRS = [("vocab.json", "merges.txt"), ("encoder.json", "vocab.bpe")]
-
-
-def vocabulary_names(names: Iterable[str]) -> list[str]:
-    return [name for name in names if _VOCABULARY.fullmatch(name)]
-
-
-def inside(subfolder: str, paths: Iterable[str]) -> list[str]:
-    """Those of a repository's paths that lie in `subfolder`, as seen from there."""
-    start = f"{subfolder}/".lstrip("/")
-    return [path.removeprefix(start) for path in paths if path.startswith(start)]
 
 
 def licence_paths(paths: Iterable[str], subfolder: str) -> list[str]:
@@ -51,18 +31,24 @@ def licence_paths(paths: Iterable[str], subfolder: str) -> list[str]:
     return sorted(by_name.values())
 
 
-def where_else(paths: list[str]) -> str | None:
+def name_a_gguf(place: str, paths: list[str]) -> str | None:
+    """Advice for a repository or folder that has GGUFs."""
+    if not (models := model_names(sorted(paths))):
+        return None
+    others = f" There are also {', '.join(models[1:5])}." if models[1:] else ""
+    return f"Name one of its GGUF files, such as {place}/{models[0]}.{others}"
+
+
+def where_else(place: str, paths: list[str]) -> str | None:
     """Advice for a repository or folder whose tokenizer is not where it was looked for."""
     places = (path.rpartition("/") for path in paths)
-    holders = sorted({folder for folder, _, name in places if _VOCABULARY.fullmatch(name)})
+    holders = sorted({folder for folder, _, name in places if vocabulary_names([name])})
     if holders and not holders[0]:
         return "There are some at its top, so remove subfolder."
     if holders:
         others = f" There are more in {', '.join(holders[1:5])}." if holders[1:] else ""
         return f'Add subfolder = "{holders[0]}" to its [[tokenizer]] table in tokplay.toml.{others}'
-    if any(path.lower().endswith(".gguf") for path in paths):
-        return "tokplay does not read GGUF yet: name the model that it was converted from."
-    return None
+    return name_a_gguf(place, paths)
 
 
 def refuse_outside_links(folder: Path, names: Iterable[str]) -> None:
@@ -82,16 +68,10 @@ def refuse_outside_links(folder: Path, names: Iterable[str]) -> None:
             )
 
 
-def tokenizer_names(names: Iterable[str], source: Source) -> list[str]:
+def source_names(names: list[str], source: Source) -> list[str]:
     """The files from which this source's tokenizer is made."""
-    with_code = source.options.trust_remote_code
-    return sorted(
-        name
-        for name in names
-        if _VOCABULARY.fullmatch(name)
-        or _COMPANION.fullmatch(name)
-        or (with_code and name.endswith(".py") and "/" not in name)
-    )
+    code = [name for name in names if name.endswith(".py") and "/" not in name]
+    return sorted(tokenizer_names(names) + code * source.options.trust_remote_code)
 
 
 def list_folder(folder: Path) -> list[str]:
@@ -107,7 +87,7 @@ def list_folder(folder: Path) -> list[str]:
 def read_local(path: Path, source: Source) -> dict[str, bytes]:
     """The tokenizer's files, by name: `path` itself, or those that matter in that folder."""
     if os.path.isdir(path):  # noqa: PTH112  (Path.is_dir raises on too long a name.)
-        return {name: _read(path / name) for name in tokenizer_names(list_folder(path), source)}
+        return {name: _read(path / name) for name in source_names(list_folder(path), source)}
     files = {path.name: _read(path)}
     if identify(path.name, files[path.name]).kind in ("vocab.json", "merges"):
         files |= {other.name: _read(other) for other in _partners(path) if other.is_file()}
@@ -127,6 +107,9 @@ def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             opening = file.read(OPENING_BYTES)
+            if identify(path.name, opening).kind == "gguf":
+                file.seek(0)
+                return read_header(file.read, str(path)).data
             check_tokenizer_file(str(path), path.stat().st_size, opening)
             return opening + file.read(MAX_TOKENIZER_BYTES)
     except (FileNotFoundError, NotADirectoryError) as error:

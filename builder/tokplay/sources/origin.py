@@ -3,11 +3,13 @@
 from functools import cached_property
 from pathlib import Path
 
-from tokplay.sources.cards import read_card
+from tokplay.sources.cards import card_of, read_card
 from tokplay.sources.hub import HubRepository
 from tokplay.sources.licences import CONVERTED, Terms, read_licences, terms_of
 from tokplay.sources.model_files import licence_paths, list_folder, read_local, refuse_outside_links
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
+from tokplay_core.formats.gguf.header import Header, licence_card, parse_header
+from tokplay_core.formats.identify import identify
 
 
 class Origin:
@@ -24,7 +26,7 @@ class Origin:
         match source.location:
             case HubModel() as model:
                 self._hub = HubRepository(source, model, refresh=refresh)
-                self.title = self.public_name = model.repository
+                self.title = self.public_name = f"{model.repository}/{model.gguf}".rstrip("/")
             case TiktokenEncoding(name):
                 self.title = self.public_name = f"tiktoken:{name}"
             case Path() as path:
@@ -51,9 +53,23 @@ class Origin:
 
     @cached_property
     def files(self) -> dict[str, bytes]:
-        if isinstance(self.source.location, TiktokenEncoding):
-            return {}
+        """Of a GGUF, only the header."""
+        match self.source.location:
+            case TiktokenEncoding():
+                return {}
+            case HubModel(gguf=path) if path and self._hub:
+                return {path: self._hub.gguf_header()}
         return read_local(self.path, self.source)
+
+    @cached_property
+    def gguf(self) -> Header | None:
+        if isinstance(self.source.location, HubModel) and not self.source.location.gguf:
+            return None
+        for name, data in self.files.items():
+            if identify(name, data).kind == "gguf":
+                is_itself = self.title.endswith(name)
+                return parse_header(data, self.title if is_itself else f"{self.title}/{name}")
+        return None
 
     def identity(self) -> list[str | bytes]:
         """Values of which one changes whenever the tokenizer's files do."""
@@ -67,26 +83,21 @@ class Origin:
 
     def terms(self, downloaded: dict[str, bytes], change: str = CONVERTED) -> Terms:
         """What a site must carry. Ask only in order to publish: this warns and refuses."""
+        own_card = card_of(licence_card(self.gguf)) if self.gguf else {}
         if self._hub:
             snapshot = self._hub.snapshot
-            return terms_of(
-                self.source, downloaded, snapshot.card, gated=snapshot.gated, change=change
-            )
+            card = snapshot.card or own_card
+            return terms_of(self.source, downloaded, card, gated=snapshot.gated, change=change)
         if not isinstance(self.source.location, Path) or not self._root.is_dir():
-            return terms_of(self.source, {}, {}, gated=False, change=change)
+            return terms_of(self.source, {}, own_card, gated=False, change=change)
         names = list_folder(self._root)
         if self._subfolder:
             names += [f"{self._subfolder}/{name}" for name in list_folder(self.path)]
         # These are published whatever they hold, unlike a vocabulary, which has to parse.
         templates = [name for name in names if name.lower().endswith(".jinja")]
         refuse_outside_links(self._root, [*licence_paths(names, self._subfolder), *templates])
-        return terms_of(
-            self.source,
-            self._read_licences(names),
-            read_card(self._root),
-            gated=False,
-            change=change,
-        )
+        card = read_card(self._root) or own_card
+        return terms_of(self.source, self._read_licences(names), card, gated=False, change=change)
 
     def _read_licences(self, names: list[str]) -> dict[str, bytes]:
         return read_licences(self._root / name for name in licence_paths(names, self._subfolder))

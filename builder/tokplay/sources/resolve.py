@@ -4,21 +4,25 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from tokplay.config import CONFIG_NAME, Config, TokenizerEntry, config_path
 from tokplay.sources.catalog import catalog
-from tokplay.sources.model_files import list_folder, vocabulary_names
+from tokplay.sources.model_files import list_folder
 from tokplay.sources.names import encoding_of_model, openai_models
 from tokplay.sources.source import HubModel, Source, TiktokenEncoding
 from tokplay.support.assets import asset_dir
 from tokplay.support.console import warn
 from tokplay.support.ids import derive_id, id_problem
 from tokplay_core.errors import TokplayError
+from tokplay_core.formats.folders import vocabulary_names
 from tokplay_core.spelling import did_you_mean, not_one_of
 
 _HUB_ID = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
-_HUB_PAGE = re.compile(r"https://(?:huggingface|hf)\.co/([^/]+/[^/?#]+)")
+_HUB_GGUF = re.compile(r"(\w[\w.-]*/\w[\w.-]*)/((?:\w[^/\\]*/)*\w[^/\\]*\.gguf)", re.ASCII | re.I)
+_HUB_PAGE = re.compile(
+    r"https://(?:huggingface|hf)\.co/([^/]+/[^/?#]+)(?:/(?:blob|resolve)/[^/]+(/[^?#]+\.gguf))?"
+)
 _FILE_SUFFIXES = (".json", ".model", ".tiktoken", ".txt", ".gguf")
 # The names that config files of version 1 could take from the catalog.
 _FIRST_CATALOG = (
@@ -118,6 +122,8 @@ def _resolve(entry: TokenizerEntry, folder: Path) -> Source:
         raise TokplayError(f"{entry.source} is not on the hub, so it cannot have a revision.")
     if entry.subfolder and isinstance(source.location, TiktokenEncoding):
         raise TokplayError(f"{entry.source} is a tiktoken encoding, so it has no subfolder.")
+    if entry.subfolder and isinstance(source.location, HubModel) and source.location.gguf:
+        raise TokplayError(f"{entry.source} is a file. Write its subfolder as part of its path.")
     if entry.id and entry.id != source.id:
         source = replace(source, id=entry.id, name=entry.id)
     return replace(source, name=entry.name or source.name)
@@ -138,8 +144,15 @@ def _locate(entry: TokenizerEntry, folder: Path) -> Source:
         return _from_catalog(name, revision, entry)
     if "://" in text:
         page = _HUB_PAGE.match(text)
-        fix = f"Write its hub id: {page[1]}" if page else "Download the file, and give its path."
+        fix = "Download the file, and give its path."
+        if page:
+            fix = f"Write its hub id: {page[1]}{page[2] or ''}"
         raise TokplayError(f"A SOURCE cannot be a URL. {fix}")
+    # Where the first folder is one of the user's, the path is mistyped, and is not for the hub.
+    if (gguf := _HUB_GGUF.fullmatch(name)) and not _exists(folder / name.partition("/")[0]):
+        model = HubModel(gguf[1], _one_revision(entry, revision), gguf[2])
+        stem = PurePosixPath(name).stem
+        return Source(derive_id(stem), stem, model, entry)
     is_path = exists or name.lower().endswith(_FILE_SUFFIXES)
     if not is_path and not re.search(r"[/\\@]", text) and (used := encoding_of_model(text)):
         return Source(derive_id(text), text, TiktokenEncoding(used), entry)
@@ -149,14 +162,20 @@ def _locate(entry: TokenizerEntry, folder: Path) -> Source:
         last = path.name if exists and path.is_dir() else path.stem
         return Source(derive_id(last), derive_id(last), path, entry)
 
-    if revision and entry.revision and revision != entry.revision:
-        raise TokplayError(f'{text} also has revision = "{entry.revision}". Keep one of the two.')
     last = name.rpartition("/")[2]
-    model = HubModel(name, revision or entry.revision)
+    model = HubModel(name, _one_revision(entry, revision))
     rows = (row for row in catalog().values() if row.preset in (None, entry.preset))
     listed = next((row for row in rows if row.source.lower() == name.lower()), None)
     hint = "" if "/" in name else did_you_mean(name, [*catalog(), *openai_models()])
     return Source(derive_id(last), last, model, entry, listed, hint)
+
+
+def _one_revision(entry: TokenizerEntry, after_name: str) -> str | None:
+    if after_name and entry.revision and after_name != entry.revision:
+        raise TokplayError(
+            f'{entry.source} also has revision = "{entry.revision}". Keep one of the two.'
+        )
+    return after_name or entry.revision
 
 
 def _from_catalog(name: str, revision: str, entry: TokenizerEntry) -> Source:

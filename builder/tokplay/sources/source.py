@@ -32,6 +32,8 @@ class SourceUnavailableError(TokplayError):
 class HubModel:
     repository: str
     revision: str | None
+    gguf: str = ""
+    """The path of one file in the repository, if the source is a GGUF."""
 
 
 @dataclass(frozen=True)
@@ -67,3 +69,9 @@ class Source:
         """The user's files and folders that the result depends on."""
         own = [self.location] if isinstance(self.location, Path) else []
         return own + self.options.licence
+
+    def allow_only(self, kind: str, *allowed: str) -> None:
+        """A key that would have no effect on this kind of source is an error, not a surprise."""
+        for key in ("preset", "pattern", "special_tokens", "tags"):
+            if key not in allowed and getattr(self.options, key):
+                raise TokplayError(f"{key} does not apply to {self.options.source}: it is {kind}.")

@@ -12,11 +12,11 @@ from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay.references.base import LibraryError
 from tokplay.references.folders import load_files
 from tokplay.sources import Source
-from tokplay.sources.model_files import TEMPLATE_FOLDER
 from tokplay.support.outputs import OutputFolder
 from tokplay.training.proof import ProofError
 from tokplay_core.export.schema import Export
 from tokplay_core.formats.companions import read_object
+from tokplay_core.formats.folders import TEMPLATE_FOLDER
 from tokplay_core.formats.writing import GENERIC_CLASS, tokenizer_config, tokenizer_json
 
 EMBEDDING_MAP = "embedding_map.json"

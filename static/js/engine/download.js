@@ -11,9 +11,10 @@ const STALL_SECONDS = 30;
  * @param {object} hooks either may throw to end the download
  * @param {(response: Response) => void} hooks.onResponse
  * @param {(loaded: number) => void} hooks.onProgress
+ * @param {number} [enough] after this many bytes, the rest is left
  * @returns {Promise<Bytes>}
  */
-export async function download(url, init, { onResponse, onProgress }) {
+export async function download(url, init, { onResponse, onProgress }, enough = Infinity) {
   const controller = new AbortController();
   const stall = watchdog(
     () => STALL_SECONDS,
@@ -32,6 +33,7 @@ export async function download(url, init, { onResponse, onProgress }) {
       chunks.push(value);
       loaded += value.length;
       onProgress(loaded);
+      if (loaded >= enough) await reader.cancel();
     }
     return concatenate(chunks, loaded);
   } catch (error) {

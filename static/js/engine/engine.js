@@ -11,7 +11,7 @@ import {
 } from "./arguments.js";
 import { Assets } from "./assets.js";
 import { EmbeddedAssets } from "./embedded.js";
-import { fetchFromHub, readHubAddress } from "./hub.js";
+import { fetchFromHub, fetchGguf, readHubAddress } from "./hub.js";
 import { Live } from "./live.js";
 import { OwnTokenizers } from "./own.js";
 import { OwnStore } from "./own-store.js";
@@ -116,6 +116,7 @@ export class Engine extends EventTarget {
       onScreen: true,
       steps: async (_, [loaded]) => loaded,
     });
+    if (info && this.#own.renew(id, info)) this.dispatchEvent(new Event("list"));
     return /** @type {Info} */ (info);
   }
 
@@ -217,13 +218,27 @@ export class Engine extends EventTarget {
     const { hub } = this.#manifest;
     if (!hub) throw new Error("This site does not fetch from a hub. Drop the tokenizer's files.");
     const place = readHubAddress(hub, model);
-    const files = await this.#supervisor.run({
-      tokenizers: [],
-      signal: task.signal,
-      steps: ({ limits }) => fetchFromHub(place, limits, task),
-    });
+    /** @param {File} data */
+    const headerSize = (data) =>
+      this.tool("own.header_size", [], { data, name: data.name }, { signal: task.signal });
+    const files = place.gguf
+      ? [await fetchGguf(place, headerSize, task)]
+      : await this.#supervisor.run({
+          tokenizers: [],
+          signal: task.signal,
+          steps: ({ limits }) => fetchFromHub(place, limits, task),
+        });
     task.signal?.throwIfAborted();
     return this.addOwn(files ?? [], { ...task, name: place.name });
+  }
+
+  /**
+   * What a visitor's tokenizer was made from.
+   * @param {string} id
+   */
+  async ownFiles(id) {
+    const { files, pattern } = await this.#own.source(id);
+    return { files: files.map(({ name, data }) => new File([data], name)), pattern };
   }
 
   /**

@@ -49,6 +49,11 @@ export class OwnStore {
     });
   }
 
+  /** Unless it agrees, a browser that is short of space may clear the store. */
+  askToKeep() {
+    navigator.storage?.persist?.().catch(() => {});
+  }
+
   /** @param {string} id */
   delete(id) {
     return this.#transact("readwrite", (cards, sources) => {

@@ -17,6 +17,8 @@ export class OwnTokenizers {
   #cards = new Map();
   /** Kept on this side, so that they outlive a worker. @type {Map<string, Bytes>} */
   #exports = new Map();
+  /** @type {Map<string, Source>} */
+  #unsaved = new Map();
 
   /**
    * @param {OwnStore} store
@@ -48,13 +50,16 @@ export class OwnTokenizers {
   async read(id) {
     const known = this.#exports.get(id);
     if (known) return known;
-    const source = await this.#store.source(id).catch(() => undefined);
-    if (!source) {
-      throw new Error("This tokenizer is no longer in the browser's storage. Add it again.");
-    }
-    const bytes = await this.#ask("convert", source);
+    const bytes = await this.#ask("convert", await this.source(id));
     this.#exports.set(id, bytes);
     return bytes;
+  }
+
+  /** @param {string} id */
+  async source(id) {
+    const source = this.#unsaved.get(id) ?? (await this.#store.source(id).catch(() => undefined));
+    if (source) return source;
+    throw new Error("This tokenizer is no longer in the browser's storage. Add it again.");
   }
 
   /**
@@ -75,7 +80,10 @@ export class OwnTokenizers {
       const names = [...taken, ...this.list().map((entry) => entry.name)];
       const fresh = { id, name: unused(label.name, names), added: Date.now() };
       const card = { ...fresh, ...this.#cards.get(id), bytes: bytes.length, info };
-      this.#cards.set(id, { ...card, saved: await succeeds(this.#store.put(card, source)) });
+      const saved = await succeeds(this.#store.put(card, source));
+      this.#cards.set(id, { ...card, saved });
+      if (saved) this.#store.askToKeep();
+      else this.#unsaved.set(id, source);
       return id;
     } finally {
       if (!this.#cards.has(id)) this.#exports.delete(id);
@@ -95,10 +103,25 @@ export class OwnTokenizers {
     if (card.saved) await succeeds(this.#store.put(card));
   }
 
+  /**
+   * A card holds what the release that stored it knew.
+   * @param {string} id
+   * @param {Info} info
+   * @returns {boolean} whether that has changed
+   */
+  renew(id, info) {
+    const card = this.#cards.get(id);
+    if (!card || JSON.stringify(card.info) === JSON.stringify(info)) return false;
+    card.info = info;
+    if (card.saved) succeeds(this.#store.put(card));
+    return true;
+  }
+
   /** @param {string} id */
   async remove(id) {
     this.#cards.delete(id);
     this.#exports.delete(id);
+    this.#unsaved.delete(id);
     await succeeds(this.#store.delete(id));
   }
 

@@ -12,7 +12,8 @@
  * @property {number} addedTokens
  * @property {{token: string, id: number}[]} specialTokens left out of the manifest
  * @property {Record<string, {token: string, id: number}>} roles
- * @property {{library: string, version?: string, revision?: string, source?: string}} reference
+ * @property {{library: string, version?: string, revision?: string, source?: string,
+ *   licence?: string}} reference
  * @property {string | null} preset
  * @property {boolean} hasChatTemplate
  * @property {boolean} hasChatEstimate

@@ -12,6 +12,7 @@ import {
   readTextFile,
   visibleZone,
 } from "../ui/files.js";
+import { isInFolder } from "../ui/folders.js";
 import { plural } from "../ui/format.js";
 
 /**
@@ -27,7 +28,8 @@ const NOT_MODELS = ["image", "pdf", "binary"];
  * @param {(files: File[]) => void} addTokenizer
  * @param {(action: () => unknown) => void} whenTabShows
  */
-export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer, whenTabShows) {
+export function mountDrops(shared, addTokenizer, whenTabShows) {
+  const { engine, manifest, input, tool, text, tokenizer } = shared;
   const feedback = new Feedback(engine);
   find("#page-feedback").after(feedback.element);
   for (const field of [tool, text]) field.onChange(() => feedback.reset());
@@ -55,6 +57,7 @@ export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer
    * @returns {Promise<void>}
    */
   const sort = async (files, zone) => {
+    if (files.some(isInFolder)) return addTokenizer(files);
     const identities = await feedback.run(
       `Reading ${files[0].name}`,
       (task) => identifyFiles(engine, files, task),
@@ -63,6 +66,11 @@ export function mountDrops({ engine, manifest, input, tool, text }, addTokenizer
     if (!identities) return;
     if (identities.some(({ use, kind }) => use === "tokenizer" && !zone?.alsoTakes?.includes(kind)))
       return addTokenizer(files);
+    const mayJoin = engine.entry(tokenizer.value).own;
+    const isForTab = identities.some(({ kind }) => zone?.alsoTakes?.includes(kind));
+    if (mayJoin && !isForTab && identities.every(({ isSettings }) => isSettings)) {
+      return addTokenizer(files);
+    }
     // A box takes only text, but its tab may take more.
     if (zone && isBox(zone) && identities.every(({ use }) => use === "other")) zone = visibleZone();
     const usable = files.filter(

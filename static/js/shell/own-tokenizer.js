@@ -2,15 +2,15 @@ import { announce } from "../ui/announce.js";
 import { find } from "../ui/dom.js";
 import { Feedback } from "../ui/feedback.js";
 import { identifyFiles, onDrop, onPick } from "../ui/files.js";
+import { isInFolder, pathOf } from "../ui/folders.js";
 
 /**
  * @import { Engine } from "../engine/engine.js"
  * @import { Task } from "../engine/types.js"
  * @import { Field } from "../ui/field.js"
+ * @typedef {{name: string | null, parts: {index: number, size: number | null}[]}} Found
  */
 
-/** Kinds of file that are a tokenizer by themselves. */
-const WHOLE = ["tokenizer.json", "tekken", "ranks", "sentencepiece", "vocab.txt"];
 const HALVES = ["vocab.json", "merges"];
 const NOT_SAVED =
   "The browser's storage is full or blocked, so this tokenizer lasts only until you reload.";
@@ -45,23 +45,63 @@ export function mountOwnTokenizer(engine, tokenizer, pageFeedback) {
     if (!saved) pageFeedback.note(NOT_SAVED);
   };
 
+  /**
+   * @param {File[]} files
+   * @param {Task} task
+   * @returns {Promise<string>} the id of the last tokenizer among them
+   */
+  const addEach = async (files, task) => {
+    /** @type {Found[]} */
+    const found = await engine.tool(
+      "own.tokenizers",
+      [],
+      { files, paths: files.map(pathOf) },
+      task,
+    );
+    const options = { ...task, pattern: pattern.value || undefined };
+    let id = "";
+    for (const { name, parts } of found) {
+      const needed = parts.map(({ index, size }) => startOf(files[index], size));
+      id = await engine.addOwn(needed, { ...options, name: name ?? undefined });
+    }
+    return id;
+  };
+
+  /**
+   * Settings join the visitor's tokenizer that is in use. The result is a new tokenizer, which
+   * takes the old one's place unless a file of that would be lost.
+   * @param {File[]} settings
+   * @param {Task} task
+   */
+  const join = async (settings, task) => {
+    const { id: oldId, name } = engine.entry(tokenizer.value);
+    const old = await engine.ownFiles(oldId);
+    const kept = old.files.filter((file) => !settings.some((other) => other.name === file.name));
+    const id = await engine.addOwn([...kept, ...settings], { ...task, pattern: old.pattern, name });
+    tokenizer.set(id);
+    if (id !== oldId && kept.length === old.files.length) {
+      await engine.removeOwn(oldId);
+      await engine.renameOwn(id, name);
+    }
+    pageFeedback.note(`${namesOf(settings)} joined ${engine.entry(id).name}.`);
+    return id;
+  };
+
   /** @param {File[]} files */
   const addFiles = (files) => {
     const earlier = pending;
-    add(`Reading ${files.map(({ name }) => name).join(", ")}`, async (task) => {
+    add(`Reading ${namesOf(files)}`, async (task) => {
+      pending = files;
+      if (files.some(isInFolder)) return addEach(files, task);
       const identities = await identifyFiles(engine, [...files, ...earlier], task);
-      const kinds = identities.map(({ kind }) => kind);
-      const [now, before] = [kinds.slice(0, files.length), kinds.slice(files.length)];
-      const completes = HALVES.every((half) => now.includes(half) !== before.includes(half));
-      pending =
-        completes && !WHOLE.some((kind) => now.includes(kind)) ? [...earlier, ...files] : files;
-      const several = now.every((kind) => kind === now[0] && WHOLE.includes(kind));
-      const options = { ...task, pattern: pattern.value || undefined };
-      let id = "";
-      for (const group of several ? files.map((file) => [file]) : [pending]) {
-        id = await engine.addOwn(group, options);
-      }
-      return id;
+      const [now, before] = [identities.slice(0, files.length), identities.slice(files.length)];
+      const areSettings = now.every(({ isSettings }) => isSettings);
+      const waits = before.some(({ kind }) => kind === "ranks" || HALVES.includes(kind));
+      if (areSettings && !waits && engine.entry(tokenizer.value).own) return join(files, task);
+      const isNew = now.some(({ kind, isSettings }) => !isSettings && !HALVES.includes(kind));
+      const repeats = now.some(({ kind }) => before.some((other) => other.kind === kind));
+      if (waits && !isNew && !repeats) pending = [...earlier, ...files];
+      return addEach(pending, task);
     });
   };
 
@@ -79,11 +119,21 @@ export function mountOwnTokenizer(engine, tokenizer, pageFeedback) {
     feedback.reset();
   });
   onPick(find("#own-files", HTMLInputElement), addFiles);
+  onPick(find("#own-folder", HTMLInputElement), addFiles);
   onDrop(dialog, addFiles);
   onSubmit("#own-ranks", () => (pending.length ? addFiles(pending) : find("#own-files").click()));
   onSubmit("#own-hub", () => fetchFromHub(find("#own-hub-id", HTMLInputElement).value));
   return { addFiles, fetchFromHub };
 }
+
+/** @param {File[]} files */
+const namesOf = (files) => [...new Set(files.map((file) => pathOf(file).split("/")[0]))].join(", ");
+
+/**
+ * @param {File} file
+ * @param {number | null} size
+ */
+const startOf = (file, size) => (size === null ? file : new File([file.slice(0, size)], file.name));
 
 /**
  * @param {string} selector a form, which the site's author may have turned off

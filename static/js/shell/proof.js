@@ -80,11 +80,15 @@ function libraryOf({ info }) {
  */
 const followsItsFile = ({ own, info }) => own && info.reference.library === "tokenizers";
 
+/** @param {Entry} entry */
+const isGguf = ({ info }) => info.reference.library === "llama.cpp";
+
 /**
  * @param {Entry} entry
  * @param {Replay} [replay]
  */
 function judge(entry, replay) {
+  if (isGguf(entry)) return ["own", `Follows ${libraryOf(entry)}`];
   if (followsItsFile(entry)) return ["own", "Matches its file; transformers may differ"];
   if (entry.own) return ["own", `Exact: matches ${libraryOf(entry)}`];
   if (!entry.proof) return ["unverified", "Exactness not verified"];
@@ -100,7 +104,9 @@ function judge(entry, replay) {
  * @param {Replay} [replay]
  */
 function describe(engine, entry, replay) {
-  const { info, proof, licence, licences } = entry;
+  const { info, proof, licences } = entry;
+  const stated = info.reference.licence;
+  const licence = entry.licence ?? (stated ? { name: stated, url: null } : null);
   const links = licences.map(({ name, path }) => {
     const link = el("a", { target: "_blank" }, name);
     Promise.resolve(engine.fileUrl(path)).then((url) => link.setAttribute("href", url));
@@ -126,6 +132,13 @@ function describe(engine, entry, replay) {
 /** @param {Entry} entry */
 function describeCheck(entry) {
   const library = libraryOf(entry);
+  if (isGguf(entry)) {
+    return (
+      `Not on this file. tokplay's own tests compare its ids with those of ${library}, on other ` +
+      "GGUF files. Offsets, decoded text and chats are not compared with llama.cpp. " +
+      "To check this file, run tokplay verify with llama.cpp installed."
+    );
+  }
   if (entry.own) {
     const caveat = followsItsFile(entry)
       ? " transformers rebuilds some pipelines instead of using tokenizer.json as it is. " +

@@ -1,6 +1,7 @@
 /** Files that a visitor picks or drops. They are read on the device and sent nowhere. */
 
 import { el } from "./dom.js";
+import { filesOfFolders } from "./folders.js";
 import { formatSize } from "./format.js";
 
 /**
@@ -18,6 +19,7 @@ import { formatSize } from "./format.js";
  * @property {"tokenizer" | "dataset" | "text" | "other"} use
  * @property {string} description
  * @property {string} advice
+ * @property {boolean} isSettings whether it can join a tokenizer, as a config or a template can
  */
 
 // The core's limit on characters, at four bytes each: a larger file is refused unread.
@@ -58,7 +60,7 @@ export function onPick(input, onFiles) {
 }
 
 /**
- * Accept files dropped on `zone`. The innermost zone gets them.
+ * Accept files, or those of folders, dropped on `zone`. The innermost zone gets them.
  * @param {HTMLElement} zone
  * @param {(files: File[]) => unknown} onFiles
  */
@@ -74,7 +76,10 @@ export function onDrop(zone, onFiles) {
   zone.addEventListener("drop", (event) => {
     zone.classList.remove("dropping");
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (claim(event) && files.length) onFiles(files);
+    if (!claim(event) || !event.dataTransfer) return;
+    const inFolders = filesOfFolders(event.dataTransfer);
+    if (inFolders) inFolders.then(onFiles);
+    else if (files.length) onFiles(files);
   });
 }
 

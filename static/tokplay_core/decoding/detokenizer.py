@@ -24,6 +24,10 @@ class Detokenizer:
         self._decoder = build_decoder(export["decoder"])
         self._follows_tiktoken = export["model"]["type"] == "Ranks"
         self._settings = export["settings"]
+        self._spells_added = self._follows_tiktoken or (
+            self._settings.get("follows_llama_cpp") and vocabulary.byte_level
+        )
+        """Whether an added token is its own text, where `tokenizers` would read it as bytes."""
 
     def decode(self, ids: Iterable[Any], skip_special_tokens: bool, errors: str) -> str:
         if errors not in _ERRORS:
@@ -65,8 +69,7 @@ class Detokenizer:
             )
         if token is None:
             return None
-        if not self._follows_tiktoken:
-            return None if skip_special_tokens and token in self._special else token
-        if self._vocabulary.is_added(token_id):
-            return None if skip_special_tokens else spell(token.encode())
-        return token
+        is_added = self._vocabulary.is_added(token_id)
+        if skip_special_tokens and (is_added if self._follows_tiktoken else token in self._special):
+            return None
+        return spell(token.encode()) if is_added and self._spells_added else token

@@ -7,7 +7,7 @@ from typing import Literal
 from tokplay_core.decoding.decoders import byte_of
 from tokplay_core.pipeline import Pipeline
 from tokplay_core.pipeline.added_tokens import AddedToken
-from tokplay_core.pipeline.models.bpe import SPACE_MARKER
+from tokplay_core.pipeline.models.base import SPACE_MARKER
 from tokplay_core.pipeline.pre_tokenizers.steps import MarkSpaces, SpellBytes
 from tokplay_core.unicode.byte_alphabet import unspell
 

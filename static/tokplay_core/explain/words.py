@@ -6,8 +6,7 @@ from tokplay_core.decoding.vocabulary import Vocabulary
 from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline.models import Model
 from tokplay_core.pipeline.models.bpe import BPE
-from tokplay_core.pipeline.models.merging import Merge
-from tokplay_core.pipeline.models.ranks import Ranks
+from tokplay_core.pipeline.models.merging import Merge, MergingModel
 from tokplay_core.pipeline.models.unigram import Unigram
 from tokplay_core.pipeline.models.wordpiece import WordPiece
 
@@ -15,7 +14,7 @@ _LONGEST_RIVAL = 32
 
 
 def explain_word(model: Model, vocabulary: Vocabulary, word: str) -> dict[str, object]:
-    if isinstance(model, BPE | Ranks):
+    if isinstance(model, MergingModel):
         return _merges(model, vocabulary, word)
     if isinstance(model, WordPiece):
         return _matches(model, word)
@@ -41,7 +40,7 @@ def _entry(model: Model, token_id: int) -> dict[str, object]:
     return {"id": token_id, "piece": model.tokens[token_id] or ""}
 
 
-def _merges(model: BPE | Ranks, vocabulary: Vocabulary, word: str) -> dict[str, object]:
+def _merges(model: MergingModel, vocabulary: Vocabulary, word: str) -> dict[str, object]:
     def entry(token_id: int) -> dict[str, object]:
         # Spelt in bytes, most scripts are unreadable. So the whole characters go with the piece.
         text = vocabulary.bytes_of(token_id).decode(errors="replace")

@@ -30,6 +30,7 @@ class Settings(TypedDict, total=False):
     chat_control_tokens: list[str]
     split_special_tokens: bool
     chats_allow_special_tokens: bool
+    follows_llama_cpp: bool
     clean_up_spaces: bool
     padding_side: str
     truncation_side: str

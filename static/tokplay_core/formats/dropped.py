@@ -7,6 +7,8 @@ from contextlib import suppress
 from tokplay_core.errors import TokplayError
 from tokplay_core.export.schema import Export, Settings
 from tokplay_core.formats import companions
+from tokplay_core.formats.gguf.header import parse_header
+from tokplay_core.formats.gguf.reading import gguf_export
 from tokplay_core.formats.identify import check_tokenizer_file, identify
 from tokplay_core.formats.ranks import parse_ranks, ranks_export
 from tokplay_core.formats.sentencepiece import sentencepiece_export
@@ -24,7 +26,14 @@ _LIBRARY_BY_KIND = {
     "sentencepiece": "transformers",
     "vocab.txt": "tokenizers",
     "vocab.json": "tokenizers",
+    "gguf": "llama.cpp",
 }
+WHOLE_KINDS = _LIBRARY_BY_KIND.keys() - {"vocab.json"}
+"""The kinds of file that are a tokenizer by themselves."""
+SETTINGS_KINDS = (
+    *("tokenizer_config", "special_tokens", "chat_template", "model_config"),
+    *("generation_config", "sentence_config", "preprocessor_config", "processor_config"),
+)
 
 
 class _Files:
@@ -61,6 +70,10 @@ def read_dropped(files: dict[str, bytes], *, pattern: str | None = None) -> Expo
     name = main_file(files)
     check_tokenizer_file(name, len(files[name]), files[name])
     kind = given.identities[name].kind
+    if kind == "gguf":
+        export = gguf_export(parse_header(files[name], name))
+        _read_templates(given, export["settings"])  # llama.cpp reads no other file.
+        return export
     export = _read_vocabulary(given, name, pattern)
     export["reference"] = {"library": _LIBRARY_BY_KIND[kind]}
     _read_companions(given, export["settings"])
@@ -153,6 +166,10 @@ def _read_companions(given: _Files, settings: Settings) -> None:
     for name in given.named("sentence_config"):
         config = companions.read_object(given.data[name], name)
         settings.update(companions.sentence_settings(config))
+    _read_templates(given, settings)
+
+
+def _read_templates(given: _Files, settings: Settings) -> None:
     templates = given.named("chat_template")
     sources = [name for name in templates if name.lower().endswith(".jinja")]
     if len(sources) == 1:

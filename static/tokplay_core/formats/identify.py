@@ -39,6 +39,7 @@ _KINDS: dict[str, tuple[Use, str, str]] = {
     "tekken": ("tokenizer", "a tekken.json", ""),
     "ranks": ("tokenizer", "a tiktoken ranks file", ""),
     "sentencepiece": ("tokenizer", "a SentencePiece model", ""),
+    "gguf": ("tokenizer", "a GGUF model", ""),
     "vocab.txt": ("tokenizer", "a WordPiece vocab.txt", ""),
     "vocab.json": (
         "tokenizer",
@@ -64,11 +65,6 @@ _KINDS: dict[str, tuple[Use, str, str]] = {
     "processor_config": ("other", "a model's settings for the tokens of pictures", _INSTEAD),
     "weights_index": ("other", "an index of a model's weights", _INSTEAD),
     "weights": ("other", "a model's weights, not its tokenizer", _INSTEAD),
-    "gguf": (
-        "other",
-        "a GGUF model, and tokplay does not read the tokenizer inside those yet",
-        "Use the tokenizer.json of the model that it was converted from: its model card names it.",
-    ),
     "archive": ("other", "an archive", "Unpack it, and use the tokenizer.json inside."),
     "image": ("other", "a picture", _INSTEAD),
     "pdf": ("other", "a PDF", _INSTEAD),
@@ -80,7 +76,7 @@ _KINDS: dict[str, tuple[Use, str, str]] = {
     "text": ("text", "plain text, not a tokenizer", _INSTEAD),
 }
 _MAGIC = {
-    "gguf": rb"GGUF.\0",
+    "gguf": rb"GGUF(.\0|\0{3})",
     "weights": rb'\x80\x02|\x89HDF|.{4}\0{4}\{"',
     "archive": rb"PK\x03\x04|\x1f\x8b|\xfd7zXZ|BZh[1-9]1AY|\x28\xb5\x2f\xfd|7z\xbc\xaf",
     "image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|II\*\0|MM\0\*|\0.{3}ftyp(avif|heic)",
@@ -89,6 +85,7 @@ _MAGIC = {
 }
 # For a file whose content does not tell: its reader will say what is wrong with it.
 _KIND_BY_NAME = {
+    r".*\.gguf": "gguf",
     r".*\.tiktoken": "ranks",
     r".*tokenizer_config.*\.json": "tokenizer_config",
     r"preprocessor_config.*\.json": "preprocessor_config",
@@ -113,8 +110,8 @@ _KIND_BY_KEY = {
     "weight_map": "weights_index",
 }
 _MODEL_KEYS = ("model_type", "architectures", "transformers_version")
-_WEIGHT_ENDINGS = (".safetensors", ".bin", ".pt", ".pth", ".ckpt", ".onnx", ".h5")
-_TOKENIZER_NAME = r".*\.(json|model|tiktoken)|(vocab|merges)\.txt"
+WEIGHT_ENDINGS = (".safetensors", ".bin", ".pt", ".pth", ".ckpt", ".onnx", ".h5")
+_TOKENIZER_NAME = r".*\.(json|model|tiktoken|gguf)|(vocab|merges)\.txt"
 
 
 def identify(name: str, data: bytes) -> Identity:
@@ -130,6 +127,10 @@ def identify(name: str, data: bytes) -> Identity:
             use: Use = "tokenizer" if re.fullmatch(_TOKENIZER_NAME, name) else "text"
             return Identity("stand-in", use, *failure)
         kind = _json_kind(name, text) or _lines_kind(text) or _named_kind(name, text)
+    return identity_of(kind)
+
+
+def identity_of(kind: str) -> Identity:
     return Identity(kind, *_KINDS[kind])
 
 
@@ -152,7 +153,9 @@ def _binary_kind(name: str, opening: bytes, text: str) -> str | None:
     if is_sentencepiece(opening):
         return "sentencepiece"
     if b"\0" in opening:
-        if name.endswith(_WEIGHT_ENDINGS):
+        if name.endswith(".gguf"):
+            return "gguf"
+        if name.endswith(WEIGHT_ENDINGS):
             return "weights"
         if "\ufffd" in text[:-1]:  # The opening may end inside a character.
             return "binary"

@@ -11,7 +11,7 @@ from tokplay_core.formats.roles import conventional_roles
 from tokplay_core.parsing import refuse_stand_ins
 from tokplay_core.unicode.byte_alphabet import spell
 
-_UTF8_BYTES = [*range(0xC0), *range(0xC2, 0xF5)]
+UTF8_BYTES = [*range(0xC0), *range(0xC2, 0xF5)]
 
 
 def is_ranks(lines: list[str]) -> bool:
@@ -23,7 +23,7 @@ def is_ranks(lines: list[str]) -> bool:
 
 
 def require_all_bytes(ranks: dict[bytes, int], name: str) -> None:
-    if missing := [byte for byte in _UTF8_BYTES if bytes([byte]) not in ranks]:
+    if missing := [byte for byte in UTF8_BYTES if bytes([byte]) not in ranks]:
         raise TokplayError(
             f"{name} has no rank for the byte 0x{missing[0]:02X}, and tiktoken crashes on text "
             "that has it. If the file was cut off, download it again."

@@ -72,7 +72,7 @@ def _document(
         model = _bpe(pieces, roles.get("unk", "<unk>")) | {"ignore_merges": bool(user_defined)}
 
     splitters: list[Spec] = []
-    decoders = [_replace("String", "▁", " ")] + [{"type": "ByteFallback"}] * byte_fallback
+    decoders = [replace("String", "▁", " ")] + [{"type": "ByteFallback"}] * byte_fallback
     if normalizer.get(_DUMMY_PREFIX, True):
         splitters.append(
             {"type": "Metaspace", "replacement": "▁", "prepend_scheme": "always", "split": False}
@@ -121,15 +121,15 @@ def _normalizers(spec: Message) -> Iterator[Spec]:
         encoded = b2a_base64(rules, newline=False).decode()
         yield {"type": "Precompiled", "precompiled_charsmap": encoded}
     if spec.get(_SQUEEZE_SPACES, True):
-        yield _replace("Regex", r"\A +| +\z", "")
-        yield _replace("Regex", " {2,}", " ")
+        yield replace("Regex", r"\A +| +\z", "")
+        yield replace("Regex", " {2,}", " ")
     if spec.get(_ESCAPE_SPACES, True):
-        yield _replace("String", " ", "▁")
+        yield replace("String", " ", "▁")
     if spec.get(_DUMMY_PREFIX, True):
-        yield _replace("Regex", r"\A▁", "▁▁")
+        yield replace("Regex", r"\A▁", "▁▁")
 
 
-def _replace(kind: str, pattern: str, content: str) -> Spec:
+def replace(kind: str, pattern: str, content: str) -> Spec:
     return {"type": "Replace", "pattern": {kind: pattern}, "content": content}
 
 

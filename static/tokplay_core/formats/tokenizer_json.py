@@ -19,7 +19,8 @@ from tokplay_core.export.schema import Export, new_export
 from tokplay_core.formats.numbering import list_by_id, number_added_tokens
 from tokplay_core.formats.roles import conventional_roles
 from tokplay_core.parsing import parse_json
-from tokplay_core.pipeline.models.bpe import BPE, SPACE_MARKER
+from tokplay_core.pipeline.models.base import SPACE_MARKER
+from tokplay_core.pipeline.models.bpe import BPE
 
 _TELLING_KEYS = {"model": dict, "added_tokens": list, "normalizer": dict, "pre_tokenizer": dict}
 _TYPE_BY_OLD_FIELD = {

@@ -43,6 +43,11 @@ def in_library_form(export: Export) -> Export:
         raise UnsupportedError(
             "Qwen-VL's image spans cannot be written in a tokenizer.json. Use Qwen2 or later."
         )
+    if export["settings"].get("follows_llama_cpp"):
+        raise UnsupportedError(
+            "A GGUF's tokenizer follows llama.cpp, so it cannot be written as a tokenizer.json "
+            "to train with. Use the model that it was converted from."
+        )
     if export["model"]["type"] != "Ranks":
         return export
     ids = {token: rank for rank, token in enumerate(export["model"]["tokens"]) if token}

@@ -11,7 +11,7 @@ from tokplay_core.errors import TokplayError
 from tokplay_core.health import probes
 from tokplay_core.health.findings import Example, Finding, quote, spell_ids
 from tokplay_core.pipeline.added_tokens import AddedToken
-from tokplay_core.pipeline.models.bpe import SPACE_MARKER
+from tokplay_core.pipeline.models.base import SPACE_MARKER
 from tokplay_core.spelling import plural
 from tokplay_core.unicode.byte_alphabet import unspell
 from tokplay_core.work import Work

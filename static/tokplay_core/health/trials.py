@@ -12,7 +12,7 @@ from unicodedata import category
 from tokplay_core.codec import Codec
 from tokplay_core.health import probes
 from tokplay_core.health.merges import Merge, MergeChanges, overlapping
-from tokplay_core.pipeline.models.bpe import SPACE_MARKER
+from tokplay_core.pipeline.models.base import SPACE_MARKER
 
 _ENTRIES_PER_LINE = 50
 _CHARACTERS_PER_LINE = 128

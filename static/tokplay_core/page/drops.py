@@ -3,25 +3,31 @@
 from io import BufferedReader
 
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.identify import OPENING_BYTES, identify
+from tokplay_core.formats.dropped import SETTINGS_KINDS
+from tokplay_core.formats.identify import (
+    OPENING_BYTES,
+    WEIGHT_ENDINGS,
+    Identity,
+    identify,
+    identity_of,
+)
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
 from tokplay_core.parsing import decode_text
 from tokplay_core.work import Work
 
-# These are text, though not the kind that a drop is taken for.
-_JSON_KINDS = (
-    "model_config",
-    "preprocessor_config",
-    "processor_config",
-    "generation_config",
-    "weights_index",
-)
+
+def identities(files: list[BufferedReader]) -> Work[list[dict[str, object]]]:
+    found = yield from identify_each(files)
+    return [{**it._asdict(), "isSettings": it.kind in SETTINGS_KINDS} for it in found]
 
 
-def identities(files: list[BufferedReader]) -> Work[list[dict[str, str]]]:
-    found: list[dict[str, str]] = []
+def identify_each(files: list[BufferedReader]) -> Work[list[Identity]]:
+    found: list[Identity] = []
     for file in files:
-        found.append(identify(file.name, file.read(OPENING_BYTES))._asdict())
+        if len(files) > 1 and file.name.lower().endswith(WEIGHT_ENDINGS):
+            found.append(identity_of("weights"))  # Among a model's files, these stay unread.
+        else:
+            found.append(identify(file.name, file.read(OPENING_BYTES)))
         yield len(found) / len(files)
     return found
 
@@ -31,7 +37,9 @@ def read_text(data: bytes, name: str) -> str:
     kind, use, description, _ = identify(name, data)
     if kind == "parquet":
         raise TokplayError(f"{name} is {description}. Open it in the Dataset tab.")
-    if kind == "sentencepiece" or (use == "other" and kind not in _JSON_KINDS):
+    if kind in ("sentencepiece", "gguf") or (
+        use == "other" and kind not in (*SETTINGS_KINDS, "weights_index")
+    ):
         raise TokplayError(f"{name} is {description}. Open a text file instead.")
     text = decode_text(data, name)
     if len(text) > MAX_TEXT_CHARACTERS:

@@ -10,7 +10,12 @@ from typing import NamedTuple
 from tokplay_core.encoding import NONE, Encoding, check_token_count, repeated
 from tokplay_core.errors import UnsupportedError
 from tokplay_core.export.schema import Export
-from tokplay_core.pipeline.added_tokens import AddedTokens, SpecialTokens
+from tokplay_core.pipeline.added_tokens import (
+    AddedTokens,
+    LongestFirstMatcher,
+    Matcher,
+    SpecialTokens,
+)
 from tokplay_core.pipeline.compiled import best_encoder
 from tokplay_core.pipeline.models import build_model
 from tokplay_core.pipeline.normalizers import Normalizer
@@ -39,7 +44,8 @@ class Pipeline:
             from tokplay_core.pipeline.normalizers.registry import build_normalizer
 
             self.normalizer = build_normalizer(export["normalizer"])
-        self.added = AddedTokens(export["added_tokens"], self.normalizer)
+        matcher = LongestFirstMatcher if export["settings"].get("follows_llama_cpp") else Matcher
+        self.added = AddedTokens(export["added_tokens"], self.normalizer, matcher)
         self.pre_tokenizers = build_pre_tokenizers(export["pre_tokenizer"])
         self.model = build_model(export["model"])
         self.post_processor = build_post_processor(export["post_processor"])

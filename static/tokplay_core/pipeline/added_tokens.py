@@ -15,6 +15,7 @@ from tokplay_core.unicode.tables import table
 SpecialTokens = str | Mapping[str, str] | None
 FLAGS = ("special", "normalized", "single_word", "lstrip", "rstrip")
 _MODES = ("allow", "split", "refuse")
+_ASCII_WHITESPACE = " \t\n\v\f\r"
 
 
 class AddedToken(NamedTuple):
@@ -104,6 +105,46 @@ class Matcher:
                     break
 
 
+class LongestFirstMatcher(Matcher):
+    """llama.cpp's way: the longest token anywhere in the text is cut out first."""
+
+    def split(self, text: str, plain: frozenset[str]) -> list[_Part]:
+        found = [it for it in self._find_all(text) if it[1].content not in plain]
+        found.sort(key=lambda it: -len(it[1].form.encode()))
+        taken = bytearray(len(text) if found else 0)
+
+        def strips(at: int) -> bool:
+            return 0 <= at < len(text) and text[at] in _ASCII_WHITESPACE and not taken[at]
+
+        cut: list[_Part] = []
+        for start, token in found:
+            end = start + len(token.form)
+            if taken.find(1, start, end) >= 0:
+                continue
+            while token.lstrip and strips(start - 1):
+                start -= 1
+            while token.rstrip and strips(end):
+                end += 1
+            taken[start:end] = b"\1" * (end - start)
+            cut.append((start, end, token))
+        parts: list[_Part] = []
+        done = 0
+        for part in sorted(cut):
+            parts += [(done, part[0], None), part] if done < part[0] else [part]
+            done = part[1]
+        return [*parts, (done, len(text), None)] if done < len(text) else parts
+
+    def _find_all(self, text: str) -> Iterator[tuple[int, AddedToken]]:
+        """Every token at every place, overlapping or not."""
+        position = 0
+        while opening := self._search(text, position):
+            start = opening.start()
+            position = start + 1
+            for length in self._lengths[opening[0]]:
+                if token := self._tokens.get(text[start : start + length]):
+                    yield start, token
+
+
 def _search_for(forms: Iterable[str]) -> Callable[..., re.Match[str] | None]:
     """It finds the longest opening, of one or two characters, with which one of them may begin."""
     openings = sorted({form[:2] for form in forms if form}, reverse=True)
@@ -116,12 +157,14 @@ def _touches_word(text: str, start: int, end: int) -> bool:
 
 
 class AddedTokens:
-    def __init__(self, specs: list[Spec], normalizer: Normalizer | None) -> None:
+    def __init__(
+        self, specs: list[Spec], normalizer: Normalizer | None, matcher: type[Matcher] = Matcher
+    ) -> None:
         self.tokens = [_read(spec, normalizer) for spec in specs]
         self.may_be_in = _search_for(token.form for token in self.tokens)
         self.by_id = {token.id: token for token in self.tokens}
         self.special = frozenset(token.content for token in self.tokens if token.special)
-        self.before_normalizer = Matcher([token for token in self.tokens if not token.normalized])
+        self.before_normalizer = matcher([token for token in self.tokens if not token.normalized])
         self.after_normalizer = Matcher([token for token in self.tokens if token.normalized])
 
     def policy(self, choice: SpecialTokens, default: str) -> Policy:

@@ -29,7 +29,8 @@ _NONE = -1
 
 
 def best_encoder(steps: Sequence[Step], model: Model) -> PlainEncoder:
-    covered = len(steps) <= _MOST_STEPS and not model.overruns and all(map(_is_covered, steps))
+    covered = model.name in _MODELS and not model.overruns
+    covered = covered and len(steps) <= _MOST_STEPS and all(map(_is_covered, steps))
     return (KernelEncoder if covered and kernel.is_available() else PlainEncoder)(steps, model)
 
 

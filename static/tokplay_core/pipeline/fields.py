@@ -17,6 +17,8 @@ def read_pattern(spec: Spec) -> Pattern:
         return literal_pattern(field(pattern, "String", str))
     if "FancyRegex" in pattern:
         return compile_pattern(field(pattern, "FancyRegex", str), "fancy")
+    if "LlamaRegex" in pattern:
+        return compile_pattern(field(pattern, "LlamaRegex", str), "llama.cpp")
     return compile_pattern(field(pattern, "Regex", str), "oniguruma")
 
 

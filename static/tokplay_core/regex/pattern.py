@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache, partial
 from itertools import chain, pairwise
+from typing import Literal
 
 from tokplay_core import kernel
 from tokplay_core.lazy import lazy
@@ -74,12 +75,16 @@ class _Literal(Pattern):
 
 
 @lru_cache(64)
-def compile_pattern(source: str, dialect: Dialect) -> Pattern:
+def compile_pattern(source: str, dialect: Dialect | Literal["llama.cpp"]) -> Pattern:
     """Parse now, so that a refusal comes at once; compile when the first text arrives."""
     if dialect == "fancy":
         from tokplay_core.regex.fancy import FancyParser
 
         return Pattern(FancyParser(source).parse(), source)
+    if dialect == "llama.cpp":
+        from tokplay_core.regex.llama_cpp import LlamaCppParser
+
+        return Pattern(LlamaCppParser(source).parse(), source)
     from tokplay_core.regex.oniguruma import OnigurumaParser
 
     return Pattern(OnigurumaParser(source).parse(), source)

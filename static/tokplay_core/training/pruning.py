@@ -8,8 +8,7 @@ from heapq import heappop, heappush
 
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.pipeline.models.base import BYTE_TOKENS
-from tokplay_core.pipeline.models.bpe import SPACE_MARKER
+from tokplay_core.pipeline.models.base import BYTE_TOKENS, SPACE_MARKER
 from tokplay_core.pipeline.processors import Fixed
 from tokplay_core.training.parts import parts_of
 from tokplay_core.unicode.byte_alphabet import ALPHABET

@@ -11,7 +11,7 @@ from tokplay_core.export.components import Spec
 from tokplay_core.export.schema import Export, new_export
 from tokplay_core.formats.writing import in_library_form
 from tokplay_core.pipeline import Options
-from tokplay_core.pipeline.models.bpe import SPACE_MARKER
+from tokplay_core.pipeline.models.base import SPACE_MARKER
 from tokplay_core.training import marks
 from tokplay_core.training.corpus import batches
 from tokplay_core.training.growth import Growth

@@ -82,7 +82,7 @@ def test_what_the_hub_lacks_is_named(hub):
     assert 'Did you mean "gpt2"?' in lines[0]
     assert "for a private model, set HF_TOKEN" in lines[1]
     assert 'no revision "v9"' in lines[2]
-    assert "does not read GGUF yet" in lines[3]
+    assert "such as org/model/model.gguf" in lines[3]
 
 
 def test_every_hub_name_in_the_catalog_is_fetched_by_its_id(hub):
@@ -113,7 +113,7 @@ def test_a_repository_with_only_ranks_equals_transformers(hub, config):
         Path(name).write_text(text)
     expected = transformers.AutoTokenizer.from_pretrained(Path.cwd())("hi hi!")["input_ids"]
     loaded = tokplay.load("org/model")
-    assert public(loaded).encode("hi hi!")["ids"] == expected
+    assert loaded.encode("hi hi!")["ids"] == expected
     assert "assumes" in loaded.info()["notes"][0]
 
 
@@ -126,7 +126,7 @@ def test_transformers_still_knows_a_repository_by_its_name(hub):
     config = {"tokenizer_config.json": '{"tokenizer_class": "XLMRobertaTokenizer"}'}
     hub.push("naver-clova-ix/donut-base", {**FILES, **config, "config.json": "{}"})
     loaded = export("naver-clova-ix/donut-base").tokenizer()
-    assert public(loaded).encode("hi hi")["ids"] == small_bpe().encode("hi hi").ids
+    assert loaded.encode("hi hi")["ids"] == small_bpe().encode("hi hi").ids
 
 
 def test_a_token_without_gated_access_is_named(hub, monkeypatch):

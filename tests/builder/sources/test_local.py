@@ -109,7 +109,7 @@ def test_a_bad_tokenizer_json_is_named_alone_or_in_its_folder(source, cause):
     [
         ("tokenizer_config.json", CONFIG, {}, "tokenizer.json"),
         ("tokenizer_config.json", '{"model_max_length": 1024}', {}, "holds settings"),
-        ("model.gguf", b"GGUF\3\0\0\0", {}, "does not read the tokenizer inside those yet"),
+        ("model.gguf", b"GGUF\3\0\0\0", {}, "cut off inside its header"),
         ("vocab.json", '{"a": 0}', {}, "Add its merges.txt"),
         ("model.safetensors", b'\x10\0\0\0\0\0\0\0{"a', {}, "weights"),
         ("tokenizer.model", LFS_POINTER, {}, "Git LFS pointer"),

@@ -46,7 +46,7 @@ def test_the_way_of_saving_makes_no_difference(form):
     [
         ("cat", b"\x89PNG\r\n\x1a\n\0\0", "other", "a picture"),
         ("cat.txt", b"\xff\xd8\xff\xe0\0\x10JFIF", "other", "a picture"),
-        ("model.gguf", b"GGUF\3\0\0\0", "other", "does not read the tokenizer inside those yet"),
+        ("model.gguf", b"GGUF\3\0\0\0", "tokenizer", "a GGUF model"),
         ("song", b"ID3\4\0\0\0\0\xff\xfb\x90", "other", "binary"),
         ("rows", b"PAR1\x15\4", "dataset", "Parquet"),
         ("rows.CSV", "a,b\n1,2", "dataset", "table"),

@@ -1,4 +1,4 @@
-"""Models, named as in `tokenizer.json`; `Ranks` is tiktoken's."""
+"""Models, named as in `tokenizer.json`; `Ranks` is tiktoken's, `ScoredBPE` llama.cpp's."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ from tokplay_core.export.components import Spec, build_component
 from tokplay_core.pipeline.models.base import Model
 from tokplay_core.pipeline.models.bpe import BPE
 from tokplay_core.pipeline.models.ranks import Ranks
+from tokplay_core.pipeline.models.scored import ScoredBPE
 from tokplay_core.pipeline.models.unigram import Unigram
 from tokplay_core.pipeline.models.wordlevel import WordLevel
 from tokplay_core.pipeline.models.wordpiece import WordPiece
@@ -13,7 +14,7 @@ from tokplay_core.pipeline.models.wordpiece import WordPiece
 __all__ = ["MODELS", "Model", "build_model"]
 
 MODELS: dict[str, Callable[[Spec], Model]] = {
-    model.__name__: model for model in (BPE, Ranks, Unigram, WordLevel, WordPiece)
+    model.__name__: model for model in (BPE, Ranks, ScoredBPE, Unigram, WordLevel, WordPiece)
 }
 
 

@@ -13,6 +13,7 @@ from tokplay_core.lazy import lazy
 from tokplay_core.pipeline.pre_tokenizers.steps import Step
 
 BYTE_TOKENS = [f"<0x{byte:02X}>" for byte in range(256)]
+SPACE_MARKER = "▁"
 
 
 class Token(NamedTuple):
@@ -52,6 +53,11 @@ class Model(ABC):
         """Made on first use: it is large, and the kernel has its own."""
         listed = {token: number for number, token in enumerate(self.tokens) if token is not None}
         return listed | self.aliases
+
+    @lazy
+    def longest(self) -> int:
+        """The length of the longest entry."""
+        return max(map(len, self.ids), default=0) or 1
 
     @property
     def size(self) -> int:

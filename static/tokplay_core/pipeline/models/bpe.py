@@ -6,13 +6,9 @@ from itertools import accumulate
 
 from tokplay_core.export.components import Spec, field
 from tokplay_core.lazy import lazy
-from tokplay_core.pipeline.models.base import BYTE_TOKENS, Token, as_array
+from tokplay_core.pipeline.models.base import BYTE_TOKENS, SPACE_MARKER, Token, as_array
 from tokplay_core.pipeline.models.merging import MergingModel
-from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker
-from tokplay_core.pipeline.pre_tokenizers.steps import Step
 from tokplay_core.unicode.text import byte_owners
-
-SPACE_MARKER = "▁"
 
 
 class BPE(MergingModel):
@@ -74,10 +70,6 @@ class BPE(MergingModel):
             found.append((self.require_unknown_id(word), unknown_size))
         ends = accumulate(size for _, size in found)
         return [Token(n, end - size, end) for (n, size), end in zip(found, ends, strict=True)]
-
-    def safe_cuts(self) -> list[Step]:
-        sticky = self.spec.get("sticky")
-        return [] if sticky is None else [BeforeMarker(SPACE_MARKER, sticky)]
 
     def find_sticky(self) -> str | None:
         """The characters that some merge joins to a following ▁, or None if no cut is provable.

@@ -6,7 +6,12 @@ from abc import abstractmethod
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from tokplay_core.pipeline.models.base import Model, Token
+from tokplay_core.pipeline.models.base import SPACE_MARKER, Model, Token
+from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker
+from tokplay_core.pipeline.pre_tokenizers.steps import Step
+
+MISSING = -1
+"""The id of a character that is no entry. It may still merge into one."""
 
 
 class Merge(NamedTuple):
@@ -22,9 +27,13 @@ class MergingModel(Model):
     ignore_merges: bool
     """Whether a word that is an entry is taken whole, without merging."""
 
-    @abstractmethod
     def symbols(self, word: str) -> list[Token]:
         """What merging starts from."""
+        return [Token(self.ids.get(letter, MISSING), at, at + 1) for at, letter in enumerate(word)]
+
+    def safe_cuts(self) -> list[Step]:
+        sticky = self.spec.get("sticky")
+        return [] if sticky is None else [BeforeMarker(SPACE_MARKER, sticky)]
 
     @abstractmethod
     def rule(self, word: str, left: Token, right: Token) -> tuple[int, int] | None:

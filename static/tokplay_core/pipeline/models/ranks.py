@@ -4,18 +4,12 @@ from __future__ import annotations
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline.models.base import Token
-from tokplay_core.pipeline.models.merging import MergingModel
+from tokplay_core.pipeline.models.merging import MISSING, MergingModel
 from tokplay_core.unicode.byte_alphabet import ALPHABET
-
-MISSING = -1
-"""The id of a byte that has no rank. It may still merge into something that has one."""
 
 
 class Ranks(MergingModel):
     ignore_merges = True
-
-    def symbols(self, word: str) -> list[Token]:
-        return [Token(self.ids.get(byte, MISSING), at, at + 1) for at, byte in enumerate(word)]
 
     def rule(self, word: str, left: Token, right: Token) -> tuple[int, int] | None:
         rank = self.ids.get(word[left.start : right.end])

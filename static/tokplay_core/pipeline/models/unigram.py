@@ -5,7 +5,6 @@ from __future__ import annotations
 from itertools import groupby
 
 from tokplay_core.export.components import Spec
-from tokplay_core.lazy import lazy
 from tokplay_core.pipeline.models.base import Model, Token, as_array
 
 UNKNOWN_PENALTY = 10.0
@@ -17,19 +16,15 @@ class Unigram(Model):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec)
         self.scores = self.spec["scores"] = as_array("d", spec["scores"])
-        self.unknown_score = min(self.scores, default=0.0) - UNKNOWN_PENALTY
+        self.unknown_score = spec.get("unk_score", min(self.scores, default=0.0) - UNKNOWN_PENALTY)
         self.unknown_id = spec.get("unk_id")
-
-    @lazy
-    def _longest(self) -> int:
-        return max(map(len, self.ids), default=0) or 1
 
     def best_path(self, word: str) -> list[tuple[int, int]]:
         """Viterbi's search. A character that is no entry can be passed, at a low score."""
         # For each place, the best total that reaches it, and where its last piece starts.
         best = {0: (0.0, 0)}
         for start in range(len(word)):
-            for end in range(start + 1, min(start + self._longest, len(word)) + 1):
+            for end in range(start + 1, min(start + self.longest, len(word)) + 1):
                 token_id = self.ids.get(word[start:end])
                 if token_id is None and end > start + 1:
                     continue

@@ -12,12 +12,12 @@ class WordPiece(Model):
     def matches(self, word: str) -> list[Token]:
         """The greedy matches, up to the first place where there is none."""
         tokens: list[Token] = []
-        start, end = 0, len(word)
+        start, end = 0, min(self.longest, len(word))
         while start < end:
             candidate = (self.prefix if start else "") + word[start:end]
             if candidate in self.ids:
                 tokens.append(Token(self.ids[candidate], start, end))
-                start, end = end, len(word)
+                start, end = end, min(end + self.longest, len(word))
             else:
                 end -= 1
         return tokens

@@ -25,6 +25,11 @@ def _ready_positions() -> array[int]:
     return array("i", range(_READY_POSITIONS))
 
 
+def sources(length: int, replacement: str) -> tuple[int, ...]:
+    """The origins of what replaces `length` characters: one each, and the last for the rest."""
+    return tuple([min(index, length - 1) for index in range(len(replacement))])
+
+
 def splice(normalized: Normalized, edits: Sequence[Edit]) -> Normalized:
     """Put each edit in place of whatever its stretch of the input has become so far.
 

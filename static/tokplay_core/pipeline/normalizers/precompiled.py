@@ -16,7 +16,7 @@ from tokplay_core.export.components import Spec, field
 from tokplay_core.lazy import lazy
 from tokplay_core.pipeline.normalizers import Normalized
 from tokplay_core.pipeline.normalizers.characters import PerCharacter
-from tokplay_core.pipeline.normalizers.edits import Edit, splice
+from tokplay_core.pipeline.normalizers.edits import Edit, sources, splice
 from tokplay_core.pipeline.normalizers.sentencepiece_rules import Rules
 from tokplay_core.regex import Pattern
 from tokplay_core.regex.tree import ANY, TEXT_END, UNBOUNDED, Choice, Look, Repeat, Sequence
@@ -68,8 +68,7 @@ class Precompiled(PerCharacter):
         return any(map(self._rules.may_start_key, members("grapheme_prefix")))
 
     def _convert(self, points: list[int]) -> dict[int, str]:
-        replacements = zip(points, map(self._rules.lookup, map(chr, points)), strict=True)
-        changes = {point: new for point, new in replacements if new is not None}
+        changes = self._rules.changes(points)
         self._dropped.update([chr(point) for point in changes if not changes[point]])
         return changes
 
@@ -81,7 +80,7 @@ class Precompiled(PerCharacter):
         for start in [end - 1 for end in ends if self._may_start_key(text[end - 1 : end + 1])]:
             cluster = _short_cluster(text, start)
             if cluster and (replacement := self._lookup(cluster)) is not None:
-                yield start, start + len(cluster), replacement, _sources(len(cluster), replacement)
+                yield start, start + len(cluster), replacement, sources(len(cluster), replacement)
 
 
 @cache
@@ -112,10 +111,6 @@ def _short_cluster(text: str, start: int) -> str:
             if is_boundary(text, end):
                 return text[start:end] if end > start + 1 else ""
     return ""
-
-
-def _sources(length: int, replacement: str) -> tuple[int, ...]:
-    return tuple([min(index, length - 1) for index in range(len(replacement))])
 
 
 def _with_deletions_booked(origins: array[int], deleted: list[int]) -> array[int]:

@@ -8,6 +8,7 @@ from tokplay_core.pipeline.normalizers.bert import BertNormalizer
 from tokplay_core.pipeline.normalizers.characters import ByteLevel, Lowercase, Nmt, StripAccents
 from tokplay_core.pipeline.normalizers.edges import Prepend, Strip
 from tokplay_core.pipeline.normalizers.forms import NormalForm
+from tokplay_core.pipeline.normalizers.llama_cpp import LlamaBertNormalizer, LongestRule
 from tokplay_core.pipeline.normalizers.precompiled import Precompiled
 from tokplay_core.pipeline.normalizers.replace import Replace
 from tokplay_core.pipeline.normalizers.sequence import Chain
@@ -21,6 +22,7 @@ class Sequence(Chain):
 _KINDS = BertNormalizer, ByteLevel, Lowercase, Nmt, Precompiled, Prepend, Replace, Sequence, Strip
 NORMALIZERS: dict[str, Callable[[Spec], Normalizer]] = {
     **{kind.__name__: kind for kind in (*_KINDS, StripAccents)},
+    **{kind.__name__: kind for kind in (LlamaBertNormalizer, LongestRule)},
     **dict.fromkeys(("NFC", "NFD", "NFKC", "NFKD"), NormalForm),
 }
 

@@ -26,31 +26,51 @@ class Rules:
 
     def lookup(self, text: str) -> str | None:
         """The replacement for the shortest key that the text starts with."""
-        return self._walk(text)[0]
+        keys, _ = self._walk(text)
+        return self._replacement(keys[0][1]) if keys else None
+
+    def changes(self, points: list[int]) -> dict[int, str]:
+        """The replacements for those of the characters that are keys."""
+        replacements = zip(points, map(self.lookup, map(chr, points)), strict=True)
+        return {point: new for point, new in replacements if new is not None}
 
     def may_start_key(self, text: str) -> bool:
         """Whether `lookup` might find something for this text with more after it."""
+        return any(self._walk(text))
+
+    def continues(self, text: str) -> bool:
+        """Whether a key starts with all of this text."""
         return self._walk(text)[1]
 
-    def _walk(self, text: str) -> tuple[str | None, bool]:
-        """Goes on past the first key, as the library does, and so meets the same damage."""
+    def longest(self, text: str, start: int) -> tuple[int, str] | None:
+        """The end of the longest key at `start`, and its replacement."""
+        keys, _ = self._walk(text, start)
+        return (keys[-1][0], self._replacement(keys[-1][1])) if keys else None
+
+    def _walk(self, text: str, start: int = 0) -> tuple[list[tuple[int, int]], bool]:
+        """The end and the value of each key on the way, and whether it led to the text's end.
+
+        Goes on past the first key, as the library does, and so meets the same damage.
+        """
         units = self._units
-        starts = []
-        followed = True
+        keys: list[tuple[int, int]] = []
         try:
             position = _offset(units[0])
-            for byte in text.encode():
-                if not byte or (unit := units[position ^ byte]) & (_VALUE_BIT | 0xFF) != byte:
-                    followed = False
-                    break
-                position ^= byte ^ _offset(unit)
-                if unit & _ENDS_A_KEY:
-                    starts.append(units[position] & ~_VALUE_BIT)
-            if not starts:
-                return None, followed
-            end = self._replacements.index(0, starts[0])
-            return self._replacements[starts[0] : end].decode(), True
-        except (IndexError, ValueError) as error:
+            for at in range(start, len(text)):
+                for byte in text[at].encode():
+                    if not byte or (unit := units[position ^ byte]) & (_VALUE_BIT | 0xFF) != byte:
+                        return keys, False
+                    position ^= byte ^ _offset(unit)
+                    if unit & _ENDS_A_KEY:
+                        keys.append((at + 1, units[position] & ~_VALUE_BIT))
+        except IndexError as error:
+            raise _damaged() from error
+        return keys, True
+
+    def _replacement(self, value: int) -> str:
+        try:
+            return self._replacements[value : self._replacements.index(0, value)].decode()
+        except ValueError as error:
             raise _damaged() from error
 
 

@@ -11,6 +11,7 @@ from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker, ByPatte
 from tokplay_core.pipeline.pre_tokenizers.steps import MarkSpaces, Prefix, SpellBytes, Step
 from tokplay_core.regex import Pattern, class_pattern, compile_pattern, literal_pattern
 from tokplay_core.regex.tree import ANY, UNBOUNDED, Choice, Repeat
+from tokplay_core.unicode.charset import CharSet
 from tokplay_core.unicode.tables import table
 
 GPT2_PATTERN = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
@@ -35,6 +36,15 @@ def _bert(spec: Spec) -> list[Step]:
     # One pass where the library makes two: on white space, then around punctuation.
     letters = ~(table("whitespace") | table("punctuation"))
     return _words(Pattern(Choice(Repeat(letters, 1, UNBOUNDED), ~table("whitespace"))))
+
+
+def _llama_bert(spec: Spec) -> list[Step]:
+    """BERT's words as llama.cpp finds them, each with a ▁ in front."""
+    from tokplay_core.regex.llama_cpp import categories
+
+    alone = categories("p") | (categories("s") & CharSet((0, 0x7F))) | table("bert_chinese")
+    word = Choice(Repeat(~(alone | CharSet.of(" ")), 1, UNBOUNDED), alone)
+    return [*_words(Pattern(word)), Prefix(" "), MarkSpaces("▁")]
 
 
 def _fixed_length(spec: Spec) -> list[Step]:
@@ -94,6 +104,7 @@ PRE_TOKENIZERS: dict[str, Callable[[Spec], list[PreTokenizer]]] = {
     "CharDelimiterSplit": _single(_char_delimiter_split),
     "Digits": _single(_digits),
     "FixedLength": _single(_fixed_length),
+    "LlamaBertPreTokenizer": _single(_llama_bert),
     "Metaspace": _single(_metaspace),
     "Punctuation": _single(_punctuation),
     "Sequence": _sequence,

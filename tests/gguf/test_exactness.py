@@ -1,0 +1,299 @@
+"""A GGUF's ids equal llama.cpp's: those that it publishes, and those of llama-tokenize."""
+
+import random
+from functools import cache
+from itertools import product
+
+import pytest
+
+from tests.support.gguf import (
+    BYTE,
+    BYTE_TOKENS,
+    CONTROL,
+    NORMAL,
+    UNKNOWN,
+    UNUSED,
+    USER_DEFINED,
+    converted,
+    llama_command,
+    llama_ids,
+    llama_stop_ids,
+    open_gguf,
+    published,
+    published_cases,
+    write_gguf,
+)
+from tests.support.kernel import plain_python
+from tests.support.texts import BUSY_BLOCKS, FRAGMENTS, reported_inputs
+from tests.support.vocabularies import UDHR_LANGUAGES, udhr
+from tokplay.verification.llama_cpp import compare_ids
+from tokplay_core.editing.document import Document
+from tokplay_core.formats.gguf.header import read_header
+from tokplay_core.formats.gguf.splitting import SPLITTINGS
+from tokplay_core.pipeline import Options
+from tokplay_core.unicode.byte_alphabet import ALPHABET
+
+WITH_CASES = ["bert-bge", "llama-spm", "phi-3", "gpt-2", "mpt", "deepseek-coder", "starcoder"]
+SLOW_WITH_CASES = ["llama-bpe", "qwen2", "qwen35", "gemma-4", "command-r"]
+SLOW_WITH_CASES += ["deepseek-llm", "falcon", "refact"]
+PIECES = [*FRAGMENTS, "~", "`", "$", "/", "'Re", "'ve", "é", "e\u0301", "ǅ"]
+PIECES += ["\u3000", "\xa0", "\x85", "\n\n", " \n", "\x1c", "\v", "\x04"]
+PIECES += ["12", "٣", "Ab", "aB", "漢", "あ", "。", "(", "|", "ü"]
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.exhaustive)
+
+
+def random_texts(count, pieces, seed=0):
+    chance = random.Random(seed)
+    blocks = [*BUSY_BLOCKS, (0x20, 0x7E), (0x20, 0x7E), (0xA0, 0xD7FF), (0x10000, 0x323FF)]
+
+    def part():
+        if chance.random() < 0.6:
+            return chance.choice(pieces) * chance.choice([1, 1, 1, 1, 2, 3, 19])
+        block = chance.choice(blocks)
+        return "".join(chr(chance.randint(*block)) for _ in range(chance.randint(1, 3)))
+
+    return ["".join(part() for _ in range(chance.randint(1, 10))) for _ in range(count)]
+
+
+@cache
+def udhr_lines(step):
+    return [line for language in UDHR_LANGUAGES for line in udhr(language).split("\n")[::step]]
+
+
+def assert_same_ids(path, codec, texts, *, plain=False):
+    compare_ids(codec, llama_command(path), texts, "split" if plain else "allow")
+
+
+def assert_follows_llama_cpp(path, codec, *, step=12, count=600):
+    added = [token.content for token in codec.pipeline.added.tokens]
+    pieces = [*PIECES, *added[:8], *added[-4:], *random.Random(0).choices(added, k=10)]
+    texts = [*udhr_lines(step), *reported_inputs(200), *random_texts(count, pieces)]
+    assert_same_ids(path, codec, texts)
+    assert_same_ids(path, codec, random_texts(count // 3, pieces, seed=1), plain=True)
+
+
+@pytest.mark.parametrize("name", [*WITH_CASES, *map(slow, SLOW_WITH_CASES)])
+def test_the_ids_that_llama_cpp_publishes(name):
+    codec, cases = open_gguf(published(name)), published_cases(name)
+    assert len(cases) > 40
+    for text, ids in cases:
+        assert codec.body(text, special_tokens="split").ids.tolist() == ids, text
+
+
+@pytest.mark.parametrize("name", ["bert-bge", "phi-3", "mpt"])
+def test_a_vocabulary_of_each_kind(name):
+    assert_follows_llama_cpp(published(name), open_gguf(published(name)))
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", [*WITH_CASES, *SLOW_WITH_CASES, "nomic-bert-moe", "baichuan"])
+def test_all_of_llama_cpps_vocabularies(name):
+    path = published(name)
+    codec = open_gguf(path)
+    is_plain = name == "baichuan"  # Its scores tie.
+    assert_follows_llama_cpp(path, codec, step=6 if is_plain else 1, count=6000)
+    assert codec.settings["stop_ids"] == llama_stop_ids(path)
+    assert codec.encoding("Hello").ids.tolist() == llama_ids(path, "Hello")
+    assert (codec.pipeline.model.name == "ScoredBPE") == is_plain
+
+
+@pytest.mark.parametrize(
+    ("family", "pre"),
+    [
+        ("smollm2", "smollm"),
+        slow("gpt-oss", "gpt-4o"),
+        slow("deepseek-v3", "deepseek-v3"),
+        slow("mistral-nemo", "tekken"),
+        slow("qwen3", "qwen2"),
+        slow("llama3.1", "llama-bpe"),
+    ],
+)
+def test_todays_families(tmp_path, family, pre):
+    path = write_gguf(tmp_path / "model.gguf", converted(family, pre))
+    codec = open_gguf(path)
+    assert_follows_llama_cpp(path, codec, step=12 if family == "smollm2" else 1)
+    assert codec.settings["stop_ids"] == llama_stop_ids(path)
+    assert codec.encoding("Hello").ids.tolist() == llama_ids(path, "Hello")
+
+
+@cache
+def revealing_vocabulary():
+    """Any two neighbouring characters of a word merge, so its ids show where a text was split."""
+    lasts, firsts = range(0xC0), [*range(0x80), *range(0xC2, 0xF5)]
+    pairs = [(ALPHABET[last], ALPHABET[first]) for last, first in product(lasts, firsts)]
+    random.Random(0).shuffle(pairs)
+    tokens = [*ALPHABET, *map("".join, pairs), "Hello", "<|endoftext|>"]
+    merges = [*map(" ".join, pairs), " ".join(pairs[0])]
+    return {"model": "gpt2", "tokens": tokens, "merges": merges, "bos_token_id": len(tokens) - 1}
+
+
+BYTE_LEVEL = {name: row for name, row in SPLITTINGS.items() if row.byte_level}
+ONE_OF_EACH = {row: name for name, row in reversed(BYTE_LEVEL.items())}
+
+
+@pytest.mark.parametrize(
+    "pre", [name if name in ONE_OF_EACH.values() else slow(name) for name in BYTE_LEVEL]
+)
+def test_each_name_splits_as_in_llama_cpp(tmp_path, pre):
+    path = write_gguf(tmp_path / "model.gguf", revealing_vocabulary() | {"pre": pre})
+    codec = open_gguf(path)
+    texts = [*udhr_lines(50), *random_texts(1000, PIECES), "Hello"]
+    text = "<|endoftext|>".join(texts)
+    if codec.encoding(text).ids.tolist() != llama_ids(path, text):
+        assert_same_ids(path, codec, texts)  # It says where.
+        pytest.fail("They differ in the tokens that they add.")
+
+
+def every_character(frame):
+    points = [*range(0xD800), *range(0xE000, 0x33500), *range(0xE0000, 0xE0200)]
+    points += [0xEFFFF, 0xF0000, 0xFFFFD, 0xFFFFE, 0x10FFFD, 0x10FFFF]
+    texts = [frame.replace("@", chr(point)) for point in points]
+    return ["".join(texts[start : start + 300]) for start in range(0, len(texts), 300)]
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("pre", ["qwen35", "deepseek-v3", "deepseek-llm", "kimi-k2", "falcon"])
+def test_every_character_is_of_llama_cpps_class(tmp_path, pre):
+    path = write_gguf(tmp_path / "model.gguf", revealing_vocabulary() | {"pre": pre})
+    assert_same_ids(path, open_gguf(path), every_character("a@1@!@ @"))
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", ["bert-bge", "nomic-bert-moe"])
+def test_every_character_is_normalized_as_in_llama_cpp(name):
+    path = published(name)
+    assert_same_ids(path, open_gguf(path), every_character("a@b @\u0301 "))
+
+
+def random_vocabulary(chance, letters):
+    words = {"".join(chance.choices(letters, k=chance.randint(2, 4))) for _ in range(60)}
+    return [*letters, *sorted(words)]
+
+
+def small_texts(chance, parts):
+    return ["".join(chance.choices(parts, k=chance.randint(1, 25))) for _ in range(300)]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_scores_merge_as_in_llama_cpp_whether_they_tie_or_not(tmp_path, seed):
+    chance = random.Random(seed)
+    words = random_vocabulary(chance, "abc▁")[seed == 5 :]  # One lacks a character of its words.
+    levels = chance.sample(range(-999, 0), len(words))
+    path = write_gguf(
+        tmp_path / "model.gguf",
+        {
+            "model": "llama",
+            "tokens": ["<unk>", "<s>", "</s>", *BYTE_TOKENS, *words],
+            "token_type": [UNKNOWN, CONTROL, CONTROL] + [BYTE] * 256 + [NORMAL] * len(words),
+            "scores": [0.0] * 259 + [float(n % -3 if seed < 2 else n) for n in levels],
+            "add_space_prefix": seed % 2 == 0,
+        },
+    )
+    codec = open_gguf(path)
+    assert codec.pipeline.model.name == ("BPE" if 2 <= seed < 5 else "ScoredBPE")
+    assert_same_ids(path, codec, small_texts(chance, "aabbc é"))
+
+
+@pytest.mark.parametrize("others", [[], ["aab"], ["aaaaaa"]])
+def test_runs_that_tie_go_to_the_kernel_only_if_no_other_token_holds_one(tmp_path, others):
+    scores = dict.fromkeys(["aa", "aaa", "aaaa", "▁▁", "▁▁▁"], -5.0)
+    scores |= {"a": 0.0, "b": 0.0, "▁": 0.0, "ab": -1.0, "▁a": -7.0, "ba": -8.0}
+    scores |= dict.fromkeys(others, -2.0)
+    path = write_gguf(
+        tmp_path / "model.gguf",
+        {
+            "model": "llama",
+            "tokens": ["<unk>", "<s>", "</s>", *BYTE_TOKENS, *scores],
+            "scores": [0.0] * 259 + [*scores.values()],
+        },
+    )
+    codec = open_gguf(path)
+    assert codec.pipeline.model.name == ("ScoredBPE" if others else "BPE")
+    assert_same_ids(path, codec, small_texts(random.Random(0), "aaab  "))
+
+
+@pytest.mark.parametrize("name", ["model", "Phi-3 mini", "modern-bert"])
+def test_the_longest_added_token_is_cut_out_first(tmp_path, name):
+    added = {"ab": USER_DEFINED, "bcd": CONTROL, "dcba": USER_DEFINED, "c": USER_DEFINED}
+    added |= {
+        "\t" * 5: USER_DEFINED,
+        "[MASK]": CONTROL,
+        "<|endoftext|>": NORMAL,
+        "<fim_pad>": NORMAL,
+    }
+    path = write_gguf(
+        tmp_path / "model.gguf",
+        {
+            "general.name": name,
+            "model": "llama",
+            "tokens": ["<unk>", "<s>", "</s>", *BYTE_TOKENS, *added],
+            "token_type": [UNKNOWN, CONTROL, CONTROL] + [BYTE] * 256 + [*added.values()],
+        },
+    )
+    codec = open_gguf(path)
+    texts = small_texts(random.Random(0), [*"abcd \t\n\xa0", *added])
+    for plain in (False, True):
+        assert_same_ids(path, codec, texts, plain=plain)
+    assert codec.settings["stop_ids"] == llama_stop_ids(path)
+
+
+@cache
+def nfkc_rules():
+    with published("nomic-bert-moe").open("rb") as file:
+        return bytes(read_header(file.read, "").numbers("tokenizer.ggml.precompiled_charsmap", "B"))
+
+
+@pytest.mark.parametrize(("prefixed", "squeezed"), list(product([False, True], repeat=2)))
+def test_unigram_options(tmp_path, prefixed, squeezed):
+    chance = random.Random(0)
+    words = random_vocabulary(chance, "abé▁<")
+    others = {"<pad>": CONTROL, "</s>": CONTROL, "<unk>": UNKNOWN, "<ex>": USER_DEFINED}
+    others |= {"ababa": BYTE, "babab": UNUSED, "aaaaa": CONTROL}
+    path = write_gguf(
+        tmp_path / "model.gguf",
+        {
+            "model": "t5",
+            "tokens": [*others, *words],
+            "token_type": [*others.values()] + [NORMAL] * len(words),
+            "scores": [0.0] * len(others) + [chance.randint(-40, -1) / 10 for _ in words],
+            "precompiled_charsmap": nfkc_rules(),
+            "add_space_prefix": prefixed,
+            "remove_extra_whitespaces": squeezed,
+        },
+    )
+    codec = open_gguf(path)
+    texts = [
+        "  ",
+        " ",
+        *small_texts(chance, [*"abe<  \u0301\u0338\u3000\0\x01ｂ각ᄀ\u1161", *others]),
+    ]
+    for plain in (False, True):
+        assert_same_ids(path, codec, texts, plain=plain)
+
+
+@pytest.mark.parametrize("name", ["bert-bge", "phi-3", slow("mpt")])
+def test_plain_python_and_edited_texts_give_the_same_ids(name):
+    text = " ".join([*udhr_lines(100), *random_texts(200, [*PIECES, "<|end|>", "   "])])
+    expected = llama_ids(published(name), text, "--no-bos")
+    with plain_python():
+        assert open_gguf(published(name)).body(text).ids.tolist() == expected
+    text *= 8
+    expected = llama_ids(published(name), text, "--no-bos")
+    document = Document(open_gguf(published(name)), Options())
+    document.set_text(text)
+    blocks = {}
+    while not document.is_finished:
+        block, tokens = document.encode_next_block()
+        blocks[block.number] = tokens.ids
+    assert len(blocks) > 1
+    assert [n for block in document.blocks for n in blocks[block.number]] == expected
+
+
+@pytest.mark.parametrize("name", ["llama-spm", "deepseek-coder"])
+def test_decoding_gives_the_text_back(name):
+    codec = open_gguf(published(name))
+    text = " Grüße ,  ಕನ್ನಡ\n"  # DeepSeek's ü is an added token, and not the byte that it spells.
+    assert codec.decode(codec.encoding(text).ids, skip_special_tokens=True) == text
