@@ -12,7 +12,7 @@ from typing import BinaryIO
 from tokplay.support.console import say, warn
 from tokplay.support.inputs import read_error
 from tokplay_core.datasets.containers import Choices
-from tokplay_core.datasets.folders import is_data, other_files
+from tokplay_core.datasets.folders import dataset_files, is_data, other_files
 from tokplay_core.datasets.inputs import Input, Inputs, folder_inputs, named_input, named_inputs
 from tokplay_core.errors import TokplayError
 
@@ -61,10 +61,13 @@ def _in_folder(folder: Path, choices: Choices, suffixes: Sequence[str]) -> Input
         return {file.relative_to(folder).as_posix(): _input(file) for file in sorted(files)}
 
     files = by_inner_path(_files_in(folder))
-    if not choices.as_text and not other_files(dict.fromkeys(files, 0)):
-        # Data is often kept out of git, and then only its README is left.
-        ignored = (file for file in _walk(folder) if is_data(file.relative_to(folder).as_posix()))
-        files = dict(sorted((by_inner_path(filter(Path.is_file, ignored)) | files).items()))
+    if not choices.as_text:
+        # Data is often kept out of git. Beside other files, what lies deeper may be a library's.
+        near = folder.iterdir() if other_files(dict.fromkeys(files, 0)) else _walk(folder)
+        data = (it for it in near if it.is_file() and is_data(it.relative_to(folder).as_posix()))
+        with_ignored = dict(sorted((by_inner_path(data) | files).items()))
+        if dataset_files({path: file.size or 0 for path, file in with_ignored.items()}):
+            files = with_ignored
     inputs = folder_inputs(str(folder), files, choices)
     if not suffixes or (all(each.must_be_read for each in inputs.files) and inputs.files):
         return inputs

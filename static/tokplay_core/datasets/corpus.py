@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from tokplay_core.datasets.containers import BinaryFile, Choices, ColumnFile, DataFile, open_file
 from tokplay_core.datasets.examples import Chat, Example, texts_of
-from tokplay_core.datasets.fields import Row, TextFields
+from tokplay_core.datasets.fields import Row, TextFields, fold
 from tokplay_core.datasets.inputs import Input, Inputs
 from tokplay_core.datasets.json_records import parse_row
 from tokplay_core.datasets.records import BadRow, Question, Unread, check_bytes, list_fields
@@ -74,14 +74,15 @@ class Part(NamedTuple):
         if self.format == "text":
             return check_bytes(record)
         value = parse_row(record) if isinstance(record, str) else record
-        shape, fields, *_ = self.layout
         # The commonest case of all is worth a short cut.
-        is_one_text = shape == "text" and len(fields) == 1 and isinstance(value, dict)
-        if is_one_text and isinstance(text := value.get(fields[0]), str):
-            coverage.counted += len(text)
-            if len(value) > 1:
-                coverage.add(value, but=(fields[0].casefold(),))
-            return text
+        fields = self.layout.fields
+        if len(fields) == 1 and self.layout.shape == "text" and isinstance(value, dict):
+            text = value.get(fields[0])
+            if isinstance(text, str):
+                coverage.counted += len(text)
+                if len(value) > 1:
+                    coverage.add(value, but=(fold(fields[0]),))
+                return text
         row = Row(value)
         example = self.layout.read(row)
         coverage.counted += sum(map(len, texts_of(example)))

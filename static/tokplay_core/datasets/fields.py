@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
 from tokplay_core.chat.messages import MESSAGE_KEYS
@@ -20,9 +21,12 @@ _NUMBER = re.compile(r"\s*[-+]?\d[\d.,]*(e[-+]\d+)?\s*")
 _NOT_TEXT = re.compile(rf"{_NUMBER.pattern}|\s*|[Tt]rue|[Ff]alse|\[[-+\d.,e\s]*\]")
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
 _SPOKEN_KEYS = frozenset(("content", "value", "parts", "tool_calls", "function_call"))
+_MAY_HOLD_TEXT = (str, list, dict)
 _DEEPEST_NAME = 4
+_REMEMBERED_NAMES = 1000
 
 
+@lru_cache(_REMEMBERED_NAMES)
 def fold(name: str) -> str:
     return name.strip().casefold()
 
@@ -31,8 +35,14 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+@lru_cache(_REMEMBERED_NAMES)
+def _is_identifier(name: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(fold(name)))
+
+
+@lru_cache(_REMEMBERED_NAMES)
 def is_metadata(name: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(fold(name)) or _METADATA.fullmatch(fold(name)))
+    return _is_identifier(name) or bool(_METADATA.fullmatch(fold(name)))
 
 
 def is_message(value: object) -> bool:
@@ -78,13 +88,15 @@ class Row:
     def __init__(self, value: Any) -> None:
         self.value = value
         self.taken: set[str] = set()
+        self._names = set(map(fold, value)) if isinstance(value, dict) else set()
 
     def peek(self, name: str) -> Any:
-        return look_up(self.value, name)
+        is_there = "." in name or fold(name) in self._names
+        return look_up(self.value, name) if is_there else None
 
     def optional(self, name: str) -> Any:
         self.taken.add(fold(name))
-        return look_up(self.value, name)
+        return self.peek(name)
 
     def required(self, name: str) -> Any:
         if not isinstance(self.value, dict):
@@ -112,17 +124,14 @@ class TextFields:
 
     def add(self, row: Any, but: Collection[str] = (), outer: str = "") -> None:
         for key, value in row.items() if isinstance(row, dict) else ():
-            if isinstance(value, str | list | dict) and fold(name := outer + key) not in but:
+            if type(value) in _MAY_HOLD_TEXT and fold(name := outer + key) not in but:
                 self._add_value(name, value, but)
 
     def _add_value(self, name: str, value: Any, but: Collection[str]) -> None:
         if isinstance(value, str):
-            if _NOT_TEXT.fullmatch(value):
-                return
-            if " " in value or not value.isascii() or not is_metadata(name):
-                self.sizes[name] += len(value)
-            elif not _IDENTIFIER.fullmatch(fold(name)):
-                self.sizes[name] += 0
+            is_one_word = " " not in value and value.isascii()
+            if not (is_one_word and _is_identifier(name)) and not _NOT_TEXT.fullmatch(value):
+                self.sizes[name] += 0 if is_one_word and is_metadata(name) else len(value)
         elif is_message(value):
             self.sizes[name] += len(str(value.get("content") or value.get("value") or ""))
         elif isinstance(value, dict):

@@ -6,13 +6,18 @@ import re
 from collections.abc import Mapping
 
 _PACKED = r"(\.(gz|zst|zstd|bz2|xz))?"
-_DATA = re.compile(rf"(?s).*\.(jsonl|ndjson|json|csv|tsv|parquet|arrow){_PACKED}")
+_DATA = re.compile(
+    r"(?s)(.*\.(jsonl|ndjson|json|csv|tsv|parquet|arrow)"
+    rf"|(.*[./])?(train|valid|validation|dev|test)\.txt){_PACKED}"
+)
 # What the hub, `save_to_disk` and git keep beside the data.
 _HOUSEKEEPING = re.compile(
     r"(?s)(.*/)?(\..*|__macosx/.*|(readme|licen[cs]e)(\.(md|txt|rst))?|cache-\w+\.arrow"
     r"|(state|dataset_dict|dataset_infos?)\.json)"
 )
-_MEDIA = re.compile(r"(?s).*\.(png|jpe?g|gif|webp|bmp|tiff?|mp[34]|wav|flac|ogg|avi|mov|pdf)")
+_MEDIA = re.compile(
+    r"(?s).*\.(png|jpe?g|gif|webp|bmp|tiff?|mp[34]|wav|flac|ogg|avi|mov|pdf|zip|tar|tar\.gz|np[yz])"
+)
 _PROJECT_JSON = re.compile(r"(.*/)?(package(-lock)?|\w*config)\.json")
 _SPLIT = re.compile(
     r"(?<![a-z])(train(?:ing)?|valid(?:ation)?|val|dev|test(?:ing)?|eval(?:uation)?)(?![a-z])"

@@ -72,6 +72,10 @@ class Sequence:
         start = min(shared_length(asked, each.encoding.ids) for each in (self, *self.rivals))
         return [(start, self.length)] if start < self.length else []
 
+    @property
+    def needs_ids_for_mask(self) -> bool:
+        return self.question is not None or isinstance(self, ChatSequence)
+
     def _trained_without_question(self) -> list[Span] | None:
         return [(0, self.length)] if self.length else []
 

@@ -15,22 +15,20 @@ from tokplay_core.quality.lost import (
     lost_characters,
 )
 
-_ASCII_SPACES = bytes(code for code in range(128) if chr(code).isspace())
-_WORDS_AS_X = bytes(ord(" " if code in _ASCII_SPACES else "x") for code in range(256))
+_WORDS_AS_X = bytes(ord(" " if bytes([code]).isspace() else "x") for code in range(256))
 _VERDICTS: WeakKeyDictionary[Codec, dict[str, bool]] = WeakKeyDictionary()
 
 
 def lost_and_visible(tokenizer: Codec, texts: Sequence[str]) -> tuple[int, int]:
     """The characters that are lost, and all that are not white space."""
     is_safe = _VERDICTS.setdefault(tokenizer, {})
-    safe_ascii = bytes(ord(each) for each, safe in is_safe.items() if safe and each < "\x80")
+    safe_ascii = bytes(ord(each) for each, safe in is_safe.items() if safe and " " < each < "\x80")
     # Bytes are sifted many times sooner than characters.
     joined = "".join(texts)
     data = joined.encode(errors="replace")
-    without_spaces = data.translate(None, _ASCII_SPACES)
-    unusual = without_spaces.translate(None, safe_ascii).decode()
+    unusual = data.translate(None, safe_ascii + b" \n").decode()
     characters = set(unusual)
-    spaces = len(data) - len(without_spaces)
+    spaces = data.count(b" ") + data.count(b"\n")
     spaces += sum(unusual.count(each) for each in characters if each.isspace())
     for character in characters - is_safe.keys():
         is_safe[character] = _is_safe(tokenizer, character)

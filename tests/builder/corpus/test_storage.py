@@ -112,6 +112,10 @@ def test_only_the_data_of_a_folder_counts_and_splits_apart(model):
             for name, split in found["splits"].items()
         } == {"train": (2, len("onetwo")), other: (1, len("three"))}
 
+    Path("hub/data/make.py").write_text("1")
+    assert "left out: make.py" in tokplay.count(model, "hub/data")["notes"][0]
+    Path("hub/data/make.py").unlink()
+
     with pytest.raises(tokplay.TokplayError, match="must not be mixed"):
         tokplay.filter(model, "hub", "clean.jsonl")
     assert tokplay.filter(model, "saved", "clean", limit=3) == {"kept": 2, "dropped": 1}

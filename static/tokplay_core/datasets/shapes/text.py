@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from tokplay_core.datasets.examples import Passages
-from tokplay_core.datasets.fields import Row, kind_of
+from tokplay_core.datasets.fields import Row, is_messages, kind_of
 from tokplay_core.datasets.records import BadRow
 from tokplay_core.datasets.shapes.base import Fields, Shape
 
 
 def _find(row: Row) -> Fields | None:
-    return ("text",) if isinstance(row.peek("text"), str | list) else None
+    value = row.peek("text")
+    return ("text",) if isinstance(value, str | list) and not is_messages(value) else None
 
 
 def _read(row: Row, fields: Fields) -> str | Passages:
