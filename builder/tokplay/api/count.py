@@ -31,6 +31,7 @@ from tokplay_core.datasets.shapes import SHAPES, ShapeName
 from tokplay_core.datasets.summary import count_result
 from tokplay_core.datasets.tally import Tally
 from tokplay_core.errors import TokplayError
+from tokplay_core.pipeline.added_tokens import SPECIAL_MODES
 from tokplay_core.spelling import not_one_of
 
 _MAX_TEMPLATE_BYTES = 1_000_000
@@ -48,6 +49,7 @@ class CountOptions(TypedDict, total=False):
     chat_template: StrPath | None
     add_eos: bool
     add_special_tokens: bool
+    special_tokens: str | None
     limit: int | None
     price: float | None
     rows: StrPath | None
@@ -92,7 +94,10 @@ class CountJob:
     def run(self, depth: Depth, inputs: Inputs | None = None) -> tuple[Count, Tally]:
         options, limit = self._options, self._options.get("limit")
         feeding = Feeding(
-            options.get("add_special_tokens", True), options.get("add_eos", False), self._template
+            options.get("add_special_tokens", True),
+            options.get("add_eos", False),
+            self._template,
+            options.get("special_tokens"),
         )
         tokenizers = [(each.id, export_source(each).tokenizer()) for each in self._sources]
         if self.rows_output or options.get("strict"):
@@ -128,6 +133,8 @@ def _check(options: CountOptions) -> None:
     shape, limit, price = options.get("shape"), options.get("limit"), options.get("price")
     if shape is not None and shape not in SHAPES:
         raise TokplayError(not_one_of(shape, "shape", SHAPES))
+    if (mode := options.get("special_tokens")) is not None and mode not in SPECIAL_MODES:
+        raise TokplayError(not_one_of(str(mode), "choice for special_tokens", SPECIAL_MODES))
     if options.get("as_text") and (options.get("fields") or shape):
         raise TokplayError("--as-text counts whole files, so leave out --field and --shape.")
     if limit is not None and (not isinstance(limit, int) or limit < 1):

@@ -8,7 +8,12 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from tokplay.cli.options import config_option, force_option, special_tokens_option
+from tokplay.cli.options import (
+    config_option,
+    force_option,
+    special_text_option,
+    special_tokens_option,
+)
 
 if TYPE_CHECKING:
     from tokplay.api.count import CountOptions
@@ -49,6 +54,7 @@ _PARAMETERS = (
     click.option("--chat-template", type=_FILE, metavar="FILE", help="Use this chat template."),
     click.option("--add-eos", is_flag=True, help="Add the end token to each plain text."),
     special_tokens_option,
+    special_text_option,
     click.option(
         "--price",
         type=click.FloatRange(0),

@@ -1,29 +1,38 @@
 """Parquet and Arrow files, through the optional pyarrow."""
 
+import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from io import BytesIO
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
+from tokplay_core.chat.messages import MEDIA_KEYS
 from tokplay_core.datasets.containers import ColumnFile, DataFile, from_records
 from tokplay_core.datasets.copying import changed
+from tokplay_core.datasets.fields import USUAL_FIELDS, fold
 from tokplay_core.datasets.json_records import parse_row
 from tokplay_core.datasets.records import BadRow, Record
 from tokplay_core.datasets.tally import CountedFile
 from tokplay_core.errors import TokplayError
+from tokplay_core.vision.headers import read_size
 
 _ROWS_AT_ONCE = 200
 _BUFFER_BYTES = 1 << 20
 _GROUP_BYTES = 32 << 20
 _ARROW_FILE_MARK = b"ARROW1"
+_SIGNATURE_BYTES = 12
+_PROMPT_FIELDS = USUAL_FIELDS - {"text"}
+_TURN = re.compile(r"\b(role|from): ")
+_BINARY = re.compile(r"(^|: )(large_)?binary\b")
 
 
 def open_columns(name: str, found: ColumnFile, stream: BinaryIO) -> DataFile:
     def records() -> Iterator[Record]:
         with _seekable(stream, found.content) as file, _reading(name, found.format):
-            schema, batches = _batches(file, found.format, _may_hold_text)
+            schema, batches = _batches(file, found.format, _columns_to_count)
             convert = _struct_converter(schema)
             rows = (row for batch in batches for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
@@ -41,7 +50,7 @@ def copy_columns(files: Sequence[CountedFile], wanted: bytes, output: BinaryIO) 
     with ExitStack() as stack:
         for file in files:
             with file.input.open() as stream, _reading(file.input.name, format):
-                schema, batches = _batches(stream, format, lambda _: True)
+                schema, batches = _batches(stream, format, lambda schema: schema.names)
                 if writer is None:
                     first_schema = schema
                     writer = stack.enter_context(_writer(format, stream)(output, schema))
@@ -113,15 +122,15 @@ def _reading(name: str, format: str) -> Iterator[None]:
 
 
 def _batches(
-    stream: BinaryIO, format: str, is_read: Callable[[Any], bool]
+    stream: BinaryIO, format: str, choose: Callable[[Any], list[str]]
 ) -> tuple[Any, Iterator[Any]]:
-    """The schema, and the rows of the columns whose type `is_read`."""
+    """The schema, and the rows of the columns that `choose` names for it."""
     stream.seek(0)
     if format == "Parquet":
         # Unbuffered, a whole row group is read at once, and that can be the whole file.
         parquet = import_module("pyarrow.parquet")
         table = parquet.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
-        names = [column.name for column in table.schema_arrow if is_read(column.type)]
+        names = choose(table.schema_arrow)
         return table.schema_arrow, table.iter_batches(
             _ROWS_AT_ONCE, columns=names, use_threads=False
         )
@@ -131,7 +140,7 @@ def _batches(
         batches = map(reader.get_batch, range(reader.num_record_batches))
     else:
         batches = reader = ipc.open_stream(stream)
-    names = [column.name for column in reader.schema if is_read(column.type)]
+    names = choose(reader.schema)
     return reader.schema, (
         batch.select(names).slice(first, _ROWS_AT_ONCE)
         for batch in batches
@@ -139,10 +148,27 @@ def _batches(
     )
 
 
-def _may_hold_text(column_type: Any) -> bool:
-    """Pictures and embeddings beside the text are not read."""
-    spelt = str(column_type)
-    return ("string" in spelt or "arrow.json" in spelt) and ": binary" not in spelt
+def _columns_to_count(schema: Any) -> list[str]:
+    """Embeddings are never read, and pictures only where they belong to a prompt."""
+    types = {column.name: str(column.type) for column in schema}
+    prompts = [
+        name for name, spelt in types.items() if fold(name) in _PROMPT_FIELDS or _TURN.search(spelt)
+    ]
+
+    def is_read(name: str, spelt: str) -> bool:
+        if _BINARY.search(spelt):
+            return name in prompts or bool(prompts and fold(name) in MEDIA_KEYS)
+        return "string" in spelt or "arrow.json" in spelt
+
+    return [name for name, spelt in types.items() if is_read(name, spelt)]
+
+
+def _measured(picture: bytes) -> Any:
+    """Its size, so that no batch holds pixels; or its start, for the refusal of its row."""
+    try:
+        return read_size(BytesIO(picture))._asdict()
+    except TokplayError:
+        return picture[:_SIGNATURE_BYTES]
 
 
 def _converter(kind: Any) -> Callable[[Any], Any] | None:
@@ -150,6 +176,8 @@ def _converter(kind: Any) -> Callable[[Any], Any] | None:
     types = import_module("pyarrow.types")
     if getattr(kind, "extension_name", None) == "arrow.json":
         return lambda text: parse_row(text.strip())
+    if types.is_binary(kind) or types.is_large_binary(kind):
+        return _measured
     if types.is_struct(kind):
         return _struct_converter(kind)
     if types.is_map(kind):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tokplay_core.chat.parts import no_rule_for, place_pictures
+from tokplay_core.chat.parts import is_media, no_rule_for, place_pictures
 from tokplay_core.errors import TokplayError
 from tokplay_core.parsing import parse_json
 
@@ -67,7 +67,9 @@ def read_conversation(chat: object, name: str = "The chat") -> tuple[Conversatio
     if isinstance(system := rest.get("system"), str) and not _opens_with_system(messages):
         del rest["system"]
         messages = [{"role": "system", "content": system}, *messages] if system else messages
-    messages = _with_media(messages, {key: rest.pop(key, None) for key in MEDIA_KEYS}, name)
+    for key in MEDIA_KEYS:
+        if rest.get(key) is not None and is_media(rest[key], messages):
+            messages = _with_media(messages, key.removesuffix("s"), rest.pop(key), name)
     if rest.get("tools") is None:
         rest["tools"] = rest.pop("functions", None)
     tools, documents, variables = (_unpacked(rest.pop(key, None), key) for key in EXTRA_KEYS)
@@ -83,15 +85,11 @@ def request_body(chat: Mapping[str, Any]) -> Mapping[str, Any]:
     return body if isinstance(body, Mapping) and chat.get(_messages_key(chat)) is None else chat
 
 
-def _with_media(messages: list[Any], media: Mapping[str, Any], name: str) -> list[Any]:
-    for key in ("videos", "video", "audios", "audio"):
-        # In a request, "audio" only chooses the voice of the answer.
-        if media[key] and not (isinstance(media[key], Mapping) and "voice" in media[key]):
-            raise no_rule_for(key.removesuffix("s"), name)
-    if not (pictures := media["images"] or media["image"]):
-        return messages
-    listed = pictures if isinstance(pictures, list) else [pictures]
-    return place_pictures(list(map(from_sharegpt, messages)), listed)
+def _with_media(messages: list[Any], medium: str, given: Any, name: str) -> list[Any]:
+    if medium != "image":
+        raise no_rule_for(medium, name)
+    pictures = given if isinstance(given, list) else [given]
+    return place_pictures(list(map(from_sharegpt, messages)), pictures)
 
 
 def _messages_key(chat: Mapping[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -18,6 +19,11 @@ _MEDIA = {
 }
 # Where a picture goes in the text, in the datasets of LLaVA and LLaMA-Factory.
 _MARK = "<image>"
+_MEDIA_FILE = re.compile(
+    r"data:|https?://|\S{200}"
+    r"|.*\.(png|jpe?g|webp|gif|tiff?|avif|heic|bmp|mp[34]|avi|mkv|mov|webm|wav|flac|ogg|m4a)\s*$",
+    re.IGNORECASE,
+)
 
 
 def is_picture(part: object) -> bool:
@@ -33,9 +39,11 @@ def parts_of(message: Mapping[str, Any]) -> list[Any]:
     return list(content) if isinstance(content, list | tuple) else []
 
 
-def as_parts(message: Mapping[str, Any]) -> Any:
+def with_parts(message: Mapping[str, Any]) -> dict[str, Any]:
+    """Many vision models' templates drop content that is a string."""
     content = message.get("content")
-    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+    parts = [{"type": "text", "text": content}] if isinstance(content, str) else content
+    return {**message, "content": parts}
 
 
 @contextmanager
@@ -62,12 +70,21 @@ def no_rule_for(medium: str, holder: str) -> TokplayError:
     )
 
 
+def is_media(value: object, messages: object = ()) -> bool:
+    """Whether a row's "image", "video" or "audio" is one, and not a container's name or a voice."""
+    if isinstance(value, str):
+        return bool(_MEDIA_FILE.match(value) or (value and _MARK in str(messages)))
+    if isinstance(value, Mapping):
+        return any(value.get(key) is not None for key in (*SOURCE_KEYS, "width", "array"))
+    return isinstance(value, list | bytes) and bool(value)
+
+
 def place_pictures(messages: list[Any], pictures: list[Any]) -> list[Any]:
     """Put a row's `images` into its messages, whose content all becomes parts, as in TRL.
 
     They go to the empty picture parts, or else to each <image>, or else before the first question.
     """
-    messages = [{**message, "content": as_parts(message)} for message in messages]
+    messages = list(map(with_parts, messages))
     given = [part for message in messages for part in parts_of(message) if is_picture(part)]
     if len(given) == len(pictures) and not any(map(_is_empty, given)):
         return messages

@@ -99,11 +99,14 @@ class Prompt:
         """For each picture, its tokens without the markers around them."""
         return [layout.tokens for layout in self.pictures]
 
+    @property
+    def picture_token(self) -> str:
+        return self._pictures.rule.token if self._pictures.rule else ""
+
     @lazy
     def picture_positions(self) -> list[int]:
         """Those of all the pictures' tokens, without the markers."""
-        rule, ids = self._pictures.rule, self.encoding.ids
-        wanted = self._tokenizer.token_to_id(rule.token) if rule else None
+        ids, wanted = self.encoding.ids, self._tokenizer.token_to_id(self.picture_token)
         return [at for at in self._in_pictures if ids[at] == wanted]
 
     @lazy
@@ -168,7 +171,10 @@ class Prompt:
     @lazy
     def loss_mask(self) -> list[int]:
         """1 for each token that is trained on. Raises NoMaskError if that cannot be known."""
-        mask = self._mask_of_replies()
+        return self.without_pictures(self._mask_of_replies())
+
+    def without_pictures(self, mask: list[int]) -> list[int]:
+        mask = mask.copy()
         for at in self._in_pictures:
             mask[at] = 0
         return mask

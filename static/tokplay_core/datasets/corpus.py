@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO, NamedTuple
 
+from tokplay_core.chat.parts import has_pictures, in_folder
 from tokplay_core.datasets.containers import BinaryFile, Choices, ColumnFile, DataFile, open_file
 from tokplay_core.datasets.examples import Chat, Example, texts_of
 from tokplay_core.datasets.fields import Row, TextFields, fold
@@ -19,6 +20,8 @@ from tokplay_core.spelling import plural
 
 _MAX_ROWS = 5000
 _MOST_FIELDS = 1000
+# What a row's pictures weigh, against the text that is left out of it.
+_PICTURE_CHARACTERS = 1000
 COLUMN_FORMATS = ("Parquet", "Arrow")
 
 
@@ -89,6 +92,11 @@ class Part(NamedTuple):
         if isinstance(example, Chat) and example.conversation.tools:
             coverage.counted += len(str(example.conversation.tools))
         coverage.add(value, but=row.taken)
+        if isinstance(example, Chat) and has_pictures((chat := example.conversation).messages):
+            coverage.counted += _PICTURE_CHARACTERS
+            folder = self.file.replace("\\", "/").rpartition("/")[0]
+            messages = in_folder(chat.messages, folder)
+            return example._replace(conversation=chat._replace(messages=messages))
         return example
 
 

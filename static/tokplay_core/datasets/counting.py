@@ -142,7 +142,7 @@ class Counting(NamedTuple):
     ) -> Work[tuple[Rows, Sums]]:
         rows, sums = Rows(), Sums()
         texts = [row for row in read if isinstance(row, str)]
-        if len(texts) == len(read):
+        if len(texts) == len(read) and (feeder.spells_end or not self.feeding.add_eos):
             self._add_texts(feeder, texts, rows, sums)
         else:
             yield from self._add_examples(feeder, read, rows, sums)
@@ -185,6 +185,7 @@ class Counting(NamedTuple):
                 longest = max(longest, sequence.length)
                 bits |= sequence.text_problems()
                 sums.lengths[sequence.length] += 1
+                sums.totals["image"] += sequence.image_tokens()
                 sums.left_out = sums.left_out or " ".join(sequence.left_out)
                 if has_masks:
                     bits |= sequence.mask_problems()

@@ -16,7 +16,9 @@ USUAL_FIELDS = frozenset(
     (*MESSAGE_KEYS, "text", "prompt", "completion", "chosen", "rejected", "instruction", "output")
 )
 _IDENTIFIER = re.compile(r"(.*[_ .])?(id|idx|index|uuid)|column \d+")
-_METADATA = re.compile(r"(.*[_ .])?(url|label|lang|language|source|split|date|timestamp|role)")
+_METADATA = re.compile(
+    r"(.*[_ .])?(url|label|lang|language|source|split|date|timestamp|role|model|method)"
+)
 _NUMBER = re.compile(r"\s*[-+]?\d[\d.,]*(e[-+]\d+)?\s*")
 _NOT_TEXT = re.compile(rf"{_NUMBER.pattern}|\s*|[Tt]rue|[Ff]alse|\[[-+\d.,e\s]*\]")
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}

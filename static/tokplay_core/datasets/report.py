@@ -24,6 +24,7 @@ def describe_lengths(summary: Summary) -> dict[str, str]:
     return {
         "Tokens": f"{summary['tokens']:,}",
         "Trained tokens": _known(summary["trained_tokens"]),
+        **({"Picture tokens": f"{summary['image_tokens']:,}"} if summary["image_tokens"] else {}),
         "Mean": f"{summary['mean']:,.1f}",
         "Shortest": f"{summary['min']:,}",
         "Median": f"{summary['median']:,}",

@@ -40,6 +40,7 @@ class Summary(TypedDict):
     truncated_tokens: int
     trained_tokens: int | None
     trained_tokens_cut: int | None
+    image_tokens: int
     packed_sequences: int | None
     problems: dict[str, int]
     problem_rows: dict[str, list[RowPlace]]

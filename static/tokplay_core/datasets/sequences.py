@@ -10,11 +10,27 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tokplay_core.chat.content import shared_length
 from tokplay_core.chat.estimate import estimate
-from tokplay_core.chat.messages import REASONING_KEYS, Conversation, is_request, is_trained, role_of
+from tokplay_core.chat.messages import (
+    REASONING_KEYS,
+    Conversation,
+    from_sharegpt,
+    is_request,
+    is_trained,
+    role_of,
+)
+from tokplay_core.chat.parts import has_pictures, with_parts
 from tokplay_core.chat.support import has_estimate, template_advice
 from tokplay_core.codec import Codec
 from tokplay_core.datasets import problems
-from tokplay_core.datasets.examples import Chat, Completion, Example, Pair, Passages, message_texts
+from tokplay_core.datasets.examples import (
+    Chat,
+    Completion,
+    Example,
+    Pair,
+    Passages,
+    message_texts,
+    texts_of,
+)
 from tokplay_core.datasets.tool_data import with_parsed_arguments
 from tokplay_core.encoding import Encoding
 from tokplay_core.errors import TokplayError
@@ -25,6 +41,7 @@ if TYPE_CHECKING:
 
 Span = tuple[int, int]
 """Of tokens."""
+_SANITIZES: dict[str | None, bool] = {"allow": False, "split": True}
 _UNSPOKEN_KEYS = frozenset(("tool_calls", *REASONING_KEYS))
 
 
@@ -34,6 +51,8 @@ class Feeding(NamedTuple):
     add_special_tokens: bool = True
     add_eos: bool = False
     chat_template: str | None = None
+    special_tokens: str | None = None
+    """What their spellings in the rows become. A template's own, and the end token, are tokens."""
 
 
 class NoTemplate(TokplayError):
@@ -70,6 +89,9 @@ class Sequence:
         # Tokens may join across the seam, so the answer starts where the ids first differ.
         asked = self.question.encoding.ids
         start = min(shared_length(asked, each.encoding.ids) for each in (self, *self.rivals))
+        return self._trained_from(start)
+
+    def _trained_from(self, start: int) -> list[Span]:
         return [(start, self.length)] if start < self.length else []
 
     @property
@@ -78,6 +100,9 @@ class Sequence:
 
     def _trained_without_question(self) -> list[Span] | None:
         return [(0, self.length)] if self.length else []
+
+    def image_tokens(self) -> int:
+        return 0
 
     def text_problems(self) -> int:
         """Those that show without tokenizing."""
@@ -97,14 +122,34 @@ class TextSequence(Sequence):
 
     @lazy
     def encoding(self) -> Encoding:
-        codec, adds = self._feeder.codec, self._feeder.feeding.add_special_tokens
-        return codec.encoding(self.text, text_pair=self.pair, add_special_tokens=adds)
+        codec, feeding = self._feeder.codec, self._feeder.feeding
+        return codec.encoding(
+            self.text,
+            text_pair=self.pair,
+            add_special_tokens=feeding.add_special_tokens,
+            special_tokens=feeding.special_tokens,
+        )
 
     def _trained_without_question(self) -> list[Span] | None:
         return super()._trained_without_question() if self.pair is None else None
 
     def text_problems(self) -> int:
         return problems.DOUBLE_BOS * self.text.startswith(self._feeder.doubling_starts)
+
+
+class EndedSequence(TextSequence):
+    """A text and then the end token, where a special token cannot be written as text."""
+
+    def __init__(self, feeder: Feeder, text: str) -> None:
+        super().__init__(feeder, text + feeder.end_token)
+        self._body = text
+
+    @lazy
+    def encoding(self) -> Encoding:
+        codec, feeding = self._feeder.codec, self._feeder.feeding
+        body = codec.body(self._body, special_tokens=feeding.special_tokens)
+        body.append(codec.roles()["eos"][1], len(self._body), len(self.text))
+        return codec.join([body], add_special_tokens=feeding.add_special_tokens)
 
 
 class ChatSequence(Sequence):
@@ -119,13 +164,17 @@ class ChatSequence(Sequence):
         from tokplay_core.chat.mask import NoMaskError
 
         try:
-            mask = bytes([*self.prompt.loss_mask, 0])
+            return _spans_of(self.prompt.loss_mask)
         except NoMaskError:
             return None
-        spans, end = [], 0
-        while (start := mask.find(1, end)) >= 0:
-            spans.append((start, end := mask.find(0, start)))
-        return spans
+
+    def _trained_from(self, start: int) -> list[Span]:
+        if not self.prompt.pictures:
+            return super()._trained_from(start)
+        return _spans_of(self.prompt.without_pictures([0] * start + [1] * (self.length - start)))
+
+    def image_tokens(self) -> int:
+        return sum(self.prompt.image_tokens)
 
     @lazy
     def left_out(self) -> list[str]:
@@ -163,7 +212,7 @@ class ChatSequence(Sequence):
         return problems.END_NOT_TRAINED * any(end.state != "trained" for end in ends)
 
     def template_tokens(self) -> int:
-        return self.length - sum(self.prompt.content_mask)
+        return self.length - sum(self.prompt.content_mask) - self.image_tokens()
 
 
 class EstimatedSequence(Sequence):
@@ -189,7 +238,11 @@ class EstimatedSequence(Sequence):
         return 0 if has_answer else problems.NO_TRAINED_TOKENS
 
     def template_tokens(self) -> int:
-        return self.length - sum(each.content for each in self.estimate.messages)
+        content = sum(each.content for each in self.estimate.messages)
+        return self.length - content - self.image_tokens()
+
+    def image_tokens(self) -> int:
+        return sum(self.estimate.image_tokens)
 
 
 class Feeder:
@@ -201,6 +254,9 @@ class Feeder:
         roles = codec.roles()
         self.end_token = roles["eos"][0] if "eos" in roles else ""
         self.start_token, start_id = roles.get("bos") or roles.get("cls") or ("", None)
+        usual = "split" if codec.settings.get("split_special_tokens") else "allow"
+        self.spells_end = not self.end_token or (feeding.special_tokens or usual) == "allow"
+        """Whether the end token can be added as text."""
         added = codec.encoding("", add_special_tokens=feeding.add_special_tokens).ids[:1]
         doubling = self.start_token * (1 if start_id in added else 2)
         self.doubling_starts = (doubling,) if doubling else ()
@@ -222,23 +278,26 @@ class Feeder:
 
     def sequences(self, example: Example) -> list[Sequence]:
         if isinstance(example, Chat):
+            if self.feeding.special_tokens == "refuse":
+                self.count_texts(texts_of(example))
             return self._of_chat(example)
         if isinstance(example, Pair):
             return [TextSequence(self, *example)]
         if isinstance(example, Completion):
             texts = [example.prompt + answer for answer in example.answers]
             ends = self.feeding.add_special_tokens or self.feeding.add_eos
-            answers = [TextSequence(self, self._ended(text) if ends else text) for text in texts]
+            answers = self._of_texts(texts, ends=ends)
             return _answering(TextSequence(self, example.prompt), answers)
         texts = example.texts if isinstance(example, Passages) else [example]
-        return [TextSequence(self, text) for text in self.fed_texts(texts)]
+        return self._of_texts(texts, ends=self.feeding.add_eos)
 
     def count_texts(self, texts: Iterable[str]) -> list[int]:
-        return self.codec.count_each(texts, add_special_tokens=self.feeding.add_special_tokens)
+        adds, mode = self.feeding.add_special_tokens, self.feeding.special_tokens
+        return self.codec.count_each(texts, add_special_tokens=adds, special_tokens=mode)
 
     def count_together(self, sequences: list[Sequence]) -> None:
         """Give them their lengths, sooner than their encodings would."""
-        texts = [it for it in sequences if isinstance(it, TextSequence) and it.pair is None]
+        texts = [it for it in sequences if type(it) is TextSequence and it.pair is None]
         lengths = self.count_texts(each.text for each in texts)
         if chats := [each for each in sequences if isinstance(each, ChatSequence)]:
             from tokplay_core.chat.prompt import count_prompts
@@ -250,10 +309,22 @@ class Feeder:
     def _ended(self, text: str) -> str:
         return text if text.endswith(self.end_token) else text + self.end_token
 
+    def _of_texts(self, texts: list[str], *, ends: bool) -> list[Sequence]:
+        if ends and not self.spells_end:
+            return [EndedSequence(self, text) for text in texts]
+        return [TextSequence(self, self._ended(text) if ends else text) for text in texts]
+
     def _of_chat(self, example: Chat) -> list[Sequence]:
         asked = example.conversation
-        chats = [asked._replace(messages=[*asked.messages, *each]) for each in example.answers]
-        if not self.has_template and not example.needs_template:
+        replies = example.answers
+        if replies and has_pictures(asked.messages):
+            replies = tuple([with_parts(from_sharegpt(it)) for it in each] for each in replies)
+        chats = [asked._replace(messages=[*asked.messages, *each]) for each in replies]
+        if (
+            not self.has_template
+            and not example.needs_template
+            and not has_pictures(asked.messages)
+        ):
             return self._as_lines(chats or [asked])
         if not self.has_template:
             self.require_chats()
@@ -265,7 +336,7 @@ class Feeder:
 
     def _as_lines(self, chats: list[Conversation]) -> list[Sequence]:
         lines = [[text for it in chat.messages for text in message_texts(it)] for chat in chats]
-        answers = [TextSequence(self, text) for text in self.fed_texts(list(map("\n".join, lines)))]
+        answers = self._of_texts(list(map("\n".join, lines)), ends=self.feeding.add_eos)
         return _answering(TextSequence(self, "\n".join([*lines[0][:-1], ""])), answers)
 
     def _prompt(self, chat: Conversation, add_generation_prompt: bool | None) -> Prompt:
@@ -277,6 +348,7 @@ class Feeder:
                 chat,
                 chat_template=self.feeding.chat_template,
                 add_generation_prompt=add_generation_prompt,
+                sanitize=_SANITIZES.get(self.feeding.special_tokens),
             )
 
         parsed = with_parsed_arguments(chat)
@@ -297,6 +369,13 @@ class _Question(Sequence):
     @lazy
     def encoding(self) -> Encoding:
         return self._feeder._prompt(self._chat, True).encoding
+
+
+def _spans_of(mask: list[int]) -> list[Span]:
+    bits, spans, end = bytes([*mask, 0]), [], 0
+    while (start := bits.find(1, end)) >= 0:
+        spans.append((start, end := bits.find(0, start)))
+    return spans
 
 
 def _answering(question: Sequence | None, answers: Iterable[Sequence]) -> list[Sequence]:

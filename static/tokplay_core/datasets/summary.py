@@ -116,6 +116,7 @@ def _summary(
         "truncated_tokens": _beyond(limit, sums.lengths),
         "trained_tokens": _beyond(0, sums.trained_edges) if is_masked else None,
         "trained_tokens_cut": _beyond(limit, sums.trained_edges) if is_masked else None,
+        "image_tokens": sums.totals["image"],
         "packed_sequences": sum(packed_sequences(it, limit) for it in in_order) if limit else None,
         "problems": problems,
         "problem_rows": problem_rows,

@@ -25,7 +25,7 @@ from tokplay_core.chat.messages import (
     request_body,
     role_of,
 )
-from tokplay_core.chat.parts import as_parts, is_picture
+from tokplay_core.chat.parts import is_picture, parts_of, with_parts
 from tokplay_core.chat.prompt import Prompt
 from tokplay_core.chat.render import choose_template, token_variables
 from tokplay_core.chat.support import has_estimate
@@ -61,7 +61,7 @@ def with_picture(text: str, files: list[BufferedReader], message: int | None = N
         if not messages or role_of(messages[-1]) != "user":
             messages.append({"role": "user", "content": ""})
         message = len(messages) - 1
-    parts = list(as_parts(messages[message]) or [])
+    parts = parts_of(with_parts(messages[message]))
     parts.insert(sum(1 for _ in takewhile(is_picture, parts)), picture)
     messages[message]["content"] = parts
     others = _beside_messages(parsed)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, BinaryIO, NamedTuple
@@ -15,7 +16,13 @@ from tokplay_core.datasets.counting import Counting, Depth
 from tokplay_core.datasets.examples import Example, texts_of
 from tokplay_core.datasets.inputs import stream_inputs
 from tokplay_core.datasets.records import Question
-from tokplay_core.datasets.sequences import EstimatedSequence, Feeder, Feeding, NoTemplate
+from tokplay_core.datasets.sequences import (
+    ChatSequence,
+    EstimatedSequence,
+    Feeder,
+    Feeding,
+    NoTemplate,
+)
 from tokplay_core.datasets.sequences import Sequence as FedSequence
 from tokplay_core.datasets.summary import OTHER_SPLIT, count_result, histogram, row_lengths
 from tokplay_core.datasets.tally import BadRows, Tally
@@ -221,5 +228,17 @@ def _stretches(sequence: FedSequence, limit: int) -> Iterator[dict[str, Any]]:
         # An added token has no place in the text, and stands at 0.
         end = starts[last] if last < len(starts) and (starts[last] or last < 2) else len(text)
         is_trained = any(a <= first < b for a, b in spans)
-        yield {"text": text[start:end], "trained": is_trained, "cut": first >= limit}
+        yield {
+            "text": _folded(text[start:end], sequence),
+            "trained": is_trained,
+            "cut": first >= limit,
+        }
         start = max(start, end)
+
+
+def _folded(text: str, sequence: FedSequence) -> str:
+    """With each run of picture tokens written once, and its count."""
+    if not isinstance(sequence, ChatSequence) or not (token := sequence.prompt.picture_token):
+        return text
+    run = f"(?:{re.escape(token)}){{2,}}"
+    return re.sub(run, lambda found: f"{token} ×{len(found[0]) // len(token)} ", text)

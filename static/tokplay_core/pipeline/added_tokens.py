@@ -14,7 +14,7 @@ from tokplay_core.unicode.tables import table
 
 SpecialTokens = str | Mapping[str, str] | None
 FLAGS = ("special", "normalized", "single_word", "lstrip", "rstrip")
-_MODES = ("allow", "split", "refuse")
+SPECIAL_MODES = ("allow", "split", "refuse")
 _ASCII_WHITESPACE = " \t\n\v\f\r"
 
 
@@ -174,7 +174,7 @@ class AddedTokens:
         elif choice is not None:
             default = choice
         for mode in (default, *named.values()):
-            if mode not in _MODES:
+            if mode not in SPECIAL_MODES:
                 raise TokplayError(
                     f'Special tokens can be "allow", "split" or "refuse", not {mode!r}.'
                 )

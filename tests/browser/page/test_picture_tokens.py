@@ -92,7 +92,7 @@ def test_the_vision_tab(page, qwen):
     expect(panel).to_contain_text("private.jpg stays on this device")
 
 
-def test_the_chat_tab_the_script_interface_and_a_dropped_model(page, qwen, tmp_path):
+def test_chat_dataset_the_script_interface_and_a_dropped_model(page, qwen, tmp_path):
     follow_link(page, tool="chat", **{"chat.messages": '[{"role": "user", "content": "Hi"}]'})
     panel = settle(page)
     panel.get_by_label("Add picture to message 1").set_input_files(upload("a", saved((560, 280))))
@@ -116,6 +116,12 @@ def test_the_chat_tab_the_script_interface_and_a_dropped_model(page, qwen, tmp_p
     assert page.evaluate(call, ["qwen", messages])["ids"] == ids
     by_path = [says("user", {"type": "image", "path": "a.png"})]
     assert "a web page cannot open" in page.evaluate(call, ["qwen", by_path])
+
+    follow_link(page, tool="dataset", tokenizer="qwen")
+    dataset, row = settle(page), json.dumps({"messages": messages}) + "\n"
+    drop_files(page, "#panel-dataset", ("rows.jsonl", 2 * row.encode()))
+    expect(dataset.get_by_role("row", name="Picture tokens")).to_contain_text("400")
+    expect(dataset.get_by_role("row", name=f"Tokens {2 * len(ids)}", exact=True)).to_be_visible()
 
     drop_files(page, "body", *model_files("internvl").items())
     expect_tokenizer(page, "tokenizer.json")

@@ -1,7 +1,7 @@
 /** The Dataset tab: the tokens of whole files, counted on the visitor's device. */
 
-import { checkbox } from "../../ui/controls.js";
-import { el, fill } from "../../ui/dom.js";
+import { checkbox, select } from "../../ui/controls.js";
+import { el, fill, find } from "../../ui/dom.js";
 import { unfoldWhen } from "../../ui/folds.js";
 import { plural } from "../../ui/format.js";
 import { tokenizerOffer } from "../../ui/offer.js";
@@ -26,7 +26,7 @@ let countsMade = 0;
  * @param {Context} context
  */
 export function mount(panel, context) {
-  const { engine, addSpecialTokens } = context;
+  const { engine, addSpecialTokens, specialTokens } = context;
   const { dataset, reading, element: head } = mountSource(panel, context);
   const others = context.field("with", "");
   const addEos = context.field("addEos", false);
@@ -41,12 +41,13 @@ export function mount(panel, context) {
   /** @type {Result<Counted>} */
   const count = context.result({
     label: "Counting",
-    inputs: [dataset, choice.ids, addSpecialTokens, addEos, template],
+    inputs: [dataset, choice.ids, addSpecialTokens, specialTokens, addEos, template],
     ask: async (task) => {
       const { files, reading: how } = dataset.value;
       const feeding = {
         add_special_tokens: addSpecialTokens.value,
         add_eos: addEos.value,
+        special_tokens: specialTokens.value || null,
         chat_template: template.value || null,
       };
       /** @param {string[]} ids */
@@ -72,6 +73,8 @@ export function mount(panel, context) {
   });
 
   const outcome = mountOutcome(context, count);
+  const modes = [...find("#special-tokens", HTMLSelectElement).options];
+  const choices = Object.fromEntries(modes.map(({ value, text }) => [value, text]));
   const options = el(
     "details",
     { class: "fold" },
@@ -81,14 +84,15 @@ export function mount(panel, context) {
       { class: "row fields" },
       checkbox("Add special tokens to each text", addSpecialTokens),
       checkbox("Add the end token to each text", addEos),
+      select("Special tokens in the rows", specialTokens, choices),
       reading.encoding,
     ),
     choice.element,
   );
   unfoldWhen(
     options,
-    [others, addSpecialTokens, addEos],
-    () => others.value || addEos.value || !addSpecialTokens.value,
+    [others, addSpecialTokens, specialTokens, addEos],
+    () => others.value || addEos.value || specialTokens.value || !addSpecialTokens.value,
   );
   fill(
     panel,

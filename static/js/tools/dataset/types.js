@@ -13,7 +13,7 @@
  * @property {string[]} names
  * @property {File[]} files
  * @property {Reading} reading
- * @property {{add_special_tokens: boolean, add_eos: boolean, chat_template: string | null}} feeding
+ * @property {Record<string, boolean | string | null>} feeding the fields of the core's Feeding
  *
  * @typedef {{least: number, most: number, rows: number}} Bar
  *

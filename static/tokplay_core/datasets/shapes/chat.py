@@ -6,15 +6,17 @@ from typing import Any
 
 from tokplay_core.chat.messages import (
     EXTRA_KEYS,
+    MEDIA_KEYS,
     MESSAGE_KEYS,
     Conversation,
     Objects,
     read_conversation,
     role_of,
 )
+from tokplay_core.chat.parts import is_media
 from tokplay_core.datasets.cells import may_be_packed, unpacked
 from tokplay_core.datasets.examples import Chat
-from tokplay_core.datasets.fields import Row, is_message, is_messages, kind_of
+from tokplay_core.datasets.fields import Row, fold, is_message, is_messages, kind_of
 from tokplay_core.datasets.json_records import parse_row
 from tokplay_core.datasets.records import BadRow
 from tokplay_core.datasets.shapes.base import Fields, Shape
@@ -62,14 +64,26 @@ def conversation_of(row: Row, messages: list[Any], beside: str = "") -> Conversa
         chat["tools"] = unpacked(functions)
     chat |= {"messages": messages, "system": row.peek(f"{outer}system")}
     request = unpacked(row.peek(outer[:-1])) if outer else row.value
-    chat = request | chat if isinstance(request, dict) else chat
+    if isinstance(request, dict):
+        chat = _with_media_unpacked(request) | chat
     conversation, unused = read_conversation(chat, "The row")
-    if "system" not in unused:
-        row.optional(f"{outer}system")
+    for key in ("system", *MEDIA_KEYS):
+        if key in chat and key not in unused:
+            row.optional(outer + key)
     return conversation._replace(
         messages=list(map(usual_message, conversation.messages)),
         tools=usual_tools(conversation.tools),
     )
+
+
+def has_media(row: Row) -> bool:
+    fields = _with_media_unpacked(row.value)
+    return any(is_media(fields[key]) for key in MEDIA_KEYS if key in fields)
+
+
+def _with_media_unpacked(fields: dict[str, Any]) -> dict[str, Any]:
+    media = {fold(key): unpacked(it) for key, it in fields.items() if fold(key) in MEDIA_KEYS}
+    return fields | media
 
 
 def _find(row: Row) -> Fields | None:

@@ -5,7 +5,13 @@ from __future__ import annotations
 from tokplay_core.datasets.examples import Chat, Completion
 from tokplay_core.datasets.fields import Row
 from tokplay_core.datasets.shapes.base import Fields, Shape
-from tokplay_core.datasets.shapes.chat import as_messages, checked, conversation_of, holds_messages
+from tokplay_core.datasets.shapes.chat import (
+    as_messages,
+    checked,
+    conversation_of,
+    has_media,
+    holds_messages,
+)
 
 _FIELDS = ("prompt", "completion")
 
@@ -13,7 +19,7 @@ _FIELDS = ("prompt", "completion")
 def answered(row: Row, prompt: str, answers: Fields) -> Chat | Completion:
     """The fields of a prompt and of each answer to it."""
     question, *replies = values = [row.required(name) for name in (prompt, *answers)]
-    if not any(map(holds_messages, values)):
+    if not any(map(holds_messages, values)) and not has_media(row):
         return Completion(row.text(prompt), tuple(map(row.text, answers)))
     conversation = conversation_of(row, as_messages(question, "user"), prompt)
     return Chat(conversation, tuple(checked(as_messages(each, "assistant")) for each in replies))
