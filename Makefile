@@ -38,6 +38,7 @@ lint: tools node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+	$(BIN)/python scripts/lint_kernel.py
 	npx biome check --error-on-warnings
 	npx tsc -p tsconfig.json
 	npx tsc -p tsconfig.worker.json

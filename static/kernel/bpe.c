@@ -1,152 +1,166 @@
-// Byte-pair merging, by a list of merges or by tiktoken's ranks. See models/bpe.py and ranks.py.
-#include "kernel.h"
+#include "bpe.h"
 
-#define RECENT_BITS 15
-#define PLANE 0x10000
+#include "hash.h"
+#include "host.h"
+#include "merges.h"
+#include "options.h"
+#include "tokens.h"
+#include "utf8.h"
+#include "vocabulary.h"
+
+#define BASIC_PLANE 0x10000
 #define NO_PAIR UINT64_MAX
 
+// A token in the making, linked to its neighbours.
 typedef struct {
-  u32 id, size, previous, next;  // The size is in bytes, from which the library works out spans.
+  u32 id;
+  u32 size;  // In bytes, from which the library works out spans.
+  u32 previous;
+  u32 next;
 } Symbol;
 
+// The merging of one word. `tree` is a tournament: leaf `count + n` holds the rank and the place of
+// the pair at n, and each node above holds the lesser of its two children. So node 1 is the next
+// merge, for a word of any length.
 typedef struct {
-  u32 left, right, rank;
-} Pair;
+  Array word;
+  Symbol *symbols;
+  u32 count;
+  u64 *tree;
+} Merging;
 
-static Array merged;
-static Pair *slots;   // Here ranks count from 1, so that 0 is a free slot.
-static Pair *recent;  // Small enough to stay in the processor's cache.
-static u32 slot_count;
-static Buffer symbol_buffer, tree_buffer;
-static Symbol *symbols;
-static u32 count, known_ids[PLANE];  // By character, and counted from 1.
-
-// A tournament: leaf `count + n` holds the rank and place of the pair at n, and each node above
-// holds the lesser of its two children. So node 1 is the next merge, for a word of any length.
-static u64 *tree;
-
-static inline u32 hash_pair(u32 left, u32 right) {
-  return hash_step(hash_step(HASH_SEED, left), right);
+void bpe_load(void) {
+  bool has_affixes = options_prefix.length || options_suffix.length;
+  host_require(!(options.falls_back_to_bytes && has_affixes));
+  merges_load();
 }
 
-APART static Pair *slot_for(u32 left, u32 right) {
-  Pair *slot = slots + scaled(hash_pair(left, right), slot_count);
-  while (slot->rank && (slot->left != left || slot->right != right))
-    if (++slot == slots + slot_count) slot = slots;
-  return slot;
-}
-
-void load_merges(void) {
-  Array lefts = take(), rights = take_exactly(lefts.length);
-  merged = take_exactly(lefts.length);
-  require(!(model.falls_back_to_bytes && (prefix.length || suffix.length)));
-  slots = allocate(slot_count = merged.length * 3 / 2 + 16, sizeof(Pair));
-  for (u32 rank = 0; rank < merged.length; rank++) {
-    for (u32 next = rank; rank % BATCH == 0 && next < MIN(rank + BATCH, merged.length); next++)
-      touch(slots + scaled(hash_pair(lefts.at[next], rights.at[next]), slot_count));
-    require(merged.at[rank] < model.id_count);
-    make_known(hash_pair(lefts.at[rank], rights.at[rank]));
-    *slot_for(lefts.at[rank], rights.at[rank]) = (Pair){lefts.at[rank], rights.at[rank], rank + 1};
-  }
-  recent = allocate(1u << RECENT_BITS, sizeof(Pair));
-  __builtin_memset(recent, 0xFF, sizeof(Pair) << RECENT_BITS);
-}
-
-static inline u64 pair_at(Array word, u32 at) {
-  u32 next = symbols[at].next;
-  if (next == count) return NO_PAIR;
-  u32 left = symbols[at].id, right = symbols[next].id;
-  Pair *pair = recent + (hash_pair(left, right) >> (32 - RECENT_BITS));
-  // Ranks may lack a byte, whose id then says nothing about its text.
-  if (pair->left != left || pair->right != right || left == NONE || right == NONE) {
-    *pair = (Pair){left, right, NONE};
-    if (model.kind == RANKS)
-      pair->rank = find(slice(word, at, symbols[next].next));
-    else if (may_be_known(hash_pair(left, right)))
-      pair->rank = slot_for(left, right)->rank - 1;
-  }
-  return pair->rank == NONE ? NO_PAIR : (u64)pair->rank << 32 | at;
-}
-
-static inline void enter(u32 at, u64 pair) {
-  u32 node = count + at;
-  for (tree[node] = pair; node > 1; node /= 2) tree[node / 2] = pair = MIN(pair, tree[node ^ 1]);
-}
-
-static void add_symbol(u32 id, u32 size) {
-  *(Symbol *)extend(&symbol_buffer, 4) = (Symbol){id, size, count - 1, count + 1};
-  count++;
-}
-
-static u32 symbol_id(Array word, u32 at) {
+static u32 find_with_affixes(Array word, u32 at) {
   static Buffer spelling;
-  u32 point = word.at[at];
-  if (point < PLANE && !prefix.length && !suffix.length)
-    return (known_ids[point] = known_ids[point] ?: find(slice(word, at, at + 1)) + 1) - 1;
-  Array head = at ? prefix : (Array){}, rest = slice(word, at, at + 1);
-  if (suffix.length && at + 1 == word.length) {
-    u32 *last = room_for(&spelling, 1ull + suffix.length);
-    last[0] = point;
-    copy(last + 1, suffix);
-    rest = (Array){last, 1 + suffix.length};
-  }
-  return find_hashed(hash_array(hash_array(HASH_SEED, head), rest), head, rest);
+  spelling.length = 0;
+  if (at > 0) buffer_append(&spelling, options_prefix);
+  buffer_push(&spelling, word.at[at]);
+  if (at + 1 == word.length) buffer_append(&spelling, options_suffix);
+  return vocabulary_find(buffer_view(&spelling));
 }
 
-static void start_symbols(Array word) {
-  u32 unknown_size = 0;  // Of the unknown that waits to be written.
-  symbol_buffer.length = count = 0;
+static inline u32 character_id(Array word, u32 at) {
+  static u32 known_ids[BASIC_PLANE];  // Counted from 1, so that 0 is not yet known.
+  u32 point = word.at[at];
+  if (point >= BASIC_PLANE || options_prefix.length || options_suffix.length) {
+    return find_with_affixes(word, at);
+  }
+  if (!known_ids[point]) known_ids[point] = find_with_affixes(word, at) + 1;
+  return known_ids[point] - 1;
+}
+
+static inline void add_symbol(Merging *merging, u32 id, u32 size) {
+  u32 at = merging->count;
+  merging->symbols[at] = (Symbol){id, size, at - 1, at + 1};
+  merging->count++;
+}
+
+static inline void add_first_symbols(Merging *merging) {
+  Array word = merging->word;
+  u32 unknown_size = 0;  // An unknown waits, since the next may fuse with it.
   for (u32 at = 0; at < word.length; at++) {
-    u32 id = symbol_id(word, at), size = utf8_size(word.at[at]);
-    bool is_known = id != NONE || model.kind == RANKS;
-    if (!is_known && has_bytes(slice(word, at, at + 1))) {
-      for (u32 i = 0; i < size; i++) add_symbol(byte_id(word.at[at], i), 1);
+    u32 id = character_id(word, at);
+    u32 size = utf8_size(word.at[at]);
+    bool is_known = id != NONE || options.kind == RANKS;
+    if (!is_known && vocabulary_has_bytes(array_slice(word, at, at + 1))) {
+      for (u32 i = 0; i < size; i++) {
+        add_symbol(merging, vocabulary_byte_id(utf8_byte(word.at[at], i)), 1);
+      }
       continue;
     }
-    if (unknown_size && (is_known || !model.fuses_unknowns)) {
-      add_symbol(unknown_for(word), unknown_size);
+    if (unknown_size && (is_known || !options.fuses_unknowns)) {
+      add_symbol(merging, vocabulary_unknown_id(word), unknown_size);
       unknown_size = 0;
     }
-    if (is_known)
-      add_symbol(id, size);
-    else if (!model.drops_unknowns)
+    if (is_known) {
+      add_symbol(merging, id, size);
+    } else if (!options.drops_unknowns) {
       unknown_size += size;
+    }
   }
-  if (unknown_size) add_symbol(unknown_for(word), unknown_size);
-  symbols = (Symbol *)symbol_buffer.at;
+  if (unknown_size) add_symbol(merging, vocabulary_unknown_id(word), unknown_size);
 }
 
-static void merge_once(Array word) {
-  u32 rank = tree[1] >> 32, at = (u32)tree[1];
-  Symbol *left = symbols + at, *right = symbols + left->next;
-  enter(left->next, NO_PAIR);
-  left->id = model.kind == RANKS ? rank : merged.at[rank];
+// The leaf for the symbol at `at` and the one after it.
+static inline u64 pair_at(const Merging *merging, u32 at) {
+  const Symbol *left = merging->symbols + at;
+  if (left->next == merging->count) return NO_PAIR;
+  const Symbol *right = merging->symbols + left->next;
+  // With ranks, each character starts as one symbol, so places among the two are the same.
+  Array text = options.kind == RANKS ? array_slice(merging->word, at, right->next) : (Array){};
+  u32 rank = merges_rank(left->id, right->id, text);
+  return rank == NONE ? NO_PAIR : ((u64)rank << 32) | at;
+}
+
+static inline void build_tree(const Merging *merging) {
+  u64 *tree = merging->tree;
+  for (u32 at = 0; at < merging->count; at++) tree[merging->count + at] = pair_at(merging, at);
+  for (u32 node = merging->count - 1; node > 0; node--) {
+    tree[node] = MIN(tree[2 * node], tree[2 * node + 1]);
+  }
+}
+
+static inline void set_leaf(const Merging *merging, u32 at, u64 pair) {
+  u64 *tree = merging->tree;
+  u32 node = merging->count + at;
+  tree[node] = pair;
+  for (; node > 1; node /= 2) {
+    u64 sibling = tree[node ^ 1];
+    pair = MIN(pair, sibling);
+    tree[node / 2] = pair;
+  }
+}
+
+static inline void merge_best_pair(const Merging *merging) {
+  u32 rank = merging->tree[1] >> 32;
+  u32 at = (u32)merging->tree[1];
+  Symbol *left = merging->symbols + at;
+  Symbol *right = merging->symbols + left->next;
+  set_leaf(merging, left->next, NO_PAIR);
+  left->id = merges_merged_id(rank);
   left->size += right->size;
   left->next = right->next;
-  if (left->next < count) symbols[left->next].previous = at;
-  enter(at, pair_at(word, at));
-  if (at) enter(left->previous, pair_at(word, left->previous));
+  if (left->next < merging->count) merging->symbols[left->next].previous = at;
+  set_leaf(merging, at, pair_at(merging, at));
+  if (at > 0) set_leaf(merging, left->previous, pair_at(merging, left->previous));
 }
 
-static void add_survivors(Array word) {
-  u32 start = 0, end = 0, spare = 0;  // `spare` bytes of the character before `end` are left.
-  for (u32 at = 0; at < count; at = symbols[at].next) {
-    if (symbols[at].id == NONE) fail(UNSPELLABLE, slice(word, at, at + 1));
-    start = end - (spare > 0);
-    while (spare < symbols[at].size) spare += utf8_size(word.at[end++]);
-    spare -= symbols[at].size;
-    add_token(symbols[at].id, start, end);
+static inline void add_survivors(const Merging *merging, Buffer *tokens) {
+  Array word = merging->word;
+  u32 end = 0;
+  u32 spare = 0;  // So many bytes of the character before `end` are in no token yet.
+  for (u32 at = 0; at < merging->count; at = merging->symbols[at].next) {
+    Symbol symbol = merging->symbols[at];
+    if (symbol.id == NONE) host_fail(UNSPELLABLE, array_slice(word, at, at + 1));
+    u32 start = spare ? end - 1 : end;
+    for (; spare < symbol.size; end++) spare += utf8_size(word.at[end]);
+    spare -= symbol.size;
+    tokens_add(tokens, symbol.id, start, end);
   }
 }
 
-void merge_word(Array word) {
-  u32 whole = model.ignores_merges ? find(word) : NONE;
-  if (whole != NONE) return add_token(whole, 0, word.length);
-  start_symbols(word);
-  if (!count) return;
-  tree = room_for(&tree_buffer, 4ull * count);
-  for (u32 at = 0; at < count; at++) tree[count + at] = pair_at(word, at);
-  for (u32 node = count - 1; node; node--) tree[node] = MIN(tree[2 * node], tree[2 * node + 1]);
-  while (tree[1] != NO_PAIR) merge_once(word);
-  add_survivors(word);
+NOINLINE void bpe_tokenize(Array word, Buffer *tokens) {
+  static Buffer symbols;
+  static Buffer tree;
+  u32 whole = options.ignores_merges ? vocabulary_find(word) : NONE;
+  if (whole != NONE) {
+    tokens_add(tokens, whole, 0, word.length);
+    return;
+  }
+  u64 most_symbols = word.length;
+  if (options.falls_back_to_bytes) {
+    for (u32 at = 0; at < word.length; at++) most_symbols += utf8_size(word.at[at]) - 1;
+  }
+  Merging merging = {word, .symbols = buffer_reserve(&symbols, most_symbols * WORDS_IN(Symbol))};
+  add_first_symbols(&merging);
+  if (!merging.count) return;
+  merging.tree = buffer_reserve(&tree, 2ull * merging.count * WORDS_IN(u64));
+  build_tree(&merging);
+  while (merging.tree[1] != NO_PAIR) merge_best_pair(&merging);
+  add_survivors(&merging, tokens);
 }

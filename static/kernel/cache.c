@@ -1,26 +1,33 @@
-// Recent keys and their values, both arrays. A full cache starts over, in a new epoch.
-#include "kernel.h"
+#include "cache.h"
 
-#define SLOT_BITS 16
+#include "hash.h"
+#include "host.h"
 
-// The key's place, or 0.
-u32 look_up(Cache *cache, Array key) {
-  if (!cache->slots) cache->slots = allocate(1 << SLOT_BITS, sizeof(u32));
-  u32 place = *(cache->slot = cache->slots + (hash_array(HASH_SEED, key) >> (32 - SLOT_BITS)));
-  if (!place) return 0;
-  Array held = key_at(cache, place);
-  return held.length == key.length && starts_with(held.at, key) ? place : 0;
+#define SLOT_COUNT (1 << 16)
+#define MOST_WORDS (1 << 20)
+
+static u32 *slot_for(Cache *cache, Array key) {
+  return cache->slots + hash_index(hash_array(HASH_SEED, key), SLOT_COUNT);
 }
 
-// For the key that was last looked up.
-APART u32 remember(Cache *cache, Array key, Array value) {
-  if (cache->store.length > CACHE_WORDS) {
-    __builtin_memset(cache->slots, 0, sizeof(u32) << SLOT_BITS);
-    cache->store.length = 0, cache->epoch++;
+u32 cache_find(Cache *cache, Array key) {
+  if (!cache->slots) cache->slots = host_allocate(SLOT_COUNT, sizeof(u32));
+  u32 place = *slot_for(cache, key);
+  return place && array_equal(cache_key(cache, place), key) ? place : 0;
+}
+
+NOINLINE u32 cache_add(Cache *cache, Array key, Array value) {
+  Buffer *store = &cache->store;
+  if (store->length > MOST_WORDS) {
+    __builtin_memset(cache->slots, 0, SLOT_COUNT * sizeof(u32));
+    store->length = 0;
+    cache->epoch++;
   }
-  u32 place = cache->store.length, *record = extend(&cache->store, 2 + key.length + value.length);
-  record[0] = key.length, record[1] = value.length;
-  copy(record + 2, value);
-  copy(record + 2 + value.length, key);
-  return *cache->slot = place + 2;
+  buffer_push(store, key.length);
+  buffer_push(store, value.length);
+  u32 place = store->length;
+  buffer_append(store, value);
+  buffer_append(store, key);
+  *slot_for(cache, key) = place;
+  return place;
 }

@@ -1,61 +1,96 @@
-// Rewrites each character by a table, and notes where the new ones come from. Python fills the
-// table in, as texts bring characters that it lacks. See normalizers/character_map.py.
-#include "kernel.h"
+#include "characters.h"
 
-#define CODE_POINTS 0x110000
+#include "buffer.h"
+#include "host.h"
+#include "reply.h"
+#include "request.h"
+#include "utf8.h"
+
 #define PAGE_SIZE 256
 
 // A cell is UNSEEN, ASKED, or the place in `outputs` of a length and that many characters.
 enum { UNSEEN, ASKED, FIRST_PLACE };
 
-static u32 **tables[MOST_HANDLES];
+typedef struct {
+  u32 *pages[CODE_POINTS / PAGE_SIZE];
+} Table;
+
+static Table *tables[MOST_HANDLES];
 static Buffer outputs;
 
-static inline u32 *cell(u32 **table, u32 point) {
-  require(point < CODE_POINTS);
-  u32 **page = table + point / PAGE_SIZE;
-  if (!*page) *page = allocate(PAGE_SIZE, sizeof(u32));
+static Table *table_for(u32 handle) {
+  host_require(handle < MOST_HANDLES);
+  if (!tables[handle]) tables[handle] = host_allocate(1, sizeof(Table));
+  return tables[handle];
+}
+
+static inline u32 *cell_for(Table *table, u32 point) {
+  host_require(point < CODE_POINTS);
+  u32 **page = table->pages + point / PAGE_SIZE;
+  if (!*page) *page = host_allocate(PAGE_SIZE, sizeof(u32));
   return *page + point % PAGE_SIZE;
 }
 
-static void learn(u32 **table) {
-  Array points = take(), lengths = take_exactly(points.length), text = take();
-  if (!outputs.length) extend(&outputs, FIRST_PLACE);
+static inline Array output_for(Table *table, u32 point) {
+  u32 place = *cell_for(table, point);
+  return (Array){outputs.at + place + 1, outputs.at[place]};
+}
+
+static void learn(Table *table) {
+  Array points = request_take();
+  Array lengths = request_take_exactly(points.length);
+  Array text = request_take();
+  if (!outputs.length) buffer_extend(&outputs, FIRST_PLACE);
   for (u32 i = 0; i < points.length; i++) {
-    require(lengths.at[i] <= text.length);
-    *cell(table, points.at[i]) = outputs.length;
-    push(&outputs, lengths.at[i]);
-    copy(extend(&outputs, lengths.at[i]), slice(text, 0, lengths.at[i]));
-    text = slice(text, lengths.at[i], text.length);
+    u32 length = lengths.at[i];
+    host_require(length <= text.length);
+    *cell_for(table, points.at[i]) = outputs.length;
+    buffer_push(&outputs, length);
+    buffer_append(&outputs, array_slice(text, 0, length));
+    text = array_slice(text, length, text.length);
   }
 }
 
-// The reply: the characters that the table lacks; if none, the new text and any moved origins.
-APART void map_characters(void) {
-  static Buffer lacking, origins;
-  u32 handle = take_exactly(1).at[0];
-  require(handle < MOST_HANDLES);
-  if (!tables[handle]) tables[handle] = allocate(CODE_POINTS / PAGE_SIZE, sizeof(u32 *));
-  learn(tables[handle]);
-  Array text = take();
-  u32 **table = tables[handle];
-  u64 total = 0;
+// The text's characters that the table lacks, once each.
+static Array find_lacking(Table *table, Array text) {
+  static Buffer lacking;
   lacking.length = 0;
   for (u32 at = 0; at < text.length; at++) {
-    u32 *place = cell(table, text.at[at]);
-    if (*place == UNSEEN) push(&lacking, text.at[at]), *place = ASKED;
-    total += outputs.at[*place];
+    u32 *cell = cell_for(table, text.at[at]);
+    if (*cell != UNSEEN) continue;
+    *cell = ASKED;
+    buffer_push(&lacking, text.at[at]);
   }
   // Python may never answer, if it fails on one of them.
-  for (u32 i = 0; i < lacking.length; i++) *cell(table, lacking.at[i]) = UNSEEN;
-  give_buffer(lacking);
-  if (lacking.length) return;
-  u32 *from = room_for(&origins, total), *mapped = give(total), length = 0, moved = 0;
+  for (u32 i = 0; i < lacking.length; i++) *cell_for(table, lacking.at[i]) = UNSEEN;
+  return buffer_view(&lacking);
+}
+
+static void rewrite(Table *table, Array text) {
+  static Buffer origin_buffer;
+  u64 total = 0;
+  for (u32 at = 0; at < text.length; at++) total += output_for(table, text.at[at]).length;
+  u32 *origins = buffer_reserve(&origin_buffer, total);
+  u32 *mapped = reply_add_blank(total);
+  u32 length = 0;
+  bool has_moved = false;
   for (u32 at = 0; at < text.length; at++) {
-    const u32 *output = outputs.at + table[text.at[at] / PAGE_SIZE][text.at[at] % PAGE_SIZE];
-    for (u32 i = 1; i <= output[0]; i++, length++)
-      mapped[length] = output[i], from[length] = at, moved |= length ^ at;
+    Array output = output_for(table, text.at[at]);
+    for (u32 i = 0; i < output.length; i++) {
+      mapped[length] = output.at[i];
+      origins[length] = at;
+      has_moved |= length != at;
+      length++;
+    }
   }
-  origins.length = moved ? length : 0;
-  give_buffer(origins);
+  reply_add((Array){origins, has_moved ? length : 0});
+}
+
+NOINLINE void characters_map(void) {
+  Table *table = table_for(request_take_number());
+  learn(table);
+  Array text = request_take();
+  Array lacking = find_lacking(table, text);
+  reply_add(lacking);
+  if (!lacking.length) rewrite(table, text);
 }

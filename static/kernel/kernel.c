@@ -1,39 +1,55 @@
-// The operations that Python can ask for.
 #include "kernel.h"
+
+#include "characters.h"
+#include "host.h"
+#include "model.h"
+#include "program.h"
+#include "reply.h"
+#include "request.h"
+#include "search.h"
+#include "segments.h"
+#include "steps.h"
 
 enum { LOAD_PATTERN, FIND_SPANS, MAP_CHARACTERS, LOAD_TOKENIZER, ENCODE };
 
-// A second or two of matching, beyond what the length of the text earns.
-#define SPARE_FUEL 300000000
+static bool has_tokenizer;
 
 static void find_spans(void) {
   static Search search;
   static Buffer bounds;
-  u32 pattern = take_exactly(1).at[0];
-  begin_search(&search, pattern, take());
+  u32 handle = request_take_number();
+  search_begin(&search, handle, request_take());
   bounds.length = 0;
-  while (next_match(&search)) {
-    push(&bounds, search.start);
-    push(&bounds, search.end);
+  while (search_next(&search)) {
+    buffer_push(&bounds, search.start);
+    buffer_push(&bounds, search.end);
   }
-  give_buffer(bounds);
+  reply_add(buffer_view(&bounds));
 }
 
-Array answer(u32 operation) {
-  static bool has_tokenizer;
-  fuel = SPARE_FUEL;
-  switch (operation) {
-    case LOAD_PATTERN: load_pattern(); break;
+static void load_tokenizer(void) {
+  host_require(!has_tokenizer);
+  steps_load();
+  model_load();
+  request_keep();
+  has_tokenizer = true;
+}
+
+static void encode(void) {
+  host_require(has_tokenizer);
+  segments_encode();
+}
+
+Array kernel_answer(void) {
+  search_refuel();
+  reply_begin();
+  switch (request_begin()) {
+    case LOAD_PATTERN: program_load(); break;
     case FIND_SPANS: find_spans(); break;
-    case MAP_CHARACTERS: map_characters(); break;
-    case LOAD_TOKENIZER:
-      require(!has_tokenizer);
-      load_steps();
-      load_model();
-      keep_request();
-      has_tokenizer = true;
-      break;
-    default: require(operation == ENCODE && has_tokenizer); encode_segments();
+    case MAP_CHARACTERS: characters_map(); break;
+    case LOAD_TOKENIZER: load_tokenizer(); break;
+    case ENCODE: encode(); break;
+    default: host_fail(DAMAGED, (Array){});
   }
-  return close_reply();
+  return reply_finish();
 }

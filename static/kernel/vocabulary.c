@@ -1,121 +1,144 @@
-// The model's options and entries, and what all models do with them.
-#include "kernel.h"
+#include "vocabulary.h"
 
-Options model;
-Array prefix, suffix;
-Buffer word_tokens;
+#include "options.h"
+#include "request.h"
+#include "sieve.h"
+#include "utf8.h"
+
+#define MOST_ENTRIES (1 << 26)
 
 // Waiting for memory is most of a look-up's time, so a slot holds all but the text itself.
 typedef struct {
-  u32 hash, id, start, end;
+  u32 hash;
+  u32 id;
+  u32 start;  // In `spellings`.
+  u32 end;    // 0 in a free slot.
 } Slot;
 
 static Slot *slots;
-static u32 slot_count, byte_ids[256];
-static u8 *sieve;
+static u32 slot_count;
+static Sieve sieve;
 static const u8 *spellings;  // In UTF-8.
+static u32 byte_ids[256];
 
-// Most look-ups find nothing, which a bit for each hash tells without waiting for a slot. It is set
-// for entries and merges, and for the entries' beginnings if the model looks for longer ones.
-void make_known(u32 hash) { sieve[scaled(hash, 2 * slot_count)] |= 1 << hash % 8; }
-bool may_be_known(u32 hash) { return sieve[scaled(hash, 2 * slot_count)] >> hash % 8 & 1; }
+static inline Slot *first_slot(u32 hash) { return slots + hash_index(hash, slot_count); }
+static inline Slot *next_slot(Slot *slot) {
+  return slot + 1 == slots + slot_count ? slots : slot + 1;
+}
 
-static inline u32 next_point(u32 *at, u32 end) {
-  u32 point = spellings[(*at)++];
-  if (point < 0x80) return point;
-  point &= point < 0xE0 ? 0x1F : point < 0xF0 ? 0x0F : 0x07;
-  while (*at < end && spellings[*at] >> 6 == 2) point = point << 6 | (spellings[(*at)++] & 0x3F);
-  return point;
+// Whether the slot's spelling goes on with the text at `*at`, which moves past it.
+static inline bool goes_on_with(const Slot *slot, u32 *at, Array text) {
+  for (u32 i = 0; i < text.length; i++) {
+    if (*at == slot->end) return false;
+    if (utf8_read(spellings, at, slot->end) != text.at[i]) return false;
+  }
+  return true;
 }
 
 static inline bool spells(const Slot *slot, Array head, Array rest) {
   u32 at = slot->start;
-  for (u32 i = 0; i < head.length + rest.length; i++) {
-    u32 point = i < head.length ? head.at[i] : rest.at[i - head.length];
-    if (at == slot->end || next_point(&at, slot->end) != point) return false;
-  }
-  return at == slot->end;
+  return goes_on_with(slot, &at, head) && goes_on_with(slot, &at, rest) && at == slot->end;
 }
 
-static inline Slot *home(u32 hash) { return slots + scaled(hash, slot_count); }
-static inline Slot *after(Slot *slot) { return slot + 1 == slots + slot_count ? slots : slot + 1; }
-
-// The id of the entry that is `head` and then `rest`, or NONE.
-u32 find_hashed(u32 hash, Array head, Array rest) {
-  if (!may_be_known(hash)) return NONE;
-  for (Slot *slot = home(hash); slot->end; slot = after(slot))
+u32 vocabulary_find_joined(u32 hash, Array head, Array rest) {
+  if (!sieve_may_hold(&sieve, hash)) return NONE;
+  for (Slot *slot = first_slot(hash); slot->end; slot = next_slot(slot)) {
     if (slot->hash == hash && spells(slot, head, rest)) return slot->id;
+  }
   return NONE;
 }
 
-u32 find(Array text) { return find_hashed(hash_array(HASH_SEED, text), (Array){}, text); }
-
-APART static Slot hashed(u32 id, u32 start, u32 end) {
-  u32 hash = HASH_SEED;
-  for (u32 at = start; at < end;) {
-    hash = hash_step(hash, next_point(&at, end));
-    if (at == end || model.kind == UNIGRAM || model.kind == WORDPIECE) make_known(hash);
-  }
-  return (Slot){hash, id, start, end};
+u32 vocabulary_find(Array text) {
+  return vocabulary_find_joined(hash_array(HASH_SEED, text), (Array){}, text);
 }
 
-static inline bool are_alike(const Slot *one, const Slot *other) {
-  u32 size = one->end - one->start, at = 0;
+bool vocabulary_may_begin_with(u32 hash) { return sieve_may_hold(&sieve, hash); }
+
+u32 vocabulary_unknown_id(Array text) {
+  if (options.unknown_id == NONE) host_fail(UNSPELLABLE, text);
+  return options.unknown_id;
+}
+
+bool vocabulary_has_bytes(Array text) {
+  if (!options.falls_back_to_bytes) return false;
+  for (u32 at = 0; at < text.length; at++) {
+    for (u32 i = 0; i < utf8_size(text.at[at]); i++) {
+      if (byte_ids[utf8_byte(text.at[at], i)] == NONE) return false;
+    }
+  }
+  return true;
+}
+
+u32 vocabulary_byte_id(u8 byte) { return byte_ids[byte]; }
+
+// Returns the hash of a spelling, which it adds to the sieve.
+NOINLINE static u32 sift(u32 start, u32 end) {
+  bool needs_beginnings = options.kind == UNIGRAM || options.kind == WORDPIECE;
+  u32 hash = HASH_SEED;
+  u32 at = start;
+  while (at < end) {
+    hash = hash_step(hash, utf8_read(spellings, &at, end));
+    if (needs_beginnings) sieve_add(&sieve, hash);
+  }
+  sieve_add(&sieve, hash);
+  return hash;
+}
+
+static inline bool are_spelt_alike(const Slot *one, const Slot *other) {
+  u32 size = one->end - one->start;
   if (one->hash != other->hash || other->end - other->start != size) return false;
-  while (at < size && spellings[one->start + at] == spellings[other->start + at]) at++;
-  return at == size;
+  for (u32 i = 0; i < size; i++) {
+    if (spellings[one->start + i] != spellings[other->start + i]) return false;
+  }
+  return true;
 }
 
 // Of two entries with one spelling, the later wins.
-APART static void add_entries(const Slot *entries, u32 count) {
-  for (u32 i = 0; i < count; i++) touch(home(entries[i].hash));
+NOINLINE static void add_entries(const Slot *entries, u32 count) {
+  for (u32 i = 0; i < count; i++) hash_prefetch(first_slot(entries[i].hash));
   for (u32 i = 0; i < count; i++) {
-    Slot *slot = home(entries[i].hash);
-    while (slot->end && !are_alike(slot, entries + i)) slot = after(slot);
+    Slot *slot = first_slot(entries[i].hash);
+    while (slot->end && !are_spelt_alike(slot, entries + i)) slot = next_slot(slot);
     *slot = entries[i];
   }
 }
 
-void load_vocabulary(void) {
-  model = *(const Options *)take_exactly(sizeof(Options) / sizeof(u32)).at;
-  prefix = take(), suffix = take();
-  Array utf8 = take(), alias_ids = take(), lengths = take();
-  spellings = (const u8 *)utf8.at;
-  require(lengths.length == (u64)model.id_count + alias_ids.length && lengths.length < 1 << 26);
-  require(model.kind <= WORDPIECE && (model.unknown == NONE || model.unknown < model.id_count));
-  slots = allocate(slot_count = lengths.length * 3 / 2 + 16, sizeof(Slot));
-  sieve = allocate(slot_count, 2);
-  Slot batch[BATCH];
-  for (u32 i = 0, start = 0, waiting = 0; i < lengths.length; start += lengths.at[i++]) {
-    u32 id = i < model.id_count ? i : alias_ids.at[i - model.id_count];
-    require(id < model.id_count && lengths.at[i] <= 4 * utf8.length - start);
-    if (lengths.at[i]) batch[waiting++] = hashed(id, start, start + lengths.at[i]);
-    if (waiting == BATCH || i + 1 == lengths.length) add_entries(batch, waiting), waiting = 0;
-  }
+static void find_byte_ids(void) {
+  const char *digits = "0123456789ABCDEF";
   for (u32 byte = 0; byte < 256; byte++) {
-    const char *digits = "0123456789ABCDEF";
     u32 name[] = {'<', '0', 'x', digits[byte / 16], digits[byte % 16], '>'};
-    byte_ids[byte] = find((Array){name, 6});
+    byte_ids[byte] = vocabulary_find((Array){name, WORDS_IN(name)});
   }
 }
 
-u32 unknown_for(Array text) {
-  if (model.unknown == NONE) fail(UNSPELLABLE, text);
-  return model.unknown;
-}
+// There is a spelling for each id, which may be empty, and then one for each alias.
+void vocabulary_load(void) {
+  Array utf8 = request_take();
+  Array alias_ids = request_take();
+  Array sizes = request_take();
+  host_require(sizes.length == (u64)options.id_count + alias_ids.length);
+  host_require(sizes.length < MOST_ENTRIES);
+  spellings = (const u8 *)utf8.at;
+  slot_count = sizes.length * 3 / 2 + 16;
+  slots = host_allocate(slot_count, sizeof(Slot));
+  sieve = sieve_new(2 * slot_count);
 
-u32 byte_id(u32 point, u32 index) { return byte_ids[utf8_byte(point, utf8_size(point), index)]; }
-
-// Whether byte fallback is on, and has a token for each byte of the text.
-bool has_bytes(Array text) {
-  if (!model.falls_back_to_bytes) return false;
-  for (u32 at = 0; at < text.length; at++)
-    for (u32 i = 0; i < utf8_size(text.at[at]); i++)
-      if (byte_id(text.at[at], i) == NONE) return false;
-  return true;
-}
-
-void add_token(u32 id, u32 start, u32 end) {
-  u32 *token = extend(&word_tokens, 3);
-  token[0] = id, token[1] = start, token[2] = end;
+  Slot batch[HASH_BATCH];
+  u32 waiting = 0;
+  u32 start = 0;
+  for (u32 i = 0; i < sizes.length; i++) {
+    u32 id = i < options.id_count ? i : alias_ids.at[i - options.id_count];
+    host_require(id < options.id_count && sizes.at[i] <= utf8.length * sizeof(u32) - start);
+    if (!sizes.at[i]) continue;
+    u32 end = start + sizes.at[i];
+    batch[waiting] = (Slot){sift(start, end), id, start, end};
+    waiting++;
+    start = end;
+    if (waiting == HASH_BATCH) {
+      add_entries(batch, waiting);
+      waiting = 0;
+    }
+  }
+  add_entries(batch, waiting);
+  find_byte_ids();
 }

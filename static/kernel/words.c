@@ -1,37 +1,33 @@
-// One word's tokens: from the cache of recent words, or else from the model.
-#include "kernel.h"
+#include "words.h"
+
+#include "cache.h"
+#include "model.h"
+#include "piece.h"
 
 #define LONGEST_CACHED 64
 
-static Cache words;
+static Cache recent;
 
-void load_model(void) {
-  load_vocabulary();
-  if (model.kind == BPE || model.kind == RANKS) load_merges();
-  if (model.kind == UNIGRAM) load_scores();
-  grow(&words.store, CACHE_WORDS + 1024);  // At once, since growing by steps would copy it.
-}
-
-APART static Array run_model(Array word, Step *spelling) {
-  Piece spelt = {word, 0, 0};
-  if (spelling) spelt = spelt_in_bytes(spelling, spelt), word = spelt.text;
-  word_tokens.length = 0;
-  switch (model.kind) {
-    case UNIGRAM: search_word(word); break;
-    case WORDPIECE: match_word(word); break;
-    case WORDLEVEL:
-      add_token(find(word) == NONE ? unknown_for(word) : find(word), 0, word.length);
-      break;
-    default: merge_word(word);
+NOINLINE static Array run_model(Array word, const u32 *alphabet) {
+  static Buffer tokens;
+  static PieceRoom room;
+  if (!alphabet) {
+    model_tokenize(word, &tokens);
+    return buffer_view(&tokens);
   }
-  for (u32 *token = word_tokens.at; token < word_tokens.at + word_tokens.length; token += 3)
-    token[1] = origin(&spelt, token[1]), token[2] = origin(&spelt, token[2] - 1) + 1;
-  return (Array){word_tokens.at, word_tokens.length};
+  Piece spelt = piece_in_bytes((Piece){.text = word}, alphabet, &room);
+  model_tokenize(spelt.text, &tokens);
+  Token *end = (Token *)(tokens.at + tokens.length);
+  for (Token *token = (Token *)tokens.at; token < end; token++) {
+    token->start = piece_origin(&spelt, token->start);
+    token->end = piece_origin(&spelt, token->end - 1) + 1;
+  }
+  return buffer_view(&tokens);
 }
 
-// A last step that spells bytes is left to this, so that a known word need not be spelt.
-Array tokenize_word(Array word, Step *spelling) {
-  if (word.length > LONGEST_CACHED) return run_model(word, spelling);
-  u32 place = look_up(&words, word);
-  return value_at(&words, place ? place : remember(&words, word, run_model(word, spelling)));
+Tokens words_tokenize(Array word, const u32 *alphabet) {
+  if (word.length > LONGEST_CACHED) return tokens_in(run_model(word, alphabet));
+  u32 place = cache_find(&recent, word);
+  if (!place) place = cache_add(&recent, word, run_model(word, alphabet));
+  return tokens_in(cache_value(&recent, place));
 }

@@ -1,6 +1,6 @@
 // Runs the kernel natively, in place of its host.c: `fuzz RECORDING ROUNDS`.
 //
-// A recording is the requests of one instance, each as its operation, its length and its words.
+// A recording is the requests of one instance, each as its length and its words.
 // Round 0 replays them as they are. Each later round damages a few words, in a process of its own.
 // The kernel may answer or fail in its own way; anything else is a finding.
 #include <stdio.h>
@@ -9,17 +9,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "hash.h"
+#include "host.h"
 #include "kernel.h"
+#include "request.h"
 
 #define REFUSED 42
 #define MOST_BYTES (1u << 28)
 #define MOST_SECONDS 120
 
-void fail(Failure, Array) { _exit(REFUSED); }
+void host_fail(Failure, Array) { _exit(REFUSED); }
 
 // Blocks always move, so that AddressSanitizer sees a pointer that was kept too long.
-void *enlarge(void *block, u64 old_size, u64 size) {
-  if (size > MOST_BYTES) fail(NO_MEMORY, (Array){});
+void *host_enlarge(void *block, u64 old_size, u64 size) {
+  if (size > MOST_BYTES) host_fail(NO_MEMORY, (Array){});
   void *moved = calloc(size, 1);
   if (block) memcpy(moved, block, old_size);
   free(block);
@@ -41,11 +44,11 @@ static void damage(u32 *words, u32 length) {
 static void replay(const u32 *at, const u32 *end, u32 round) {
   srand(round);
   u32 checksum = HASH_SEED;
-  for (; at < end; at += 2 + at[1]) {
-    u32 *request = open_request(at[1]);
-    memcpy(request, at + 2, at[1] * sizeof(u32));
-    while (round && rand() % 4 == 0) damage(request, at[1]);
-    checksum = hash_array(checksum, answer(at[0]));
+  for (; at < end; at += 1 + at[0]) {
+    u32 *request = request_make_room(at[0]);
+    memcpy(request, at + 1, at[0] * sizeof(u32));
+    while (round && rand() % 4 == 0) damage(request, at[0]);
+    checksum = hash_array(checksum, kernel_answer());
   }
   if (!round) printf("%u\n", checksum);
 }

@@ -26,7 +26,7 @@ ROUNDS = 60
 @pytest.fixture(scope="module")
 def fuzzer(tmp_path_factory):
     program = tmp_path_factory.mktemp("fuzz") / "fuzz"
-    files = [path for path in SOURCE.glob("*.c") if path.name != "host.c"]
+    files = [path for path in SOURCE.glob("*.c") if path.name not in ("host.c", "exports.c")]
     checks = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-g", "-O1"]
     command = ["cc", "-std=gnu2x", *WARNINGS, *checks, f"-I{SOURCE}", "-o", program, *files]
     subprocess.run([*command, Path(__file__).with_name("fuzz.c")], check=True)
@@ -49,7 +49,7 @@ def record(seed):
         parts = [part if isinstance(part, str | bytes | array) else list(part) for part in parts]
         reply = ask(self, operation, *parts)
         request = b"".join(kernel.pack(parts))
-        head = array("i", [operation, len(request) // 4]).tobytes()
+        head = array("i", [1 + len(request) // 4, operation]).tobytes()
         recordings.setdefault(self, []).append(head + request)
         return reply
 

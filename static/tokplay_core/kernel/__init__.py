@@ -1,6 +1,7 @@
 """The compiled kernel (static/kernel/), which speeds up what the plain Python can do alone.
 
-A request and its reply are each a row of arrays of 32-bit words. A text is its code points.
+A request is an operation and a row of arrays of 32-bit words, and so is a reply, but for the
+operation. A text is its code points.
 """
 
 from __future__ import annotations
@@ -68,7 +69,7 @@ class Kernel:
         return self._handles[owner]
 
     def ask(self, operation: int, *parts: str | Iterable[int] | array[float]) -> list[memoryview]:
-        pieces = pack(parts)
+        pieces = [operation.to_bytes(4, "little"), *pack(parts)]
         length = sum(map(len, pieces)) // 4
         try:
             instance = self._instance = self._instance or _start()
@@ -79,7 +80,7 @@ class Kernel:
                 instance.write(address, piece)
                 address += len(piece)
             del pieces
-            place = instance.call("answer", operation, length)
+            place = instance.call("answer")
         except Exception as trap:  # Each host has an exception of its own.
             raise self._failure() from trap
         if operation == LOAD_TOKENIZER:

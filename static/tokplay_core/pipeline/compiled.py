@@ -104,7 +104,7 @@ class KernelEncoder(PlainEncoder):
 
 
 def _describe_model(model: Model) -> list[Any]:
-    """In the order in which vocabulary.c, and then bpe.c or unigram.c, take them."""
+    """In the order in which options.c, vocabulary.c, and then merges.c or unigram.c take them."""
     options = (
         _MODELS.index(model.name),
         len(model.tokens),

@@ -1,4 +1,4 @@
-"""A tree as a program for the kernel's matcher, whose instructions are in its pattern.c."""
+"""A tree as a program for the kernel's matcher, whose instructions are in its program.h."""
 
 from __future__ import annotations
 

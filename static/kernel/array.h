@@ -1,0 +1,25 @@
+// A read-only view of 32-bit words. A text is an array of code points.
+#pragma once
+
+#include "base.h"
+
+typedef struct {
+  const u32 *at;
+  u32 length;
+} Array;
+
+static inline Array array_slice(Array array, u32 start, u32 end) {
+  return (Array){array.at + start, end - start};
+}
+
+static inline void array_copy(u32 *to, Array from) {
+  for (u32 i = 0; i < from.length; i++) to[i] = from.at[i];
+}
+
+static inline bool array_equal(Array one, Array other) {
+  if (one.length != other.length) return false;
+  for (u32 i = 0; i < one.length; i++) {
+    if (one.at[i] != other.at[i]) return false;
+  }
+  return true;
+}
