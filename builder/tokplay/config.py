@@ -44,6 +44,7 @@ TABS = {
     "decode": ("Model input", "Turn ids or a log back into text"),
     "vocabulary": ("Tokenizer", "Search every entry"),
     "languages": ("Tokenizer", "See what each language costs"),
+    "train": ("Tokenizer", "Watch BPE learn its merges"),
 }
 TOOLS = tuple(TABS)
 

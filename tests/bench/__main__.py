@@ -19,6 +19,7 @@ from tests.bench import (
     rebuild,
     scaling,
     startup,
+    training,
 )
 from tests.bench.figures import Figure, Speed
 from tests.bench.running import print_rows
@@ -48,6 +49,7 @@ TABLES = {
     ),
 }
 SLOW_TABLES = {
+    "Training": (Figure, {"train": training.measure, "train-tab": training.tab}),
     "Growth and rebuilds": (
         Figure,
         {
@@ -77,6 +79,11 @@ def names_in(tables):
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="English prose, 1,000,000 characters or more. Default: Python's own documentation.",
 )
+@click.option(
+    "--kannada",
+    type=click.Path(exists=True, path_type=Path),
+    help="A Kannada corpus of about 75,000 words. Default: words made up from the UDHR's.",
+)
 @click.option("--repeats", type=click.IntRange(1), default=3, show_default=True)
 @click.option(
     "--timeout",
@@ -85,14 +92,14 @@ def names_in(tables):
     show_default=True,
     help="Seconds after which a part is given up.",
 )
-def main(chosen, english, repeats, timeout):
+def main(chosen, english, kannada, repeats, timeout):
     """Print the tables of docs/reference/performance.md. Progress goes to stderr."""
     seed_tiktoken_cache()
     os.environ["TIKTOKEN_CACHE_DIR"] = str(TIKTOKEN_CACHE)
     chosen = chosen or names_in(TABLES)
     failed = []
     with tempfile.TemporaryDirectory() as folder:
-        stage = Stage(Path(folder), english, repeats)
+        stage = Stage(Path(folder), english, repeats, kannada)
         print_rows(machine.describe, stage, timeout)
         for title, (kind, parts) in (TABLES | SLOW_TABLES).items():
             names = [name for name in parts if name in chosen]

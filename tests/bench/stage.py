@@ -30,10 +30,11 @@ def json_of(name):
 class Stage(ExitStack):
     """Each thing is started when a part first asks for it. `folder` lasts from part to part."""
 
-    def __init__(self, folder, english_file, repeats):
+    def __init__(self, folder, english_file, repeats, kannada=None):
         super().__init__()
         self.folder = folder
         self.repeats = repeats
+        self.kannada = kannada
         self._english_file = english_file
 
     @cached_property

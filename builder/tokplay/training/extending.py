@@ -8,7 +8,6 @@ from tokplay.training import proof
 from tokplay.training.corpus import english_lines
 from tokplay.training.folder import Folder, Original
 from tokplay_core.codec import Codec
-from tokplay_core.errors import TokplayError
 from tokplay_core.quality import ratio
 from tokplay_core.training.growth import Growth
 from tokplay_core.training.marks import cuts_at_marks
@@ -42,11 +41,6 @@ def grow(
     growth = finish(from_tokenizer(codec, lines, count, scripts=scripts, keep_marks=keep_marks))
     for _ in growth.learn(finish(read_words(growth.codec(), lines)), count):
         pass
-    if not growth.entries:
-        raise TokplayError(
-            f"There is nothing to learn: no pair of {growth.scripts} tokens occurs twice in the "
-            "corpus. Give more text."
-        )
     return growth
 
 

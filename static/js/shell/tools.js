@@ -52,4 +52,5 @@ export const TOOLS = {
   vision: () => import("../tools/vision/index.js"),
   languages: () => import("../tools/languages/index.js"),
   dataset: () => import("../tools/dataset/index.js"),
+  train: () => import("../tools/train/index.js"),
 };

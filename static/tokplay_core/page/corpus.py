@@ -10,7 +10,11 @@ from tokplay_core.limits import MAX_TEXT_CHARACTERS
 from tokplay_core.work import Work
 
 
-def text_of(files: Sequence[BinaryIO]) -> Work[str]:
+def text_of(
+    files: Sequence[BinaryIO],
+    limit: int = MAX_TEXT_CHARACTERS,
+    advice: str = "Open a part of it, or count it in the Dataset tab.",
+) -> Work[str]:
     """The text of every row, each on a line of its own."""
     texts: list[str] = []
     size = -1
@@ -18,12 +22,12 @@ def text_of(files: Sequence[BinaryIO]) -> Work[str]:
         for row in read_texts(files):
             texts += row.texts
             size += sum(len(text) + 1 for text in row.texts)
-            if size > MAX_TEXT_CHARACTERS:
+            if size > limit:
                 raise TokplayError(
-                    f"{row.place.file} has more text than the limit of {MAX_TEXT_CHARACTERS:,} "
-                    "characters. Open a part of it, or count it in the Dataset tab."
+                    f"{row.place.file} has more text than the limit of {limit:,} characters. "
+                    f"{advice}"
                 )
-            yield size / MAX_TEXT_CHARACTERS
+            yield size / limit
     except Question as error:
         raise TokplayError(f"{error} The Dataset tab lets you choose.") from None
     return "\n".join(texts)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from tokplay_core.codec import Codec
+from tokplay_core.errors import TokplayError
 from tokplay_core.export.schema import Export
 from tokplay_core.training.scripts import Scripts
 from tokplay_core.training.trainer import MIN_COUNT, Trainer
@@ -67,6 +68,11 @@ class Growth:
             merged = self._add(self._joined(pair))
             yield Step(pair, merged, commonest)
             trainer.merge(pair, merged)
+        if not self.entries:
+            tokens = f"{self.scripts} tokens" if self.scripts else "tokens"
+            raise TokplayError(
+                f"There is nothing to learn: no pair of {tokens} occurs twice. Give more text."
+            )
 
     def allows(self, pair: Pair) -> bool:
         if not all(map(self._is_text, pair)):

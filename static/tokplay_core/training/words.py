@@ -56,6 +56,18 @@ class Words:
                 taken = second
         return found
 
+    def example(self, pair: Pair, reach: int) -> tuple[list[int], list[int]]:
+        """Up to `reach` tokens before and after `pair`, in the first word that has it."""
+
+        def beyond(place: int, links: array[int]) -> list[int]:
+            found: list[int] = []
+            while len(found) < reach and (place := links[place]) != _NOTHING:
+                found.append(self._ids[place])
+            return found
+
+        first = self.places(pair)[0]
+        return beyond(first, self._previous)[::-1], beyond(self._next[first], self._next)
+
     def merge(self, pair: Pair, merged: int) -> set[Pair]:
         """Put the token `merged` in place of `pair`, and give the pairs that this creates."""
         ids, counts, created = self._ids, self.pair_counts, set()

@@ -78,7 +78,7 @@ def test_a_tokenizer_that_the_site_lacks_is_named(screen):
     expect(panel).to_contain_text("Not on this site, and left out: gone")
 
 
-@pytest.mark.parametrize("tool", ["dataset", "languages"])
+@pytest.mark.parametrize("tool", ["dataset", "languages", "train"])
 def test_an_opened_file_is_named_to_both_people(screen, tool):
     panel = open_tool(screen, tool)
     drop_files(screen, "footer", ("corpus.txt", b"Secret words"))
