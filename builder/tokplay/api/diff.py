@@ -31,7 +31,7 @@ def diff(
             old_file, new_file = (own_file(*each) for each in opened)
             difference.changed.extend(ignored_changes(before, old_file, new_file, texts))
     compared: Compared = {
-        "verdict": judge(difference, before),
+        "verdict": judge(difference, before, after),
         "added": difference.added,
         "removed": difference.removed,
         "moved": difference.moved,

@@ -49,7 +49,7 @@ def changed_parts(old: Codec, new: Codec, merges: MergeChanges) -> Iterator[Chan
     yield from _merges(old, new, merges)
     yield from _scores(old, new)
     yield from _special_tokens(old.export, new.export)
-    yield from _template(old.settings.get("chat_template"), new.settings.get("chat_template"))
+    yield from template_change(old, new)
 
 
 def stage_differences(
@@ -178,7 +178,8 @@ def _matching(export: Export, tokens: list[str]) -> dict[str, str]:
     return dict.fromkeys(entries, "an ordinary entry") | how
 
 
-def _template(old: Any, new: Any) -> Iterator[Change]:
+def template_change(before: Codec, after: Codec) -> Iterator[Change]:
+    old, new = (it.settings.get("chat_template") for it in (before, after))
     if old == new:
         return
     if not (old and new):

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple, TypedDict
 from tokplay_core.codec import Codec
 from tokplay_core.export.schema import Export
 from tokplay_core.health.changes import Change, changed_parts
+from tokplay_core.health.conversion import changed_behaviour, is_gguf, respelt
 from tokplay_core.health.evidence import Search
 from tokplay_core.health.findings import readable
-from tokplay_core.health.merges import compare_merges
+from tokplay_core.health.merges import MergeChanges, compare_merges
 from tokplay_core.spelling import plural
 from tokplay_core.work import Work
 
@@ -59,6 +60,10 @@ class Difference(NamedTuple):
 def diff(old: Codec, new: Codec, corpus: Sequence[str] = ()) -> Work[Difference]:
     """The texts of `corpus` are tried beside the built-in ones."""
     before, after = _ids(old.export), _ids(new.export)
+    is_conversion = is_gguf(old) != is_gguf(new)
+    if is_conversion:
+        before = respelt(before, new) if is_gguf(old) else before
+        after = respelt(after, old) if is_gguf(new) else after
     added = _entries_among(new, after, before)
     removed = _entries_among(old, before, after)
     moved: list[Move] = [
@@ -67,9 +72,13 @@ def diff(old: Codec, new: Codec, corpus: Sequence[str] = ()) -> Work[Difference]
         if after.get(it, n) != n
     ]
     yield 0
+    added_ids = {entry["id"] for entry in added}
+    if is_conversion:
+        search = Search(old, new, added_ids, MergeChanges([], [], [], {}), corpus)
+        return Difference(added, removed, moved, (yield from changed_behaviour(old, new, search)))
     merges = compare_merges(old.export["model"], new.export["model"])
     changed = list(changed_parts(old, new, merges))
-    search = Search(old, new, {entry["id"] for entry in added}, merges, corpus)
+    search = Search(old, new, added_ids, merges, corpus)
     yield from search.give_examples(changed)
     return Difference(added, removed, moved, changed)
 
@@ -91,7 +100,7 @@ def _entries_among(tokenizer: Codec, own: dict[str, int], other: dict[str, int])
     ]
 
 
-def judge(difference: Difference, old: Codec) -> Verdict:
+def judge(difference: Difference, old: Codec, new: Codec) -> Verdict:
     added, removed, moved, changed = difference
     if removed or moved:
         lost = [f"{_entries(len(moved))} moved to another id"] * bool(moved)
@@ -117,6 +126,10 @@ def judge(difference: Difference, old: Codec) -> Verdict:
         return _verdict("yes", f"Every input tried gives the same ids {_naming(changed)}.")
     if changed:
         return _verdict("yes", f"Every text gives the same ids {_naming(changed)}.")
+    if is_gguf(old) != is_gguf(new):
+        return _verdict(
+            "yes", "Every entry keeps its id, and every input tried gives the same ids."
+        )
     return _verdict("yes", "The two tokenizers are the same.")
 
 

@@ -30,6 +30,7 @@ _CHAT_PARTS = ("chat_template", "special_tokens", "settings")
 _TEXTS_AT_ONCE = 100
 _TEXTS_FOR_A_CAUSE = 10_000
 _MOST_SCORES = 2000
+_MOST_TOKENS = 500
 _PASSAGE_CHARACTERS = 1000
 _SHORT = 12
 _PAIR = ("Hello", "world")
@@ -49,7 +50,7 @@ class Search:
         by_part = {change["part"]: change for change in changes}
         found = yield from self._in_texts([it for it in by_part if self._cuts_text(it)])
         if "post_processor" in by_part:
-            found["post_processor"] = _around_texts(self._old, self._new)
+            found["post_processor"] = around_texts(self._old, self._new)
         # A template writes the tokens of the roles, and a setting can split them in a message.
         if part := next((it for it in _CHAT_PARTS if it in by_part and not found.get(it)), None):
             by_ids = not self._added and not any(found.values())
@@ -57,6 +58,25 @@ class Search:
         for part, example in found.items():
             if example:
                 by_part[part]["example"] = example
+
+    def varied_examples(self) -> Work[list[Example]]:
+        """The first difference in each kind of text, whichever part is its cause."""
+        old, others = self._old, [_without_entries(self._new, self._added), self._new]
+        tokens = [*changed_matching(old.export, self._new.export)][:_MOST_TOKENS]
+        tokens += [it.content for it in old.vocabulary.added_tokens()[:20]]
+        kinds = [
+            trials.everyday(),
+            (it for text in self._corpus for it in passages(text, _PASSAGE_CHARACTERS)),
+            trials.combinations(),
+            trials.around_tokens(tokens),
+            trials.entry_lines(old),
+            trials.character_lines(),
+        ]
+        found = []
+        for number, texts in enumerate(kinds):
+            share = number / len(kinds), (number + 1) / len(kinds)
+            found.append((yield from scaled(self._find(texts, others), *share)))
+        return [self._example(text) for text in dict.fromkeys(found) if text]
 
     def _cuts_text(self, part: str) -> bool:
         old, new = self._old, self._new
@@ -150,10 +170,10 @@ def _differing(old: Codec, new: Codec, texts: list[str]) -> Iterator[bool]:
             yield list(map(old.string_of, before)) != list(map(new.string_of, after))
 
 
-def _around_texts(old: Codec, new: Codec) -> Example | None:
+def around_texts(old: Codec, new: Codec, *, with_pair: bool = True) -> Example | None:
     """Where the post-processor writes other tokens around the same text, or around a pair."""
     has_types = "token_type_ids" in old.settings.get("model_input_names", ["token_type_ids"])
-    for texts in (_PAIR[:1], _PAIR):
+    for texts in (_PAIR[:1], _PAIR)[: 1 + with_pair]:
         condition = f'with "{texts[-1]}" as its pair, ' if texts[1:] else ""
         try:
             bodies = [old.body(it, details=True) for it in texts]

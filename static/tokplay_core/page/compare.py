@@ -107,7 +107,7 @@ def differences(old: Codec, new: Codec) -> Work[dict[str, Any]]:
     difference = yield from diff(old, new)
     lists = {"added": difference.added, "removed": difference.removed, "moved": difference.moved}
     return {
-        "verdict": judge(difference, old),
+        "verdict": judge(difference, old, new),
         "changed": difference.changed,
         **{name: _excerpt(entries) for name, entries in lists.items()},
     }
