@@ -44,6 +44,7 @@ _LIST_LINES = re.compile(r"\s*\[[^\r\n]*\][^\S\r\n]*[\r\n]\s*\[")
 _STRING_LINES = re.compile(r'(\s*"(?:[^"\\\r\n]|\\.)*+"[ \t]*+(?:[\r\n]|\Z)){2,}+\s*("[^\r\n]*)?\Z')
 _INDENTED = re.compile(r"\s*(\[\s*)?[\[{][^\S\r\n]*[\r\n]")
 _JSON_START = re.compile(r'\s*(\[\s*){0,2}\{\s*"|\s*\[\s*"')
+_OBJECT_ARRAY = re.compile(r'\s*\[\s*\{\s*"')
 _FIRST_KEY = re.compile(r'\s*\{\s*"([^"]*)"')
 
 
@@ -130,7 +131,8 @@ def _with_rows(name: str, suffix: str, opened: Opened, choices: Choices) -> Data
         return from_records("JSONL", until_damaged(json_records.line_records(opened.text)))
     if suffix in _SEPARATOR_BY_SUFFIX:
         return _table_file(name, opened, choices, _SEPARATOR_BY_SUFFIX[suffix])
-    if suffix in ("json", *LINE_SUFFIXES) or (suffix in _OPEN_SUFFIXES and _JSON_START.match(head)):
+    is_json = (_JSON_START if suffix in _OPEN_SUFFIXES else _OBJECT_ARRAY).match(head)
+    if is_json or suffix in ("json", *LINE_SUFFIXES):
         return _json_file(name, opened, choices.fields)
     if suffix in _OPEN_SUFFIXES and (
         not choices.has_header or csv_records.is_table(head, choices.fields)

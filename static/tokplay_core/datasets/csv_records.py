@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from tokplay_core.datasets.fields import USUAL_FIELDS, fold, is_number
+from tokplay_core.datasets.fields import USUAL_FIELDS, fold, is_metadata, is_number
 from tokplay_core.datasets.records import MAX_ROW_CHARACTERS, BadRow, Record, check_bytes, too_long
 
 _SEPARATORS = ",;\t|"
@@ -47,14 +47,19 @@ def is_table(head: str, fields: Sequence[str]) -> bool:
     if fields:
         outer = {fold(field).partition(".")[0] for field in fields}
         return any(each >= outer or each >= {*map(fold, fields)} for each in names)
-    if not rows or not all(_COLUMN_NAME.fullmatch(cell) for cell in rows[0]):
-        return False
-    if not names[0].isdisjoint(USUAL_FIELDS):
+    is_plain = bool(rows) and all(_COLUMN_NAME.fullmatch(cell) for cell in rows[0])
+    if is_plain and not names[0].isdisjoint(USUAL_FIELDS):
         return len(rows[0]) > 1 or (len(rows) > 1 and rows[0][0].islower())
-    guesses = filter(None, (_guess(lines, each, ()) for each in _SEPARATORS))
-    return len(rows) > 1 and any(
-        has_columns and fit > _TABLE_FIT and table.line == 1
-        for (_, has_columns, fit), table in guesses
+    # A table with bars and a title is more likely part of a text in Markdown.
+    separators = _SEPARATORS if is_plain else _SEPARATORS.replace("|", "")
+    guesses = filter(None, (_guess(lines, each, USUAL_FIELDS) for each in separators))
+    return any(
+        has_columns
+        and fit > _TABLE_FIT
+        and table.line < len(lines)
+        and (is_named or any(map(is_metadata, table.names)) or (is_plain and table.line == 1))
+        and all(_COLUMN_NAME.fullmatch(name.replace(" ", "", 1)) for name in table.names)
+        for (is_named, has_columns, fit), table in guesses
     )
 
 

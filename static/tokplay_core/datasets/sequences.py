@@ -63,6 +63,8 @@ class Sequence:
     """Each fact is worked out when first asked for, so that a bare count pays for no other."""
 
     text = ""
+    pair: str | None = None
+    """The second text, if there is one."""
     question: Sequence | None = None
     """If there is one, all that follows it is trained on."""
     rivals: Iterable[Sequence] = ()

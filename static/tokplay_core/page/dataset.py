@@ -218,8 +218,8 @@ def _preview(example: Example) -> str:
 def _stretches(sequence: FedSequence, limit: int) -> Iterator[dict[str, Any]]:
     """The sequence's text, cut where training starts or ends, and at the limit."""
     text = sequence.text[:_SHOWN_CHARACTERS] + "…" * (len(sequence.text) > _SHOWN_CHARACTERS)
-    if isinstance(sequence, EstimatedSequence) or getattr(sequence, "pair", None) is not None:
-        yield {"text": "\n\n".join([text, getattr(sequence, "pair", "")]).strip()}
+    if isinstance(sequence, EstimatedSequence) or sequence.pair is not None:
+        yield {"text": f"{text}\n\n{sequence.pair or ''}".strip()}
         return
     spans, starts = sequence.trained or [], sequence.encoding.starts
     edges = sorted({0, min(limit, len(starts)), len(starts), *(at for it in spans for at in it)})

@@ -31,7 +31,7 @@ def test_a_long_text_file_comes_in_passages(monkeypatch):
     Path("long.txt").write_text(text)
     rows = list(read_texts([Path("long.txt")]))
     assert "".join(row.texts[0] for row in rows) == text
-    for place, (passage,), start in rows:
+    for place, (passage,), start, *_ in rows:
         assert text.startswith(passage, start)
         assert place.line == text.count("\n", 0, start) + 1
         assert len(passage) <= 500

@@ -53,21 +53,18 @@ FORMATS = {
     "a.jsonl": jsonl(ROWS),
     "lines.json": jsonl(ROWS),
     "lines.txt": jsonl(ROWS),
-    "piped lines": jsonl(ROWS),
     "strings.jsonl": jsonl(TEXTS),
     "lines.log": jsonl(ROWS),
     "lines.csv": jsonl(ROWS),
-    "piped strings": jsonl(TEXTS),
-    "piped reviews": table(header=("id", "review")),
+    "reviews.csv": table(header=("id", "Review text")),
     "members.json": json.dumps({"version": {"major": 1}, "reviews": ROWS, "licence": "CC0"}),
     "a.json": json.dumps(ROWS),
     "array.jsonl": json.dumps(ROWS),
-    "piped array": json.dumps(ROWS, indent=1),
+    "indented.dat": json.dumps(ROWS, indent=1),
     "strings.json": json.dumps(TEXTS),
     "wrapped.json": json.dumps({"data": ROWS}, indent=2),
     "jq.jsonl": "\n".join(json.dumps(row, indent=2) for row in ROWS),
     "a.csv": table(),
-    "piped table": table(),
     "A.TSV": table(delimiter="\t"),
     "semicolons.csv": table(delimiter=";", header=("ID", " Text ")),
     "tabs.csv": table(delimiter="\t", quoting=csv.QUOTE_ALL),
@@ -81,7 +78,7 @@ FORMATS = {
 def test_every_format_however_it_is_saved(name):
     content = FORMATS[name]
     for way, save in {"plain": str.encode, **SAVED_AS}.items():
-        assert read(name, save(content)) == TEXTS, way
+        assert read(name, save(content)) == read("standard input", save(content)) == TEXTS, way
     for suffix, library in {"gz": gzip, "bz2": bz2, "xz": lzma}.items():
         assert read(f"{name}.{suffix}", library.compress(content.encode())) == TEXTS
 
@@ -121,6 +118,7 @@ def test_rows_and_cells_longer_than_any_buffer(monkeypatch):
         ("a.json", "[ ]", []),
         ("a.txt", "a\r\n\r\nb", ["a\r\n\r\nb"]),
         ("prose", "Dear reader, text, and more\n", ["Dear reader, text, and more\n"]),
+        ("prompt", "See:\n|id|text|\n|1|a|\n", ["See:\n|id|text|\n|1|a|\n"]),
         ("package.json", '{"name": "x"}', ['{"name": "x"}']),
         ("numbers.json", "[1, 2]", ["[1, 2]"]),
         ("empty.py", "", [""]),

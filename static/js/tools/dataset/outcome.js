@@ -48,13 +48,7 @@ export function mountOutcome(context, count) {
     "div",
     { class: "columns" },
     mountLengths(context, results, viewer),
-    el(
-      "div",
-      { class: "stack" },
-      el("h3", { class: "heading list-head row" }, "Problems"),
-      mountProblems(context, atLimit, viewer.open),
-      mountFigures(context, results),
-    ),
+    el("div", { class: "stack" }, mountFigures(context, results)),
   );
   count.watch((value) => {
     const first = value?.summaries[0];
@@ -105,7 +99,8 @@ function mountLengths(context, { count, limit, atLimit }, viewer) {
     el("label", { class: "control" }, "Limit", box),
     el("div", { class: "row push" }, save.element),
   );
-  const parts = [controls, histogram.element, verdict, viewer.element];
+  const problems = mountProblems(context, atLimit, viewer.open);
+  const parts = [controls, histogram.element, verdict, problems, viewer.element];
   return el("div", { class: "stack" }, parts, rows.elements);
 }
 
@@ -172,5 +167,5 @@ function mountFigures({ engine, field, result }, { count, atLimit }) {
   price.onChange(() => draw());
 
   const controls = el("label", { class: "control" }, "Price per million", box);
-  return [splits, controls, complaint, figures, details.feedback.element];
+  return [controls, complaint, splits, figures, details.feedback.element];
 }

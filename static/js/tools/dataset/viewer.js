@@ -66,6 +66,10 @@ export function mountViewer({ engine, result }, count, limit) {
     title.textContent = value?.place ?? "Row";
     const more = value?.more ? el("p", {}, `And ${plural(value.more, "more text")}.`) : null;
     fill(body, value?.sequences.map(drawSequence), more);
+    for (const text of body.querySelectorAll(".fed")) {
+      const first = text.querySelector("mark, s");
+      if (first instanceof HTMLElement) text.scrollTop = first.offsetTop - text.clientHeight / 2;
+    }
     if (value && element === document.activeElement) element.scrollIntoView({ block: "nearest" });
   });
 
