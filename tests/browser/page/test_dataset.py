@@ -173,7 +173,7 @@ def test_other_compressions_and_encodings(panel):
         open_files(panel, {name: data})
         expect(panel.locator("#dataset-rows .place").first).to_contain_text(name)
         expect(figure(panel, "Tokens")).to_have_text(tokens)
-    panel.get_by_text("Options and other tokenizers").click()
+    panel.locator("details.fold").evaluate("fold => fold.open = true")
     menu = panel.get_by_label("Encoding")
     for encoding in menu.locator("option").evaluate_all("all => all.slice(1).map(e => e.value)"):
         open_files(panel, {f"{encoding}.csv": f"a §{encoding}\n".encode(encoding)})
