@@ -86,8 +86,11 @@ class ColumnFile(BinaryFile):
         return self._opened.text.buffer
 
 
-def open_file(name: str, source: Readable, choices: Choices) -> DataFile:
-    """The content gives the format, and the name's ending settles what that leaves open."""
+def open_file(name: str, source: Readable, choices: Choices, *, is_data: bool) -> DataFile:
+    """The content gives the format, and the name's ending settles what that leaves open.
+
+    Unless it `is_data`, a .json file may be a project's settings, whose lists are not rows.
+    """
     suffix, _ = split_name(name)
     try:
         opened = open_stream(name, source, choices)
@@ -95,7 +98,7 @@ def open_file(name: str, source: Readable, choices: Choices) -> DataFile:
             raise ColumnFile(opened.column_format, opened)
         if opened.is_binary:
             raise BinaryFile(f"{name} is a binary file.")
-        if not choices.as_text and (file := _with_rows(name, suffix, opened, choices)):
+        if not choices.as_text and (file := _with_rows(name, opened, choices, is_data)):
             return file
         text = opened.text.read(MAX_ROW_CHARACTERS + 1)
         if choices.in_passages and suffix in _OPEN_SUFFIXES and text.strip():
@@ -123,8 +126,8 @@ def from_records(format: str, records: Iterator[Record]) -> DataFile:
     return DataFile(format, chain(first, records), sample)
 
 
-def _with_rows(name: str, suffix: str, opened: Opened, choices: Choices) -> DataFile | None:
-    head = opened.head
+def _with_rows(name: str, opened: Opened, choices: Choices, is_data: bool) -> DataFile | None:
+    head, (suffix, _) = opened.head, split_name(name)
     if suffix in (*_TABLE_SUFFIXES, "json", "parquet", "arrow") and head.strip():
         refuse_stand_ins(head, name)
     if _is_json_lines(head, suffix):
@@ -133,7 +136,7 @@ def _with_rows(name: str, suffix: str, opened: Opened, choices: Choices) -> Data
         return _table_file(name, opened, choices, _SEPARATOR_BY_SUFFIX[suffix])
     is_json = (_JSON_START if suffix in _OPEN_SUFFIXES else _OBJECT_ARRAY).match(head)
     if is_json or suffix in ("json", *LINE_SUFFIXES):
-        return _json_file(name, opened, choices.fields)
+        return _json_file(name, opened, choices.fields, any_key=is_data or suffix != "json")
     if suffix in _OPEN_SUFFIXES and (
         not choices.has_header or csv_records.is_table(head, choices.fields)
     ):
@@ -209,18 +212,16 @@ def _with_lists(file: DataFile, chosen: Sequence[str]) -> DataFile:
     return file._replace(records=records, sample=list(map(unpack, file.sample)))
 
 
-def _json_file(name: str, opened: Opened, fields: Sequence[str]) -> DataFile:
+def _json_file(name: str, opened: Opened, fields: Sequence[str], *, any_key: bool) -> DataFile:
     start = opened.text.read(MAX_ROW_CHARACTERS + 1)
-    frame = None if ONE_CHAT.match(opened.head) and not fields else json_records.find_rows(start)
+    is_one_chat = ONE_CHAT.match(opened.head) and not fields
+    frame = None if is_one_chat else json_records.find_rows(start, any_key=any_key or bool(fields))
     records = until_damaged(json_records.value_records(start, opened.text, frame))
     file = from_records("JSON array" if frame else "JSON", records)._replace(frame=frame)
     is_empty = not re.search(r"[^\s\[\]]", start)
     if not (is_empty or _are_rows(opened.head, file) or (fields and file.sample)):
         note = f"{name} holds no rows of text, so it is counted as one text, JSON syntax included."
         return _text_file(start)._replace(note=note)
-    if frame and frame.has_others:
-        note = f'{name}: the rows are those under "{frame.key}", and the rest is not counted.'
-        return file._replace(note=note)
     return file
 
 

@@ -105,7 +105,7 @@ def _values(choices: Choices, files: Sequence[CountedFile], wanted: bytes) -> It
     frame, separator = None, "\n"
     for file in files:
         with file.input.open() as stream:
-            opened = open_file(file.input.name, stream, choices)
+            opened = open_file(file.input.name, stream, choices, is_data=file.input.must_be_read)
             if file is files[0]:
                 frame = opened.frame
                 yield frame.opening if frame else ""

@@ -148,6 +148,11 @@ class Corpus:
                     batch, size = [], 0
                     first_row = part.first_row + len(part.lines)
                     part = part._replace(first_row=first_row, lines=[], values=[])
+            if file.frame and file.frame.has_others:
+                self.contents.notes.append(
+                    f'{part.file}: the rows are those under "{file.frame.key}", and the rest is '
+                    "not counted."
+                )
             if isinstance(value, Unread):
                 self.contents.partly_read.append(part.file)
             if part.lines:
@@ -161,8 +166,9 @@ class Corpus:
             raise TokplayError(
                 f"{self.describe_emptiness('has no rows')}. Give text, JSONL, JSON, CSV or TSV."
             )
-        is_chosen = self.choices.fields or self.choices.shape not in (None, "text", "chat")
-        if is_chosen and not any(layout.fields for layout in self.contents.layouts):
+        layouts, shape = self.contents.layouts, self.choices.shape
+        lacks_fields = self.choices.fields and not any(layout.fields for layout in layouts)
+        if lacks_fields or (shape and all(layout.shape != shape for layout in layouts)):
             raise TokplayError(
                 "A field or shape was chosen, but the input has no fields. A table's name must "
                 "end in .jsonl, .json, .csv or .tsv."
@@ -193,7 +199,7 @@ class Corpus:
     def _open(self, file: Input, stream: BinaryIO) -> DataFile | None:
         name = file.name
         try:
-            return open_file(name, stream, self.choices)
+            return open_file(name, stream, self.choices, is_data=file.must_be_read)
         except NoCompression as error:
             raise TokplayError(f"{name} needs {error}") from None
         except BinaryFile as error:
@@ -225,7 +231,7 @@ class Contents:
         self.partly_read: list[str] = []
         self.field_names: dict[str, None] = {}
         """Those that could be chosen."""
-        self._notes = notes.copy()
+        self.notes = notes.copy()
         self._files: Counter[tuple[str, Layout]] = Counter()
         self._coverage: dict[str, tuple[Layout, Coverage]] = {}
 
@@ -233,7 +239,7 @@ class Contents:
         self._files[file.format, layout] += 1
         self.field_names |= dict.fromkeys(TextFields(file.sample).sizes)
         if file.note:
-            self._notes.append(file.note)
+            self.notes.append(file.note)
 
     def cover(self, part: Part, coverage: Coverage) -> None:
         if part.format == "text":
@@ -261,8 +267,8 @@ class Contents:
 
     def all_notes(self) -> list[str]:
         if not (names := self.uncounted_fields()):
-            return self._notes
-        return [f"The text in these fields is left out: {list_fields(names)}.", *self._notes]
+            return self.notes
+        return [f"The text in these fields is left out: {list_fields(names)}.", *self.notes]
 
     def refuse_poor_guess(self) -> None:
         for file, (layout, coverage) in self._coverage.items():

@@ -44,9 +44,13 @@ _SEARCHED_LISTS = 20
 class Frame:
     """What stands around the rows of an array. The closing is known once they are read."""
 
-    def __init__(self, opening: str, key: str | None = None, has_others: bool = False) -> None:
-        self.opening, self.key, self.has_others = opening, key, has_others
-        self.closing = "]"
+    def __init__(self, opening: str, key: str | None = None) -> None:
+        self.opening, self.key, self.closing = opening, key, "]"
+
+    @property
+    def has_others(self) -> bool:
+        """Whether the list has other members beside it."""
+        return (self.opening + self.closing).count('"') > 2
 
 
 def find_rows(start: str, *, any_key: bool = True) -> Frame | None:
@@ -67,7 +71,7 @@ def find_rows(start: str, *, any_key: bool = True) -> Frame | None:
         if key in _LISTS_OF_ROWS or (
             any_key and is_most and not ONE_CHAT.match(head, found.end() - 1)
         ):
-            return Frame(head[: found.end()], key, len(members) > 1)
+            return Frame(head[: found.end()], key)
     return None
 
 

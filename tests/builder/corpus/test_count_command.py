@@ -204,6 +204,15 @@ def test_a_checkout_is_counted_without_what_git_ignores():
     assert count("small.json", "project/data").stdout == "3\n"
 
 
+def test_a_list_beside_other_members_is_rows_only_in_a_dataset():
+    Path("src").mkdir()
+    Path("src/main.py").write_text("hi " * 100)
+    Path("src/tasks.json").write_text(json.dumps({"tasks": [{"text": "hi"}] * 3, "by": "me"}))
+    assert report("small.json", "src")["counted"] == ["the text of 2 text files"]
+    found = report("small.json", "src/tasks.json")
+    assert (found["rows"], "the rest is not counted" in found["notes"][0]) == (3, True)
+
+
 def test_parquet(texts, chatty, monkeypatch):
     parquet.write_table(pyarrow.table({"id": range(len(texts)), "text": texts}), "a.parquet")
     chats = [{"messages": TWO_ROUNDS}]
@@ -235,6 +244,7 @@ def test_parquet(texts, chatty, monkeypatch):
         (["note.md", "--add-eos"], 1, "no end token"),
         (["note.md", "--chat-template", "qa.csv"], 1, "not a chat template"),
         (["qa.csv", "--shape", "pair"], 1, "takes 2 fields"),
+        (["note.md", "--shape", "chat"], 1, "the input has no fields"),
         (["bare.csv"], 1, "add --no-header"),
     ],
 )

@@ -53,6 +53,7 @@ def length(tokenizer, messages, **options):
     [
         ({"prompt": "The colour of coal is", "completion": " black."}, None),
         ({"prompt": "It is un", "completion": "likely.<|im_end|>"}, None),
+        ({"prompt": "Pay Bo: ", "completion": '{"from": "Al", "value": "9"}'}, None),
         ({"prompt": ASKED, "completion": [assistant(GOOD)]}, None),
         ({"prompt": "The sky is", "chosen": " blue.", "rejected": " green, I say."}, None),
         ({"chosen": "The sky is blue.", "rejected": "The sky is green, I say."}, None),

@@ -16,7 +16,7 @@ from tokplay_core.chat.messages import (
 from tokplay_core.chat.parts import is_media
 from tokplay_core.datasets.cells import may_be_packed, unpacked
 from tokplay_core.datasets.examples import Chat
-from tokplay_core.datasets.fields import Row, fold, is_message, is_messages, kind_of
+from tokplay_core.datasets.fields import Row, fold, is_message, kind_of
 from tokplay_core.datasets.json_records import parse_row
 from tokplay_core.datasets.records import BadRow
 from tokplay_core.datasets.shapes.base import Fields, Shape
@@ -24,6 +24,7 @@ from tokplay_core.datasets.tool_data import usual_message, usual_tools
 
 # At the top of a row, or in a request to OpenAI or Anthropic, or in OpenAI's preference rows.
 _PLACES = (*MESSAGE_KEYS, "body.messages", "params.messages", "input.messages")
+_SPEAKERS = ("system", "developer", "user", "assistant", "tool")
 ANSWER_FIELDS = (("chosen", "rejected"), ("preferred_output", "non_preferred_output"))
 
 
@@ -41,15 +42,17 @@ def open_question(row: Row) -> str | None:
 
 def as_messages(value: Any, role: str) -> list[Any]:
     """A prompt or an answer may be a list of messages, one message, or only its text."""
+    if not holds_messages(value) and value != []:
+        return [{"role": role, "content": value}]
     held = unpacked(value)
-    if is_message(held):
-        return [held]
-    return held if is_messages(held) or value == [] else [{"role": role, "content": value}]
+    return held if isinstance(held, list) else [held]
 
 
 def holds_messages(value: Any) -> bool:
+    """An answer that is JSON may well have the keys "from" and "value", but names no speaker."""
     held = unpacked(value)
-    return is_message(held) or is_messages(held)
+    first = held[0] if isinstance(held, list) and held else held
+    return is_message(first) and (held is value or role_of(first) in _SPEAKERS)
 
 
 def checked(messages: list[Any]) -> Objects:
