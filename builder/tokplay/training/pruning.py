@@ -33,18 +33,16 @@ def require_prunable(codec: Codec, name: str, size: int | None) -> None:
         raise TokplayError(f"{name} has only {codec.size:,} entries. Give a smaller --vocab-size.")
 
 
-def with_lines(texts: Sequence[str]) -> list[str]:
+def _lines(texts: Sequence[str]) -> list[str]:
     """A corpus may be fed whole or line by line, and a line's ends can be cut in either way."""
-    lines = (line for text in texts for line in text.splitlines())
-    return list(dict.fromkeys(filter(None, [*texts, *lines])))
+    return [line for text in texts for line in text.splitlines()]
 
 
 def pruned(old: Codec, texts: Sequence[str], size: int | None) -> tuple[Codec, list[int]]:
     """The new tokenizer, and the old id of each of its entries."""
     export = in_library_form(old.export)
     codec = old if export is old.export else Codec(export)
-    counts = Counter(dict.fromkeys(_count_ids(codec, with_lines(texts)), 0))
-    counts.update(_count_ids(codec, texts))
+    counts = _count_ids(codec, texts) | _count_ids(codec, _lines(texts))
     kept = choose_entries(codec, counts, size, _template_ids(codec))
     return Codec(with_only(codec.export, kept)), kept
 
@@ -69,7 +67,7 @@ def _template_ids(codec: Codec) -> set[int]:
 def proved_folder(
     original: Original, new: Codec, kept: list[int], texts: Sequence[str], *, same_cut: bool
 ) -> Folder:
-    old, texts = original.codec, with_lines(texts)
+    old, texts = original.codec, list(dict.fromkeys([*texts, *_lines(texts)]))
     was_reachable = parts_of(Codec(in_library_form(old.export)).pipeline.model).is_reachable
     model = new.pipeline.model
     # A BPE entry with a mark such as "</w>" is not a word that could be tried alone.

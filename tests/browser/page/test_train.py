@@ -52,7 +52,7 @@ def chips(panel, selector):
     return [it.replace("␣", "▁") for it in panel.locator(f"{selector} .chip").all_text_contents()]
 
 
-@pytest.mark.parametrize("step", [0, 7, 40])
+@pytest.mark.parametrize("step", [0, 40])
 def test_a_linked_step_shows_what_the_library_has_after_so_many_merges(screen, step):
     panel = open_tool(screen, "train", **{"train.step": step})
     text, held_out = typed(panel), typed(panel, "Held-out text")

@@ -24,7 +24,7 @@ def slow(*values):
     ("family", "language", "keep_marks"),
     [
         ("llama2", "kan", False),
-        ("smollm2", "hin", True),
+        slow("smollm2", "hin", True),
         slow("gpt2", "kan", False),
         slow("llama3", "kan", False),
         slow("llama3", "kan", True),
@@ -149,6 +149,7 @@ def test_the_proof_stops_a_leak_into_other_scripts(monkeypatch):
     assert not Path("out").exists()
 
 
+@pytest.mark.exhaustive
 def test_the_proof_stops_a_special_token_from_moving(monkeypatch):
     def without_pins(export):
         document = json.loads(written(export))

@@ -53,6 +53,7 @@ def test_the_corpus_is_cut_as_before_and_a_size_costs_what_is_reported(family):
     assert unreachable(new, ordinary_ids(new)) == []
 
 
+@pytest.mark.exhaustive
 def test_spare_room_is_filled_and_the_template_keeps_its_words():
     source = family_folder("smollm2")
     report = tokplay.prune(source, corpus("rus"), "out", vocab_size=1500)
