@@ -170,9 +170,8 @@ class ExportJob:
             config = read_object(self.origin.files["config.json"], "config.json")
             export["settings"].update(model_settings(config))
         for name in ("config.json", "generation_config.json"):
-            with suppress(KeyError, TokplayError):
-                config = read_object(self.origin.files[name], name)
-                export["settings"].update(stop_settings(config, name))
+            if name in self.origin.files:
+                export["settings"].update(stop_settings(self.origin.files[name], name))
         if (name := "sentence_bert_config.json") in self.origin.files:
             export["settings"].update(sentence_settings(read_object(self.origin.files[name], name)))
         files = {name.lower(): data for name, data in self.origin.files.items()}

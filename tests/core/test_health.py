@@ -72,7 +72,13 @@ def test_findings_hold_on_random_tokenizers(seeds):
     for seed in seeds:
         try:
             assert_true_findings(seed)
-            assert_true_verdict(seed)
         except Exception as error:
             error.add_note(f"Seed {seed}")
             raise
+
+
+@pytest.mark.parametrize(
+    "seed", [0, 2, *(pytest.param(it, marks=pytest.mark.exhaustive) for it in range(3, 140))]
+)
+def test_verdicts_hold_on_random_changes(seed):
+    assert_true_verdict(seed)

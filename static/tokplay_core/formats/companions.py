@@ -41,13 +41,19 @@ def sentence_settings(config: Mapping[str, Any]) -> Settings:
     return length_settings(config.get("max_seq_length"))
 
 
-def stop_settings(config: Mapping[str, Any], name: str) -> Settings:
-    """From config.json and then generation_config.json, which overrules it."""
+def stop_settings(data: bytes, name: str) -> Settings:
+    """From config.json, or generation_config.json. A damaged one gives an empty list."""
+    unreadable: Settings = {"stop_ids": [], "stop_ids_file": name}
+    try:
+        config = read_object(data, name)
+    except TokplayError:
+        return unreadable
     for part in (config, config.get("text_config")):
-        stated = part.get("eos_token_id") if isinstance(part, dict) else None
-        listed = stated if isinstance(stated, list) else [stated]
-        if ids := [it for it in listed if type(it) is int and it >= 0]:
-            return {"stop_ids": ids, "stop_ids_file": name}
+        if isinstance(part, dict) and (stated := part.get("eos_token_id")) not in (None, []):
+            listed = stated if isinstance(stated, list) else [stated]
+            if any(type(it) is not int for it in listed):
+                return unreadable
+            return {"stop_ids": listed, "stop_ids_file": name}
     return {}
 
 

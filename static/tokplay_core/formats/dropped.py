@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from tokplay_core.errors import TokplayError
 from tokplay_core.export.schema import Export, Settings
 from tokplay_core.formats import companions
@@ -157,9 +155,7 @@ def _read_companions(given: _Files, settings: Settings) -> None:
     for name in given.named("model_config"):
         settings.update(companions.model_settings(companions.read_object(given.data[name], name)))
     for name in given.named("model_config", "generation_config"):
-        with suppress(TokplayError):  # The tokenizer can do without them.
-            config = companions.read_object(given.data[name], name)
-            settings.update(companions.stop_settings(config, name))
+        settings.update(companions.stop_settings(given.data[name], name))
     for name in given.named("special_tokens", "tokenizer_config"):
         config = companions.read_object(given.data[name], name)
         companions.apply_tokenizer_config(settings, config, name)

@@ -63,12 +63,19 @@ def stage_differences(
 def _parts(export: Export, other: Export) -> dict[str, Any]:
     """A setting that only one side's files state is unknown on the other, and so is no change."""
     stages: Mapping[str, Any] = export
-    known = (other["settings"].keys() | _DEFAULTS) - _NOT_LISTED
+    defaults = _DEFAULTS if _are_read_alike(export, other) else {}
+    settings = {**defaults, **export["settings"]}
+    known = (other["settings"].keys() | defaults) - _NOT_LISTED
     return {
         "model": {key: it for key, it in export["model"].items() if key not in TABLES},
         **{stage: stages[stage] for stage in _STAGES},
-        "settings": {k: it for k, it in {**_DEFAULTS, **export["settings"]}.items() if k in known},
+        "settings": {k: it for k, it in settings.items() if k in known},
     }
+
+
+def _are_read_alike(one: Export, other: Export) -> bool:
+    """Where the files are silent, transformers has its classes' defaults, and others guess."""
+    return one["reference"].get("library") == other["reference"].get("library")
 
 
 def _differences(old: Any, new: Any, path: str = "") -> Iterator[str]:
@@ -146,12 +153,10 @@ def _special_tokens(old: Export, new: Export) -> Iterator[Change]:
 
 
 def _roles(export: Export, other: Export) -> dict[str, Any]:
-    """Without transformers, roles are partly guessed. One that only a guess lacks is no change."""
-    alike = export["reference"].get("library") == other["reference"].get("library")
     roles = {
         f"{role}_token": token
         for role, token in export["settings"].get("roles", {}).items()
-        if alike or role in other["settings"].get("roles", {})
+        if _are_read_alike(export, other) or role in other["settings"].get("roles", {})
     }
     return {**roles, "split_special_tokens": export["settings"].get("split_special_tokens")}
 

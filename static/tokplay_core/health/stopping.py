@@ -19,6 +19,18 @@ if TYPE_CHECKING:
 _GENERATION_CONFIG = "generation_config.json"
 
 
+def check_file(tokenizer: Codec) -> Iterator[Finding]:
+    if tokenizer.settings.get("stop_ids") == []:
+        yield Finding(
+            "stop-token-mismatch",
+            "warning",
+            f"No eos_token_id can be read from {tokenizer.settings['stop_ids_file']}.",
+            "Generation may not stop where the model is trained to.",
+            "Make the file valid JSON, with a whole number or a list of them as its eos_token_id.",
+            [],
+        )
+
+
 def check_chat(tokenizer: Codec, messages: Messages, prompt: Prompt) -> Iterator[Finding]:
     ending = prompt.text.rpartition(ANSWER)[2]
     ids = tokenizer.encoding(ending, add_special_tokens=False).ids.tolist()
@@ -45,7 +57,7 @@ def check_plain_text(tokenizer: Codec) -> Iterator[Finding]:
     end_id = role_id(tokenizer, "eos")
     if end_id is None or _stop_file(tokenizer) != _GENERATION_CONFIG:
         return
-    if end_id not in tokenizer.settings["stop_ids"]:
+    if (stop_ids := tokenizer.settings["stop_ids"]) and end_id not in stop_ids:
         example: Example = {"text": tokenizer.settings["roles"]["eos"], "result": f"is id {end_id}"}
         yield _mismatch(tokenizer, "warning", "the tokenizer", end_id, example)
 

@@ -27,6 +27,7 @@ class Rendered(NamedTuple):
 
 
 def check(tokenizer: Codec) -> Iterator[Finding]:
+    yield from stopping.check_file(tokenizer)
     if not tokenizer.settings.get("chat_template"):
         yield from stopping.check_plain_text(tokenizer)
         return

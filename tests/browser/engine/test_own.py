@@ -55,6 +55,7 @@ def test_the_hub(page, watch, site, server, serve, tmp_path):
     folder.mkdir(parents=True)
     (folder / "tokenizer.json").write_bytes(tokenizer_json("bert").read_bytes())
     (folder / "chat_template.jinja").write_text("{{ messages[0].content }}")
+    (folder / "generation_config.json").write_text('{"eos_token_id": "none"}')
     hub = serve(tmp_path, prefix="/", headers={"Access-Control-Allow-Origin": "*"})
     watch.allow_origin(hub.url)
     watch.expect("404|503")
@@ -70,6 +71,10 @@ def test_the_hub(page, watch, site, server, serve, tmp_path):
     expected = Tokenizer.from_file(str(tokenizer_json("bert"))).encode(TEXT).ids
     assert page.evaluate("(args) => liveIds(...args)", [name, TEXT]) == expected
     assert len(hub.requests) == asked
+    findings = page.evaluate(
+        "(id) => engine.tool('health.findings', [id], {}, {jinja: true})", name
+    )
+    assert "stop-token-mismatch" in [finding["code"] for finding in findings]
 
     assert "no tokenizer.json for acme/none" in refusal(page, "engine.addFromHub('acme/none')")
     # Going on without a config that exists would give another tokenizer.

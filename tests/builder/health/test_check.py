@@ -8,6 +8,7 @@ import tokenizers
 from transformers import AutoTokenizer
 
 import tokplay
+from tests.support.codecs import load_codec
 from tests.support.commands import invoke
 from tests.support.families import NAMES, family_table
 from tests.support.planted import TEMPLATE, Model, broken_on_purpose
@@ -284,6 +285,11 @@ def test_generation_that_stops_on_another_id(model, only, tmp_path):
     assert severities(findings_of(model.save(tmp_path))) == {"stop-token-mismatch": "warning"}
 
 
+def test_a_damaged_generation_config_does_not_pass_unseen(model, only):
+    model.generation = {"eos_token_id": "<|end|>"}
+    assert "No eos_token_id can be read" in only("stop-token-mismatch", "warning")[0]["message"]
+
+
 def test_a_generation_block_without_the_end_of_the_turn(model, only, tmp_path):
     marked = (
         "{% if m.role == 'assistant' %}{% generation %}PART{% endgeneration %}"
@@ -383,6 +389,14 @@ def test_entries_that_need_a_rare_neighbour_are_sound(model, tmp_path):
     model.merges += [[".", "Ċ"], ["Ċ", "/"]]
     assert not findings_of(model.save(tmp_path))
     assert "Ċ/" in AutoTokenizer.from_pretrained(tmp_path).tokenize("!\n/")
+
+
+def test_a_hub_id_brings_its_generation_config():
+    settings = load_codec("smollm2").settings
+    assert settings["stop_ids_file"] == "generation_config.json"
+    assert settings["stop_ids"] == [
+        AutoTokenizer.from_pretrained(family_folder("smollm2")).eos_token_id
+    ]
 
 
 def test_gpt2_lacks_only_a_pad_token():

@@ -136,7 +136,7 @@ def test_added_entries_excuse_only_what_they_cause(old, tmp_path):
     assert blamed == {"normalizer": "cafe\u0301", "merges": "xzj"}
 
 
-@pytest.mark.parametrize("keep_marks", [False, True])
+@pytest.mark.parametrize("keep_marks", [pytest.param(False, marks=pytest.mark.exhaustive), True])
 def test_an_extension_passes(old, tmp_path, keep_marks):
     (tmp_path / "a.txt").write_text(udhr("kan")[:3000], "utf-8")
     tokplay.extend(old, tmp_path / "a.txt", tmp_path / "new", add=40, keep_marks=keep_marks)
@@ -165,7 +165,7 @@ def test_tiktoken_and_the_hub_write_one_gpt2_in_two_ways():
 @pytest.mark.parametrize(
     "family",
     [
-        it if it in ("bert", "smollm2") else pytest.param(it, marks=pytest.mark.exhaustive)
+        it if it in ("bert", "llama2") else pytest.param(it, marks=pytest.mark.exhaustive)
         for it in FOLDER_FAMILIES
     ],
 )

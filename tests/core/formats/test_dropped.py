@@ -116,7 +116,7 @@ def test_a_processors_template_yields_to_the_tokenizers_own():
             "generation_config.json",
         ),
         (b'{"do_sample": true}', [2], "config.json"),
-        (b'{"eos_token_id": 5, ', [2], "config.json"),
+        (b'{"eos_token_id": 5, ', [], "generation_config.json"),
     ],
 )
 def test_the_generation_config_says_where_generation_stops(content, ids, file):
