@@ -41,7 +41,7 @@ export function drawList(engine, query, choices) {
   const onlySimilar = !isNamed && typed.trim() && matches.length > 0;
   if (onlySimilar) {
     const message = `No tokenizer here is named “${typed.trim()}”. These have similar names:`;
-    groups.unshift(el("div", {}, el("p", { class: "muted", role: "status" }, message)));
+    groups.unshift(el("p", { class: "muted", role: "status" }, message));
   }
 
   const address = repositoryIn(typed);
@@ -69,6 +69,7 @@ const makerOf = ({ own, maker }) => (own ? "Your own" : (maker ?? "This site"));
 /**
  * @param {string} title
  * @param {HTMLElement[]} rows
+ * @returns {HTMLElement}
  */
 const group = (title, rows) =>
   el("div", {}, el("h2", { class: "heading" }, title), el("ul", {}, rows));
