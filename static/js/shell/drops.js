@@ -16,7 +16,7 @@ import { isInFolder } from "../ui/folders.js";
 import { plural } from "../ui/format.js";
 
 /**
- * @import { Zone } from "../ui/files.js"
+ * @import { Identity, Zone } from "../ui/files.js"
  * @import { Shared } from "./tools.js"
  */
 
@@ -71,11 +71,11 @@ export function mountDrops(shared, addTokenizer, whenTabShows) {
     if (mayJoin && !isForTab && identities.every(({ isSettings }) => isSettings)) {
       return addTokenizer(files);
     }
-    // A box takes only text, but its tab may take more.
-    if (zone && isBox(zone) && identities.every(({ use }) => use === "other")) zone = visibleZone();
-    const usable = files.filter(
-      (_, at) => identities[at].use !== "other" || zone?.alsoTakes?.includes(identities[at].kind),
-    );
+    /** @param {Identity} identity */
+    const fits = ({ use, kind }) => use !== "other" || zone?.alsoTakes?.includes(kind);
+    // A tab may take what one of its boxes does not.
+    if (zone && isBox(zone) && !identities.some(fits)) zone = visibleZone();
+    const usable = files.filter((_, at) => fits(identities[at]));
     const [first] = usable;
     if (!first) {
       const [{ kind, description, advice }] = identities;

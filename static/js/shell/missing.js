@@ -75,7 +75,7 @@ function drawCard(missing, standIn, goOn) {
   const open = (/** @type {File[]} */ files) => fileHandling.sort(files, visibleZone());
   return [
     el("p", {}, el("strong", {}, `This needs ${describeNeeds(missing)}, which ${isNot} here.`)),
-    el("p", { class: "muted" }, `A link holds no files. Ask its sender for ${it}, and add ${it}.`),
+    el("p", { class: "muted" }, `The link could not hold ${it}. Ask its sender for ${it}.`),
     el(
       "div",
       { class: "row" },

@@ -1,6 +1,7 @@
 /**
  * What a link can only name: the visitor's own tokenizers and opened files. A setting names a
  * tokenizer by holding its id, alone or in a list with commas. A file is named by its field's key.
+ * So is a text that the tab reads from another, which the sender cannot see.
  */
 
 import { shows } from "./link-keys.js";
@@ -10,7 +11,8 @@ import { shows } from "./link-keys.js";
  * @import { Values } from "./link.js"
  * @import { Snapshot } from "./state.js"
  *
- * @typedef {{kind: "tokenizer" | "file", id: string, name?: string}} Need a file's id is its key
+ * @typedef {{kind: "tokenizer" | "file" | "text", id: string, name?: string}} Need the id of a
+ *   file or a text is its key
  */
 
 /** The picker can hold only a tokenizer that is here. Another waits under this key. */
@@ -18,6 +20,7 @@ export const AWAITED = "awaited";
 /** The names of a link's own tokenizers: JSON, by id. */
 export const NAMES = "names";
 export const FILE = "openedFile";
+export const LEFT_OUT = "leftOut";
 
 const OWN_ID = /^own-[0-9a-f]{16}$/;
 const ID_LIST = /^[\w.,-]{1,4000}$/;
@@ -28,7 +31,11 @@ const LIST = new Intl.ListFormat("en");
 export const isOwnId = (id) => OWN_ID.test(id);
 
 /** @param {string} key */
-export const isFileKey = (key) => key.includes(`.${FILE}`);
+const kindAt = (key) =>
+  key.includes(`.${FILE}`) ? "file" : key.endsWith(`.${LEFT_OUT}`) && "text";
+
+/** @param {string} key */
+export const holdsName = (key) => Boolean(kindAt(key));
 
 /** @param {[key: string, value: string]} setting */
 const ownIdsIn = ([key, value]) =>
@@ -56,7 +63,10 @@ export function needsOf(values, tool, engine) {
   });
   return [
     ...ownIdsOf(Object.fromEntries(shown)).map((id) => need("tokenizer", id, names[id])),
-    ...shown.filter(([key]) => isFileKey(key)).map(([key, name]) => need("file", key, name)),
+    ...shown.flatMap(([key, name]) => {
+      const kind = kindAt(key);
+      return kind ? need(kind, key, name) : [];
+    }),
   ];
 }
 

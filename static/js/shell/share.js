@@ -4,7 +4,7 @@ import { isHiddenInput } from "../ui/input-column.js";
 import { boxOf } from "../ui/text-box.js";
 import { writeFragment } from "./link.js";
 import { shows } from "./link-keys.js";
-import { describeNeeds, isFileKey, NAMES, needsOf } from "./needs.js";
+import { describeNeeds, holdsName, LEFT_OUT, NAMES, needsOf } from "./needs.js";
 import { addressWithoutLink } from "./opening.js";
 
 /**
@@ -25,7 +25,7 @@ export function mountShare(state, shared, feedback) {
   button.addEventListener("click", async () => {
     const values = linkValues(state, shared);
     const needs = needsOf(values, shared.tool.value, shared.engine);
-    const names = needs.flatMap(({ kind, id, name }) => (kind === "file" ? [] : [[id, name]]));
+    const names = needs.flatMap(({ kind, id, name }) => (kind === "tokenizer" ? [[id, name]] : []));
     if (names.length) values[NAMES] = JSON.stringify(Object.fromEntries(names));
     else delete values[NAMES];
     const fragment = await feedback.run("Making the link", () => writeFragment(values));
@@ -34,7 +34,7 @@ export function mountShare(state, shared, feedback) {
     for (const key of Object.keys(values)) unfoldText(state.fieldAt(key));
     const link = `${addressWithoutLink()}#${fragment}`;
     const notes = needs.length
-      ? [`The link does not hold ${describeNeeds(needs)}. Send the files with it.`]
+      ? [`The link does not hold ${describeNeeds(needs)}. Send that separately.`]
       : [];
     if (await copyText(link)) {
       flash(button, "Copied");
@@ -57,11 +57,18 @@ function linkValues(state, { tokenizer, tool, text }) {
   const named = { tokenizer: tokenizer.value, tool: tool.value };
   const { values, files } = state.value;
   const fileNames = [...files].map(([key, { name }]) => [key, name]);
-  const all = [...Object.entries({ ...named, ...values, text: text.value }), ...fileNames];
+  const leftOut = state.borrowed
+    .filter(([, key]) => values[key])
+    .map(([reader, key]) => [`${reader}.${LEFT_OUT}`, `edited ${key.replace(".", " ")}`]);
+  const all = [
+    ...Object.entries({ ...named, ...values, text: text.value }),
+    ...fileNames,
+    ...leftOut,
+  ];
   return Object.fromEntries(
     all.filter(([key]) => {
       const field = state.fieldAt(key);
-      return shows(tool.value, key) && (field ? !isHiddenInput(field) : isFileKey(key));
+      return shows(tool.value, key) && (field ? !isHiddenInput(field) : holdsName(key));
     }),
   );
 }

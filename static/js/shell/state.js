@@ -19,6 +19,8 @@ export class State {
   onChange = () => {};
   /** Goes up when all of the state has been set, or a file opened. */
   revision = new Field(0);
+  /** Each tab that reads a field of another, with that field's key. @type {[string, string][]} */
+  borrowed = [];
   /** @type {Map<string, {field: Field<any>, initial: unknown, read: () => unknown}>} */
   #fields = new Map();
   /** @type {Map<string, Field<any>>} */

@@ -69,7 +69,10 @@ export function mountTabs(shared, state, lacking) {
       const context = {
         ...shared,
         field: (key, initial, choices) => state.field(`${name}.${key}`, initial, choices),
-        fieldOf: (other, key) => state.field(`${other}.${key}`, ""),
+        fieldOf: (other, key) => {
+          state.borrowed.push([name, `${other}.${key}`]);
+          return state.field(`${other}.${key}`, "");
+        },
         fileField: () => state.fileField(`${name}.${FILE}${files++ || ""}`),
         watch: (fields, update) =>
           watchWhileShown(name, answering, [...fields, recoveries], update),

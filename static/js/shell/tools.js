@@ -25,7 +25,7 @@
  * @typedef {object} Own What each tool gets for itself.
  * @property {State["field"]} field a field that links and reloads keep, as `<tool>.<key>`
  * @property {(tool: string, key: string) => Field<string>} fieldOf another tool's text field, which
- *   starts empty
+ *   starts empty. A link says that it leaves this text out.
  * @property {<Opened extends {name: string} = File>() => Field<Opened | null>} fileField for an
  *   opened file: Undo and Back restore it, a reload says that it is gone, and a link asks for it
  *   by name. A link does the same for an own tokenizer whose id is in a `field`.

@@ -45,7 +45,7 @@ _NEVER_CLOSED = "this list is never closed. Paste all of it."
 _ITEM = r"""[^\s,;"']"""
 _FAULTS = {
     r"\.\.\.|…": _NOT_PRINTED,
-    rf"(?<!{_ITEM})(?!{_ID}(?!{_ITEM})){_ITEM}++": "“{}” is not an id. Ids are whole numbers.",
+    rf"(?<!{_ITEM})(?!{_ID}(?!{_ITEM})){_ITEM}++": "“{}” is not an id, such as 15496.",
     r"(?<![\d,])\d{1,3},\d{3}(?=,?[ \t]++\d)|(?<=\d[ \t])\d{1,3},\d{3}$": (
         "“{}” may be one id or two. Drop its comma, or add a space."
     ),

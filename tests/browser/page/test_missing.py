@@ -92,3 +92,12 @@ def test_an_opened_file_is_named_to_both_people(screen, tool):
     expect(panel).to_be_hidden()
     screen.get_by_label("Open the file…").set_input_files(upload("copy.txt", b"Secret words"))
     expect(settle(screen)).to_contain_text("copy.txt")
+
+
+def test_a_text_that_a_tab_reads_from_another_is_named_and_not_shared(screen):
+    open_tool(screen, "dataset", **{"chat.template": "Secret"})
+    link = share(screen)
+    expect(screen.locator("#page-feedback")).to_contain_text("edited chat template")
+    assert "Secret" not in link
+    go_to(screen, urlsplit(link).fragment)
+    expect(screen.locator("#missing")).to_contain_text("edited chat template")

@@ -111,3 +111,9 @@ def test_a_menu_closes_when_the_focus_leaves_it(screen, menu):
     expect(screen.locator(menu)).to_have_attribute("open", "")
     screen.keyboard.press("Shift+Tab")
     expect(screen.locator(menu)).not_to_have_attribute("open", "")
+
+
+def test_dataset_names_and_shares_the_option_that_it_takes_from_the_main_text(screen):
+    panel = open_tool(screen, "dataset", addSpecialTokens=0)
+    expect(panel.locator(".in-effect")).to_contain_text("no special tokens")
+    assert "addSpecialTokens=0" in share(screen)

@@ -80,7 +80,7 @@ const losesText = ({ loss }) => isLossy(loss?.share ?? 0);
  * @param {(row: Row) => number} count
  */
 function fewest(rows, count) {
-  if (!rows.every(({ loss, error }) => loss || error)) return undefined;
+  if (!rows.every(({ loss, error }) => loss || error) || !rows.some(ownCountOf)) return undefined;
   const counts = rows.filter((row) => row.loss && !losesText(row)).map(count);
   return new Set(counts).size > 1 ? Math.min(...counts) : undefined;
 }

@@ -4,6 +4,7 @@ import { checkbox, select } from "../../ui/controls.js";
 import { el, fill, find } from "../../ui/dom.js";
 import { unfoldWhen } from "../../ui/folds.js";
 import { plural } from "../../ui/format.js";
+import { optionsInEffect } from "../../ui/in-effect.js";
 import { tokenizerOffer } from "../../ui/offer.js";
 import { tokenizerChoice } from "../../ui/tokenizer-choice.js";
 import { mountOutcome } from "./outcome.js";
@@ -100,6 +101,10 @@ export function mount(panel, context) {
     el("p", { class: "muted hint" }, PRIVACY),
     reading.element,
     options,
+    optionsInEffect([
+      [addSpecialTokens, (on) => !on && "no special tokens added to texts"],
+      [addEos, (on) => on && "the end token added to each text"],
+    ]),
     offer.element,
     count.feedback.element,
     outcome,
