@@ -12,7 +12,6 @@ const PHRASES = {
   'set special tokens to "allow" or "split"': "change “Special-token text” under Options",
   'Decode with errors set to "replace" or "ignore"': "Set “Invalid UTF-8” to Replace or Ignore",
   "^continue_final_message:": "“Continue last message”:",
-  "pass one as chat_template": "write one under “Template”",
   "Name one of them as chat_template": "Choose one under “Template”",
 };
 

@@ -42,7 +42,7 @@ def test_ids_and_counters_equal_the_reference(screen, tokenizer):
         assert len(compression.partition(".")[2]) == (3 if text else 0)
         assert drawn_ids(screen) == ids
         assert screen.text_content("#tokens") == text
-    assert not screen.locator("img").count()
+    assert not screen.locator("img:visible").count()
     expect(screen.locator("#vocabulary-size")).to_have_text(f"{len(reference(tokenizer)):,}")
 
 

@@ -105,8 +105,8 @@ function chunkList({ engine, tokenizer, input, result }, text, limit, overlap, m
     el("button", { type: "button", class: "button" }, label);
   const name = () => `chunks-${tokenizer.value}`;
   const exact = chunks.onClick(exportButton("Chunks as JSONL"), (found) => {
-    // As `tokplay chunk` writes them, which calls a text that is no file "-".
-    const file = input.fileName || "-";
+    // The keys are those that `tokplay chunk` writes.
+    const file = input.fileName || "your text";
     downloadJsonLines(
       `${name()}.jsonl`,
       found.map((chunk) => ({ file, ...chunk })),
