@@ -50,6 +50,7 @@ def in_library_form(export: Export) -> Export:
         )
     if export["model"]["type"] != "Ranks":
         return export
+    _refuse_shared_ids(export["added_tokens"])
     ids = {token: rank for rank, token in enumerate(export["model"]["tokens"]) if token}
     merges: dict[str, list[int]] = {"left": [], "right": [], "merged": []}
     for token, rank in ids.items():
@@ -70,6 +71,16 @@ def in_library_form(export: Export) -> Export:
         "pre_tokenizer": {"type": "Sequence", "pretokenizers": steps},
         "decoder": {"type": "ByteLevel", **unused},
     }
+
+
+def _refuse_shared_ids(added: list[Spec]) -> None:
+    names: dict[int, str] = {}
+    for token in added:
+        if (other := names.setdefault(token["id"], token["content"])) != token["content"]:
+            raise UnsupportedError(
+                f"{other} and {token['content']} share an id, which a tokenizer.json cannot "
+                "express. Use the model's own tokenizer.json."
+            )
 
 
 def _in_oniguruma(found: re.Match[str]) -> str:

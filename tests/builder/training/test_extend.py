@@ -120,6 +120,7 @@ def test_a_model_that_overrules_the_pattern_is_named():
     ("arguments", "cause"),
     [
         (["bert", "kan.txt"], "bert uses WordPiece"),
+        slow(["tiktoken:o200k_harmony", "kan.txt"], "share an id"),
         (["kannada", "blank.txt"], "no text"),
         (["kannada", "digits.txt"], "no letters"),
         (["kannada", "tiny.txt"], "no pair of Tamil tokens occurs twice"),
