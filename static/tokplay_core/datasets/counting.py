@@ -17,7 +17,7 @@ from tokplay_core.datasets.examples import Example, texts_of
 from tokplay_core.datasets.sequences import Feeder, Feeding, Sequence
 from tokplay_core.errors import TokplayError
 from tokplay_core.quality import Quality
-from tokplay_core.quality.screening import lost_and_visible
+from tokplay_core.quality.screening import keeps_all_text, lost_and_visible
 from tokplay_core.unicode.text import accept_text
 from tokplay_core.work import Work, finish
 
@@ -146,8 +146,16 @@ class Counting(NamedTuple):
             self._add_texts(feeder, texts, rows, sums)
         else:
             yield from self._add_examples(feeder, read, rows, sums)
-            good = (row for row in read if not isinstance(row, TokplayError))
-            texts = list(chain.from_iterable(map(texts_of, good)))
+        if self.depth >= Depth.QUALITY or not keeps_all_text(feeder.codec):
+            yield from self._add_quality(feeder, read, sums)
+        return rows, sums
+
+    def _add_quality(
+        self, feeder: Feeder, read: list[Example | TokplayError], sums: Sums
+    ) -> Work[None]:
+        """Lost text is measured at every depth, since it makes a count unsound."""
+        good = (row for row in read if not isinstance(row, TokplayError))
+        texts = list(chain.from_iterable(map(texts_of, good)))
         short = [text for text in texts if len(text) <= _PASSAGE_LENGTH]
         for some in chain([short], _passages_of_long(texts)):
             lost, visible = lost_and_visible(feeder.codec, some)
@@ -155,7 +163,6 @@ class Counting(NamedTuple):
             if self.depth >= Depth.QUALITY:
                 sums.quality.add_each(feeder.codec, some)
             yield 0
-        return rows, sums
 
     def _add_texts(self, feeder: Feeder, texts: list[str], rows: Rows, sums: Sums) -> None:
         """What `_add_examples` would do, without an object for each of millions of rows."""

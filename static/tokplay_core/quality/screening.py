@@ -8,15 +8,40 @@ from weakref import WeakKeyDictionary
 
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
+from tokplay_core.pipeline.pre_tokenizers.splitters import ByPattern
+from tokplay_core.pipeline.pre_tokenizers.steps import SpellBytes, Splitter, Step
 from tokplay_core.quality.lost import (
     dropped_spans,
     encode_as_text,
     encode_each_as_text,
     lost_characters,
 )
+from tokplay_core.unicode.byte_alphabet import ALPHABET
 
 _WORDS_AS_X = bytes(ord(" " if bytes([code]).isspace() else "x") for code in range(256))
+_KEEPS_ALL: WeakKeyDictionary[Codec, bool] = WeakKeyDictionary()
 _VERDICTS: WeakKeyDictionary[Codec, dict[str, bool]] = WeakKeyDictionary()
+
+
+def keeps_all_text(tokenizer: Codec) -> bool:
+    """Whether it has a token for each byte, and no step that could remove one."""
+    if tokenizer not in _KEEPS_ALL:
+        model, steps = tokenizer.pipeline.model, tokenizer.pipeline.steps
+        _KEEPS_ALL[tokenizer] = (
+            tokenizer.export["normalizer"] in (None, {"type": "NFC"})
+            and any(isinstance(step, SpellBytes) for step in steps)
+            and all(map(_only_cuts, steps))
+            and model.name not in ("WordPiece", "WordLevel")
+            and not (model.prefix or model.suffix)
+            and None not in map(model.tokens.find, ALPHABET)
+        )
+    return _KEEPS_ALL[tokenizer]
+
+
+def _only_cuts(step: Step) -> bool:
+    if isinstance(step, ByPattern):
+        return step.behavior != "Removed"
+    return not isinstance(step, Splitter)
 
 
 def lost_and_visible(tokenizer: Codec, texts: Sequence[str]) -> tuple[int, int]:
