@@ -14,6 +14,8 @@ from tokplay_core.formats.companions import length_settings
 from tokplay_core.formats.roles import ROLES
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
 
+_CLEANS_UP_A_BPE = "clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output"
+
 
 def require_pipeline(tokenizer: Any, name: str) -> None:
     from transformers import TokenizersBackend
@@ -110,7 +112,7 @@ class AutoTokenizer(Reference):
         }
         if tokenizer.chat_template:
             settings["chat_template"] = tokenizer.chat_template
-        if tokenizer.sanitize_control_tokens:
+        if getattr(tokenizer, "sanitize_control_tokens", False):  # Early versions lack it.
             settings["sanitize_control_tokens"] = True
             if tokenizer.chat_control_tokens is not None:
                 settings["chat_control_tokens"] = list(tokenizer.chat_control_tokens)
@@ -123,5 +125,5 @@ class AutoTokenizer(Reference):
     def _cleans_up_spaces(self) -> bool:
         tokenizer = self.tokenizer
         is_bpe = type(tokenizer.backend_tokenizer.model).__name__ == "BPE"
-        forced = tokenizer.clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output
+        forced = getattr(tokenizer, _CLEANS_UP_A_BPE, True)  # Early versions always do.
         return bool(tokenizer.clean_up_tokenization_spaces and (forced or not is_bpe))
