@@ -252,7 +252,8 @@ class Prompt:
             add_generation_prompt=self._add_generation_prompt,
             continued=self._continued,
         )
-        return self._pictures.expand(_with_whole_characters(rendering), chat.messages)
+        rendering = _with_start_token(self._tokenizer, _with_whole_characters(rendering))
+        return self._pictures.expand(rendering, chat.messages)
 
     @lazy
     def _extents(self) -> dict[int, Span]:
@@ -319,6 +320,16 @@ def count_prompts(tokenizer: Codec, prompts: list[Prompt]) -> list[int]:
 
 def _special_tokens(tokenizer: Codec) -> SpecialTokens:
     return "allow" if tokenizer.settings.get("chats_allow_special_tokens") else None
+
+
+def _with_start_token(tokenizer: Codec, rendering: Rendering) -> Rendering:
+    """llama.cpp's server gives a prompt the file's start token, if the template has not."""
+    if not tokenizer.settings.get("follows_llama_cpp"):
+        return rendering
+    start, start_id = tokenizer.roles().get("bos", ("", None))
+    if tokenizer.encoding("").ids[:1].tolist() != [start_id] or rendering.text.startswith(start):
+        return rendering
+    return rendering.rewritten(start + rendering.text, lambda at: at + len(start))
 
 
 def _with_whole_characters(rendering: Rendering) -> Rendering:

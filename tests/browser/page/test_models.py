@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.support.browser import open_site
 from tests.support.gguf import (
     CHATML,
+    converted,
     gguf_bytes,
     large_chat_model,
     llama_ids,
@@ -76,6 +77,18 @@ def test_a_gguf_is_dropped_or_fetched_and_only_its_header_is_kept(page, watch, m
     page.reload()
     expect_tokenizer(page, "whole.gguf")
     expect_counts(page, len(ids), len(TEXT))
+
+
+def test_differences_opens_on_the_closest_of_the_sites_tokenizers(page, site, tmp_path):
+    open_site(page, site.url)
+    drop_from_disk(page, "#text", write_gguf(tmp_path / "a.gguf", converted("smollm2", "smollm")))
+    expect_tokenizer(page, "a.gguf")
+    page.get_by_role("tab", name="Compare").click()
+    page.get_by_label("Differences").first.check()
+    view = page.locator(".differences")
+    expect(view.get_by_label("Old")).to_have_value("smollm2")
+    expect(view).to_contain_text("Some texts are cut differently.")  # transformers rebuilds it.
+    expect(view).not_to_contain_text("pre-tokenizer")
 
 
 def test_of_a_split_model_the_first_part_is_used_or_asked_for(page, site):

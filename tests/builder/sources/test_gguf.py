@@ -35,6 +35,13 @@ def test_a_file_of_40_gb_counts_a_chat(small):
     assert tokenizer.info()["modelMaxLength"] == 4096
 
 
+@pytest.mark.parametrize("opening", ["", "{{ bos_token }}"])
+def test_a_chat_has_the_start_token_once_as_in_llama_cpps_server(opening):
+    template = {"tokenizer.chat_template": opening + "{{ messages[0].content }}"}
+    path = write_gguf(Path("a.gguf"), small_chat_model(add_bos_token=True, **template))
+    assert tokplay.load(path).chat(CHAT)["ids"] == llama_ids(path, "hello")
+
+
 @pytest.mark.usefixtures("runtime")
 def test_a_site_has_its_licence_and_says_what_was_not_checked():
     large_chat_model(Path("model.gguf"), **{"general.license": "apache-2.0"})

@@ -2,8 +2,10 @@
 
 import io
 import random
+import re
 import struct
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +21,7 @@ from tokplay_core.errors import TokplayError
 from tokplay_core.export.packing import dump_export, load_export
 from tokplay_core.formats.dropped import read_dropped
 from tokplay_core.formats.gguf.header import read_header
+from tokplay_core.formats.gguf.splitting import SPLITTINGS
 
 SMALL = small_chat_model()
 WORDS = ["<unk>", "<s>", "</s>", "▁a", "a", "▁", "b"]
@@ -58,6 +61,12 @@ def test_a_template_file_replaces_its_own_but_a_config_changes_nothing():
     files["config.json"] = b'{"model_type": "qwen2", "eos_token_id": 5}'
     settings = read_dropped(files)["settings"]
     assert (settings["chat_template"], settings["stop_ids"]) == ("{{ 2 }}", [260])
+
+
+def test_the_manual_lists_the_names_that_are_known():
+    page = (Path(__file__).parents[3] / "docs/reference/gguf.md").read_text("utf-8")
+    listed = page.partition("knows these names:")[2].split("\n\n")[1]
+    assert re.findall("`(.*?)`", listed) == sorted(SPLITTINGS)
 
 
 def test_reading_stops_at_the_end_of_the_header():

@@ -7,6 +7,7 @@ import { Field } from "../../ui/field.js";
 import { formatNumber, formatPiece, plural } from "../../ui/format.js";
 import { formatLoss } from "../../ui/lost-text.js";
 import { chip } from "../../ui/tokens/chip.js";
+import { closestTo } from "./closest.js";
 
 /**
  * @import { Context } from "../../shell/tools.js"
@@ -103,6 +104,19 @@ export function mountDifferences(context, chosen, view) {
 }
 
 /**
+ * After a visitor's own tokenizer comes the one that it is closest to, unless just two are chosen.
+ * @param {Context} context
+ * @param {Chosen[]} chosen
+ */
+function withClosest({ engine }, chosen) {
+  const own = engine.list().find((entry) => entry.own && entry.id === chosen[0]?.id);
+  const closest = own && chosen.length > 2 && closestTo(own, engine.list());
+  if (!closest) return chosen;
+  const { id, name } = closest;
+  return [chosen[0], { id, name }, ...chosen.slice(1).filter((one) => one.id !== id)];
+}
+
+/**
  * The old and the new tokenizer; none while the view is closed, or only one is chosen.
  * @param {Context} context
  * @param {Field<Chosen[]>} chosen
@@ -114,22 +128,21 @@ function mountPair(context, chosen, view) {
   const menus = [el("select"), el("select")];
 
   const update = () => {
+    const offered = withClosest(context, chosen.value);
     // Of the first two, the one that was added later is taken for the new one.
     const listed = context.engine.list().map(({ id }) => id);
     // One that has left the comparison must not linger in a link.
     for (const field of wanted) {
-      const hasLeft = !chosen.value.some(({ id }) => id === field.value);
+      const hasLeft = !offered.some(({ id }) => id === field.value);
       if (hasLeft && listed.includes(field.value)) field.set("");
     }
-    const usual = chosen.value
-      .slice(0, 2)
-      .sort((a, b) => listed.indexOf(a.id) - listed.indexOf(b.id));
-    const old = chosen.value.find(({ id }) => id === wanted[0].value) ?? usual[0];
-    const others = chosen.value.filter((one) => one !== old);
+    const usual = offered.slice(0, 2).sort((a, b) => listed.indexOf(a.id) - listed.indexOf(b.id));
+    const old = offered.find(({ id }) => id === wanted[0].value) ?? usual[0];
+    const others = offered.filter((one) => one !== old);
     const next = others.find(({ id }) => id === wanted[1].value) ?? others[0];
     const both = next && view.value === "differences" ? [old, next] : [];
     for (const [at, menu] of menus.entries()) {
-      fill(menu, ...chosen.value.map(({ id, name }) => el("option", { value: id }, name)));
+      fill(menu, ...offered.map(({ id, name }) => el("option", { value: id }, name)));
       menu.value = both[at]?.id ?? "";
     }
     if (JSON.stringify(both) !== JSON.stringify(pair.value)) pair.set(both);
