@@ -50,6 +50,12 @@ export function mountDrops(shared, addTokenizer, whenTabShows) {
       tool.set("tokenize");
       input.open(file);
     });
+  /** @param {File} file */
+  const openInVision = (file) =>
+    button("Open it in Vision", () => {
+      tool.set("vision");
+      whenTabShows(() => sort([file], visibleZone()));
+    });
 
   /**
    * @param {File[]} files
@@ -79,6 +85,9 @@ export function mountDrops(shared, addTokenizer, whenTabShows) {
     const [first] = usable;
     if (!first) {
       const [{ kind, description, advice }] = identities;
+      if (kind === "image" && manifest.tools.includes("vision")) {
+        return say(`${files[0].name} is ${description}.`, openInVision(files[0]));
+      }
       const fix = NOT_MODELS.includes(kind) ? "Drop a text file or a tokenizer instead." : advice;
       const isText = /\.json$/i.test(files[0].name);
       return say(`${files[0].name} is ${description}. ${fix}`, isText && openAsText(files[0]));

@@ -56,7 +56,9 @@ function linkValues(state, { tokenizer, tool, text }) {
   // These are named even where they are the defaults, which the site's author may change.
   const named = { tokenizer: tokenizer.value, tool: tool.value };
   const { values, files } = state.value;
-  const fileNames = [...files].map(([key, { name }]) => [key, name]);
+  const fileNames = [...files].flatMap(([key, file]) =>
+    file.isOptional ? [] : [[key, file.name]],
+  );
   const leftOut = state.borrowed
     .filter(([, key]) => values[key])
     .map(([reader, key]) => [`${reader}.${LEFT_OUT}`, `edited ${key.replace(".", " ")}`]);

@@ -8,7 +8,10 @@ import { workHistory } from "../ui/history.js";
  * @typedef {Value extends string ? string : Value extends number ? number : boolean} Widened
  */
 
-/** @typedef {{values: Values, files: Map<string, {name: string}>}} Snapshot */
+/**
+ * A link does not name a file that `isOptional`, since its tab works without it.
+ * @typedef {{values: Values, files: Map<string, {name: string, isOptional?: boolean}>}} Snapshot
+ */
 
 /**
  * All that Back, a link or a reload restores: named fields, each a string, a number or a switch.

@@ -52,8 +52,10 @@ def copied_ids(page, panel):
 
 
 def test_the_vision_tab(page, qwen):
-    follow_link(page, tool="vision")
-    panel = settle(page)
+    drop_files(page, "#text", ("first.png", saved((70, 50))))
+    page.get_by_role("button", name="Open it in Vision").click()
+    panel = page.locator("#panel-vision")
+    expect(panel).to_contain_text("first.png stays on this device")
     expect(panel).to_contain_text("Showing qwen, because GPT-2 has no rule for pictures.")
     drop_files(page, "#panel-vision .stage", ("private.jpg", saved((280, 560), "JPEG", 6)))
     expect(panel.get_by_label("Width")).to_have_value("560")

@@ -11,7 +11,7 @@ import { SCENE_SIZE } from "./scenes.js";
 /**
  * @import { Context } from "../../shell/tools.js"
  * @import { Size } from "../../ui/image-files.js"
- * @typedef {{name: string, preview: HTMLCanvasElement}} Opened
+ * @typedef {{name: string, preview: HTMLCanvasElement, isOptional: true}} Opened
  */
 
 const LONGEST_PREVIEW = 1400;
@@ -53,7 +53,8 @@ export class Picture {
       },
       () => this.open(file),
     );
-    if (read) this.#replace({ name: file.name, preview: read.preview }, read.size);
+    if (read)
+      this.#replace({ name: file.name, preview: read.preview, isOptional: true }, read.size);
   }
 
   showExample() {
