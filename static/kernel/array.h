@@ -8,6 +8,11 @@ typedef struct {
   u32 length;
 } Array;
 
+typedef struct {
+  u32 start;
+  u32 end;
+} Span;
+
 static inline Array array_slice(Array array, u32 start, u32 end) {
   return (Array){array.at + start, end - start};
 }

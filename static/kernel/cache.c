@@ -1,25 +1,17 @@
 #include "cache.h"
 
-#include "hash.h"
 #include "host.h"
 
-#define SLOT_COUNT (1 << 16)
-#define MOST_WORDS (1 << 20)
-
-static u32 *slot_for(Cache *cache, Array key) {
-  return cache->slots + hash_index(hash_array(HASH_SEED, key), SLOT_COUNT);
+Cache cache_new(u32 words) {
+  Cache cache = {.slots = host_allocate(CACHE_SLOTS, sizeof(u32))};
+  buffer_reserve(&cache.store, words);
+  return cache;
 }
 
-u32 cache_find(Cache *cache, Array key) {
-  if (!cache->slots) cache->slots = host_allocate(SLOT_COUNT, sizeof(u32));
-  u32 place = *slot_for(cache, key);
-  return place && array_equal(cache_key(cache, place), key) ? place : 0;
-}
-
-NOINLINE u32 cache_add(Cache *cache, Array key, Array value) {
+NOINLINE u32 cache_add(Cache *cache, u32 *slot, Array key, Array value) {
   Buffer *store = &cache->store;
-  if (store->length > MOST_WORDS) {
-    __builtin_memset(cache->slots, 0, SLOT_COUNT * sizeof(u32));
+  if (store->length > CACHE_WORDS) {
+    __builtin_memset(cache->slots, 0, CACHE_SLOTS * sizeof(u32));
     store->length = 0;
     cache->epoch++;
   }
@@ -28,6 +20,6 @@ NOINLINE u32 cache_add(Cache *cache, Array key, Array value) {
   u32 place = store->length;
   buffer_append(store, value);
   buffer_append(store, key);
-  *slot_for(cache, key) = place;
+  *slot = place;
   return place;
 }

@@ -2,13 +2,13 @@
 
 #include "characters.h"
 #include "host.h"
-#include "model.h"
 #include "program.h"
 #include "reply.h"
 #include "request.h"
 #include "search.h"
 #include "segments.h"
 #include "steps.h"
+#include "words.h"
 
 enum { LOAD_PATTERN, FIND_SPANS, MAP_CHARACTERS, LOAD_TOKENIZER, ENCODE };
 
@@ -30,7 +30,7 @@ static void find_spans(void) {
 static void load_tokenizer(void) {
   host_require(!has_tokenizer);
   steps_load();
-  model_load();
+  words_load();
   request_keep();
   has_tokenizer = true;
 }

@@ -230,6 +230,24 @@ static inline u32 skip_hopeless(const Search *search, u32 start) {
   return start;
 }
 
+// Where the match from `start` ends, if it is short and all its moves are known, as nearly all
+// words' are. Otherwise NONE.
+static inline u32 scan_known(const Search *search, u32 start) {
+  if (search->program->behind_count) return NONE;
+  const Array text = search->text;
+  u32 state = first_state(search, search->program->entry, 0);
+  u32 stop = MIN(text.length, start + STRIDE);
+  u32 end = NONE;
+  for (u32 at = start; at < stop; at++) {
+    u32 move = states_known_move(state, text.at[at]);
+    if (move == UNKNOWN_MOVE) break;
+    if (states_ends_match(move)) end = at;
+    state = states_target(move);
+    if (state == DEAD) return end;
+  }
+  return NONE;
+}
+
 void search_refuel(void) { fuel = SPARE_FUEL; }
 
 void search_begin(Search *search, u32 handle, Array text) {
@@ -247,8 +265,11 @@ void search_begin(Search *search, u32 handle, Array text) {
 // touches the match before it.
 bool search_next(Search *search) {
   for (u32 start = search->from; start <= search->text.length; start++) {
-    start = skip_hopeless(search, start);
-    u32 end = scan(search, search->program->entry, start, 0);
+    u32 end = scan_known(search, start);
+    if (end == NONE) {
+      start = skip_hopeless(search, start);
+      end = scan(search, search->program->entry, start, 0);
+    }
     if (end == NONE || end == search->end) continue;
     host_require(end >= start);
     search->start = start;

@@ -14,10 +14,12 @@ static WideMove wide_moves[WIDE_SLOTS];
 
 NOINLINE u32 states_intern(Array contents) {
   static const u32 unknown_moves[ASCII];
-  u32 state = cache_find(&states_cache, contents);
+  if (!states_cache.slots) states_cache = cache_new(0);
+  u32 *slot = cache_slot(&states_cache, contents);
+  u32 state = cache_find(&states_cache, slot, contents);
   if (state) return state;
   u32 epoch = states_epoch();
-  state = cache_add(&states_cache, contents, (Array){unknown_moves, ASCII});
+  state = cache_add(&states_cache, slot, contents, (Array){unknown_moves, ASCII});
   if (states_epoch() != epoch) __builtin_memset(wide_moves, 0, sizeof wide_moves);
   return state;
 }

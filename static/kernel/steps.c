@@ -33,13 +33,14 @@ typedef struct {
   };
   PieceRoom room;
   Search search;
+  Batch words;
 } Step;
 
 // A split reads its piece as gaps and matches. A word grows for as long as these parts join.
 typedef struct {
   Step *step;
-  const Piece *piece;
-  u32 start;  // Of the word so far.
+  Batch *words;  // Those that are cut, and not yet passed on.
+  u32 start;     // Of the word so far.
   u32 end;
   bool after_match;
 } Cutting;
@@ -74,9 +75,29 @@ static inline bool joins(u32 behavior, bool after_match, bool is_match) {
   }
 }
 
+static bool is_model(const Step *step) {
+  return step->kind == SPELL_FOR_MODEL || step->kind == RUN_MODEL;
+}
+
+NOINLINE static void pass_on(Step *next, Batch *words) {
+  if (is_model(next)) {
+    words_tokenize(words, next->alphabet, false);
+  } else if (next->kind == COUNT_WORD && is_model(next + 1)) {
+    words_tokenize(words, next[1].alphabet, true);
+  } else {
+    for (u32 i = 0; i < words->count; i++) {
+      run_from(next, piece_slice(words->piece, words->spans[i].start, words->spans[i].end));
+    }
+  }
+  words->count = 0;
+}
+
 static inline void end_word(Cutting *cutting) {
   if (cutting->start == cutting->end) return;
-  run_from(cutting->step + 1, piece_slice(cutting->piece, cutting->start, cutting->end));
+  Batch *words = cutting->words;
+  words->spans[words->count] = (Span){cutting->start, cutting->end};
+  words->count++;
+  if (words->count == MOST_BATCHED) pass_on(cutting->step + 1, words);
   cutting->start = cutting->end;
 }
 
@@ -88,9 +109,15 @@ static inline void add_part(Cutting *cutting, u32 end, bool is_match) {
   cutting->after_match = is_match;
 }
 
+static Batch *empty_batch(Step *step, const Piece *piece) {
+  step->words.piece = piece;
+  step->words.count = 0;
+  return &step->words;
+}
+
 NOINLINE static void split(Step *step, const Piece *piece) {
   bool inverts = step->split->inverts;
-  Cutting cutting = {.step = step, .piece = piece};
+  Cutting cutting = {.step = step, .words = empty_batch(step, piece)};
   Search *search = &step->search;
   search_begin(search, step->split->handle, piece->text);
   while (search_next(search)) {
@@ -99,6 +126,14 @@ NOINLINE static void split(Step *step, const Piece *piece) {
   }
   if (cutting.end < piece->text.length) add_part(&cutting, piece->text.length, inverts);
   end_word(&cutting);
+  pass_on(step + 1, cutting.words);
+}
+
+static void run_model(Step *step, const Piece *piece) {
+  Batch *word = empty_batch(step, piece);
+  word->spans[0] = (Span){0, piece->text.length};
+  word->count = 1;
+  words_tokenize(word, step->alphabet, false);
 }
 
 static Piece prefixed(Step *step, Piece piece) {
@@ -115,7 +150,7 @@ NOINLINE static void run_from(Step *step, Piece piece) {
       case SPELL_BYTES: piece = piece_in_bytes(piece, step->alphabet, &step->room); break;
       case COUNT_WORD: columns_begin_word(); break;
       case SPLIT: split(step, &piece); return;
-      default: columns_add(&piece, words_tokenize(piece.text, step->alphabet)); return;
+      default: run_model(step, &piece); return;
     }
   }
 }

@@ -1,12 +1,18 @@
 #include "words.h"
 
 #include "cache.h"
+#include "columns.h"
 #include "model.h"
-#include "piece.h"
 
 #define LONGEST_CACHED 64
+#define LARGEST_ENTRY 1024
 
 static Cache recent;
+
+void words_load(void) {
+  model_load();
+  recent = cache_new(CACHE_WORDS + LARGEST_ENTRY);
+}
 
 NOINLINE static Array run_model(Array word, const u32 *alphabet) {
   static Buffer tokens;
@@ -25,9 +31,25 @@ NOINLINE static Array run_model(Array word, const u32 *alphabet) {
   return buffer_view(&tokens);
 }
 
-Tokens words_tokenize(Array word, const u32 *alphabet) {
+static inline Tokens tokens_of(Array word, u32 *slot, const u32 *alphabet) {
   if (word.length > LONGEST_CACHED) return tokens_in(run_model(word, alphabet));
-  u32 place = cache_find(&recent, word);
-  if (!place) place = cache_add(&recent, word, run_model(word, alphabet));
+  u32 place = cache_find(&recent, slot, word);
+  if (!place) place = cache_add(&recent, slot, word, run_model(word, alphabet));
   return tokens_in(cache_value(&recent, place));
+}
+
+NOINLINE void words_tokenize(const Batch *batch, const u32 *alphabet, bool are_whole) {
+  const Piece piece = *batch->piece;
+  const Span *spans = batch->spans;
+  const u32 count = batch->count;
+  u32 *slots[MOST_BATCHED];
+  for (u32 i = 0; i < count; i++) {
+    slots[i] = cache_slot(&recent, array_slice(piece.text, spans[i].start, spans[i].end));
+  }
+  for (u32 i = 0; i < count; i++) cache_prefetch(&recent, slots[i]);
+  for (u32 i = 0; i < count; i++) {
+    Piece word = piece_slice(&piece, spans[i].start, spans[i].end);
+    if (are_whole) columns_begin_word();
+    columns_add(&word, tokens_of(word.text, slots[i], alphabet));
+  }
 }

@@ -1,8 +1,19 @@
-// One word's tokens: from the cache of recent words, or else from the model.
+// Words to tokens: from the cache of recent words, or else from the model.
 #pragma once
 
-#include "tokens.h"
+#include "piece.h"
 
-// With an `alphabet`, the model sees the word spelt in bytes, which a known word need not be. The
-// tokens last until the next call.
-Tokens words_tokenize(Array word, const u32 *alphabet);
+#define MOST_BATCHED 64
+
+// Most of a word's time is spent waiting for its entry in the cache, so words wait together.
+typedef struct {
+  const Piece *piece;
+  Span spans[MOST_BATCHED];
+  u32 count;
+} Batch;
+
+void words_load(void);
+
+// Adds the batch's tokens to the columns. With an `alphabet`, the model sees each word spelt in
+// bytes, which a known word need not be. Unless they `are_whole`, the spans are parts of one word.
+void words_tokenize(const Batch *batch, const u32 *alphabet, bool are_whole);

@@ -80,6 +80,7 @@ def _in_wasmtime() -> Callable[[], Instance]:
         def __init__(self) -> None:
             self._store = wasmtime.Store(engine)
             self._exports: Any = wasmtime.Instance(self._store, module, []).exports(self._store)
+            self._view = memoryview(b"")
             self._memory: Any = self._exports["memory"]
             finalize(self, self._store.close)
 
@@ -93,8 +94,9 @@ def _in_wasmtime() -> Callable[[], Instance]:
             return bytes(self._window(address, size))
 
         def _window(self, address: int, size: int) -> memoryview:
-            # ctypes makes a type for each size, so take all of the memory and slice that.
-            whole = memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
-            return whole[address : address + size]
+            # A view is slow to make, and holds until the memory grows, which may move it.
+            if len(self._view) != self._memory.data_len(self._store):
+                self._view = memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
+            return self._view[address : address + size]
 
     return WasmtimeInstance

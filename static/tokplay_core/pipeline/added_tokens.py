@@ -15,6 +15,9 @@ from tokplay_core.unicode.tables import table
 SpecialTokens = str | Mapping[str, str] | None
 FLAGS = ("special", "normalized", "single_word", "lstrip", "rstrip")
 SPECIAL_MODES = ("allow", "split", "refuse")
+_OPENING = 3
+_SHORT_LENGTHS = (2, 1)
+"""Those of the tokens that are shorter than an opening."""
 _ASCII_WHITESPACE = " \t\n\v\f\r"
 
 
@@ -40,6 +43,9 @@ class Policy(NamedTuple):
     refused: frozenset[str]
 
 
+_ALLOW_ALL = Policy(frozenset(), frozenset())
+
+
 class RefusedTokenError(TokplayError):
     def __init__(self, content: str, position: int) -> None:
         super().__init__(
@@ -58,7 +64,7 @@ class Matcher:
         # The lengths to try, longest first, by a token's opening.
         lengths: dict[str, set[int]] = {}
         for form in self._tokens:
-            lengths.setdefault(form[:2], {1}).add(len(form))
+            lengths.setdefault(form[:_OPENING], {*_SHORT_LENGTHS}).add(len(form))
         self._lengths = {start: sorted(found, reverse=True) for start, found in lengths.items()}
         self.has_tokens = bool(self._tokens)
         self._search = _search_for(self._tokens)
@@ -98,7 +104,7 @@ class Matcher:
         while opening := self._search(text, position):
             start = opening.start()
             position = start + 1
-            for length in self._lengths[opening[0]]:
+            for length in self._lengths.get(text[start : start + _OPENING], _SHORT_LENGTHS):
                 if token := self._tokens.get(text[start : start + length]):
                     position = start + len(token.form)
                     yield start, position, token
@@ -140,7 +146,7 @@ class LongestFirstMatcher(Matcher):
         while opening := self._search(text, position):
             start = opening.start()
             position = start + 1
-            for length in self._lengths[opening[0]]:
+            for length in self._lengths.get(text[start : start + _OPENING], _SHORT_LENGTHS):
                 if token := self._tokens.get(text[start : start + length]):
                     yield start, token
 
@@ -168,6 +174,9 @@ class AddedTokens:
         self.after_normalizer = Matcher([token for token in self.tokens if token.normalized])
 
     def policy(self, choice: SpecialTokens, default: str) -> Policy:
+        if choice is None and default == "allow":
+            return _ALLOW_ALL
+
         named: Mapping[str, str] = {}
         if isinstance(choice, Mapping):
             named = choice

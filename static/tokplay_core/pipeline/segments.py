@@ -13,6 +13,8 @@ from tokplay_core.pipeline.normalizers import Normalizer
 class Segment:
     """An added token, or normalized text for the pre-tokenizer. Its origins count from `base`."""
 
+    __slots__ = ("base", "origins", "text", "token")
+
     def __init__(
         self, text: str, token: AddedToken | None, base: int, origins: array[int] | None = None
     ) -> None:
