@@ -71,6 +71,7 @@ void columns_add_whole(const Piece *piece, u32 id) {
 u32 columns_token_count(void) { return token_count; }
 
 void columns_reply(void) {
+  if (!column_count) return;
   reply_add(buffer_view(&unknown_places));
   reply_add(buffer_view(&unknown_ends));
   reply_add(buffer_view(&unknown_text));

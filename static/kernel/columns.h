@@ -16,5 +16,5 @@ void columns_add(const Piece *word, Tokens tokens);
 void columns_add_whole(const Piece *piece, u32 id);
 u32 columns_token_count(void);
 
-// Adds the places, the ends and the text of Unigram's unknowns, and then the columns.
+// Adds the places, the ends and the text of Unigram's unknowns, and then the columns, if any.
 void columns_reply(void);

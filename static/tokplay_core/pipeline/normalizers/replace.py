@@ -14,11 +14,12 @@ class Replace(Normalizer):
         self._content = field(spec, "content", str)
         self._pattern = read_pattern(spec)
         self._literal = spec["pattern"].get("String", "")
+        self._keeps_places = len(self._literal) == len(self._content) == 1
 
     def normalize(self, text: str) -> Normalized:
+        if self._keeps_places:
+            return text.replace(self._literal, self._content), None
         content, size = self._content, len(self._content)
-        if len(self._literal) == size == 1:
-            return text.replace(self._literal, content), None
         spans = self._pattern.spans(text)
         check_growth(len(text), len(text) + sum(size - end + start for start, end in spans))
         # All of the content takes the span of the last character matched, or passed.
