@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.metadata import version
@@ -24,13 +24,7 @@ from tokplay_core.errors import TokplayError
 from tokplay_core.export.packing import dump_export, load_export
 from tokplay_core.export.schema import Export
 from tokplay_core.formats import gguf
-from tokplay_core.formats.companions import (
-    model_settings,
-    picture_settings,
-    read_object,
-    sentence_settings,
-    stop_settings,
-)
+from tokplay_core.formats.companions import apply_model_files
 from tokplay_core.formats.gguf.reading import gguf_export
 
 _LIBRARIES = ("transformers", "tokenizers", "tiktoken", "sentencepiece", "protobuf", "jinja2")
@@ -166,16 +160,8 @@ class ExportJob:
             export["reference"]["revision"] = self.origin.commit
         roles = self.source.options.roles
         export["settings"].setdefault("roles", {}).update(roles)
-        with suppress(KeyError, TokplayError):  # The tokenizer can do without it.
-            config = read_object(self.origin.files["config.json"], "config.json")
-            export["settings"].update(model_settings(config))
-        for name in ("config.json", "generation_config.json"):
-            if name in self.origin.files:
-                export["settings"].update(stop_settings(self.origin.files[name], name))
-        if (name := "sentence_bert_config.json") in self.origin.files:
-            export["settings"].update(sentence_settings(read_object(self.origin.files[name], name)))
         files = {name.lower(): data for name, data in self.origin.files.items()}
-        export["settings"].update(picture_settings(files, export["settings"]))
+        apply_model_files(export["settings"], files)
 
         data = dump_export(export)
         # Loaded from the bytes, so that what is verified is what the browser gets.

@@ -1,14 +1,18 @@
 """What the functions' arguments mean."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from tokplay.config import Config, load_config
 from tokplay.exporting import export_source
 from tokplay.sources import Source, resolve_sources
 from tokplay.support.console import step
+from tokplay.support.inputs import read_bytes
 from tokplay_core.codec import Codec
+from tokplay_core.formats.companions import template_in_file
+from tokplay_core.limits import MAX_TOKENIZER_BYTES
+from tokplay_core.spelling import not_one_of
 
 StrPath = str | os.PathLike[str]
 StrPaths = StrPath | Iterable[StrPath]
@@ -35,6 +39,22 @@ def read_rows(corpus: StrPaths, fields: str | Iterable[str]) -> list[list[str]]:
 
     with step("Reading the corpus"):
         return [row.texts for row in read_texts(paths, fields=as_names(fields))]
+
+
+def refuse_unknown(options: Iterable[str], known: Collection[str]) -> None:
+    """What Python does by itself, for a function whose keywords are in its signature."""
+    if unknown := [name for name in options if name not in known]:
+        raise TypeError(not_one_of(unknown[0], "option", known))
+
+
+def read_template(path: StrPath | None) -> str | None:
+    if not path:
+        return None
+    from tokplay_core.chat.render import compiled
+
+    template = template_in_file(read_bytes(Path(path), MAX_TOKENIZER_BYTES), str(path))
+    compiled(template)  # Or its error would be told once for each row of a dataset.
+    return template
 
 
 def read_config(config: StrPath | None, *, for_site: bool = False) -> Config:

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NotRequired, TypedDict, Unpack
 
-from tokplay.api.arguments import StrPath, StrPaths, as_names, as_paths, open_source
+from tokplay.api.arguments import StrPath, StrPaths, as_names, as_paths, open_source, refuse_unknown
 from tokplay.corpus import read_texts
 from tokplay_core.batching.chunks import cut_chunks
 from tokplay_core.batching.options import length_limit
 from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline.added_tokens import SpecialTokens
-from tokplay_core.spelling import not_one_of
 
 _MARKDOWN = re.compile(r"\.(md|mdx|markdown|qmd|rmd)(\.\w+)?$", re.IGNORECASE)
 
@@ -45,8 +44,7 @@ def chunk(source: StrPath, paths: StrPaths, **options: Unpack[ChunkOptions]) -> 
 
 
 def stream_chunks(source: StrPath, paths: StrPaths, options: ChunkOptions) -> Iterator[FileChunk]:
-    if unknown := [name for name in options if name not in ChunkOptions.__optional_keys__]:
-        raise TypeError(not_one_of(unknown[0], "option", ChunkOptions.__annotations__))
+    refuse_unknown(options, ChunkOptions.__annotations__)
     _, tokenizer = open_source(source, options.get("config"))
     limit = length_limit(tokenizer, "--limit", options.get("limit"))
     overlap, markdown = options.get("overlap", 0), options.get("markdown")

@@ -13,12 +13,13 @@ from tokplay.api.arguments import (
     as_paths,
     find_sources,
     read_config,
+    read_template,
+    refuse_unknown,
 )
 from tokplay.corpus.columns import open_columns
 from tokplay.corpus.counting import count_corpus, tell_account
 from tokplay.corpus.paths import find_inputs
 from tokplay.exporting import export_source
-from tokplay.support.inputs import read_text
 from tokplay.support.outputs import OutputFile
 from tokplay_core.datasets.containers import Choices
 from tokplay_core.datasets.corpus import Corpus
@@ -33,8 +34,6 @@ from tokplay_core.datasets.tally import Tally
 from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline.added_tokens import SPECIAL_MODES
 from tokplay_core.spelling import not_one_of
-
-_MAX_TEMPLATE_BYTES = 1_000_000
 
 
 class CountOptions(TypedDict, total=False):
@@ -78,14 +77,14 @@ class CountJob:
             encoding=options.get("encoding"),
         )
         self.inputs = find_inputs(as_paths(paths), self.choices)
-        config, template = options.get("config"), options.get("chat_template")
+        config, template = read_config(options.get("config")), options.get("chat_template")
         names = [source, *as_list(options.get("also", ()))]
-        self._sources = find_sources(names, read_config(config))
-        self._template = _read_template(Path(template)) if template else None
+        self._sources = find_sources(names, config)
+        self._template = read_template(template)
         self.protected = [
             *(Path(file.name) for file in self.inputs.files),
             *(path for each in self._sources for path in each.local_paths),
-            *map(Path, filter(None, (config, template))),
+            *map(Path, filter(None, (config.path, template))),
         ]
         """What no output may replace."""
         rows = options.get("rows")
@@ -128,8 +127,7 @@ class CountJob:
 
 
 def _check(options: CountOptions) -> None:
-    if unknown := [name for name in options if name not in CountOptions.__optional_keys__]:
-        raise TypeError(not_one_of(unknown[0], "option", CountOptions.__annotations__))
+    refuse_unknown(options, CountOptions.__annotations__)
     shape, limit, price = options.get("shape"), options.get("limit"), options.get("price")
     if shape is not None and shape not in SHAPES:
         raise TokplayError(not_one_of(shape, "shape", SHAPES))
@@ -141,16 +139,6 @@ def _check(options: CountOptions) -> None:
         raise TokplayError(f"The limit must be a whole number of at least 1, not {limit!r}.")
     if price is not None and not (price >= 0 and math.isfinite(price * 1e15)):
         raise TokplayError("Give a price such as 2.50.")
-
-
-def _read_template(path: Path) -> str:
-    from tokplay_core.chat.render import compiled
-
-    template = read_text(path, _MAX_TEMPLATE_BYTES)
-    if ("{%" not in template and "{{" not in template) or template.lstrip()[:2] in ('{"', "{\n"):
-        raise TokplayError(f"{path} is not a chat template. Give a file like chat_template.jinja.")
-    compiled(template)  # Or its error would be told once for each row.
-    return template
 
 
 def _holds_counts(path: Path) -> bool:

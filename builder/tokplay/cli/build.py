@@ -28,17 +28,14 @@ def build(
 
     With no SOURCE, it builds the config's tokenizers, or else the defaults in `tokplay list`.
     """
-    from tokplay.config import load_config
-    from tokplay.site.build import build_site
+    from tokplay.api.build import build_with_report
     from tokplay.site.report import print_report
-    from tokplay.sources import resolve_sources
     from tokplay.support.console import echo
 
-    config = load_config(config_path, for_site=True)
-    report = build_site(
-        resolve_sources(sources, config),
-        config,
-        output=output,
+    report = build_with_report(
+        sources,
+        output,
+        config_path,
         single_file=single_file,
         refresh=refresh,
         verify=not no_verify,

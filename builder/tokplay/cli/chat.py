@@ -43,20 +43,16 @@ def chat(
 
     With neither, print the model's chat template.
     """
-    from tokplay.api.arguments import open_source
+    from tokplay.api.arguments import open_source, read_template
     from tokplay.support.console import warn, write_exactly
-    from tokplay.support.inputs import read_bytes
     from tokplay_core.chat.messages import Conversation
     from tokplay_core.chat.render import choose_template
-    from tokplay_core.formats.companions import template_in_file
 
     text = _given_text(file)
     wants_template = not file and not text
     if wants_template and as_json:
         raise click.UsageError("--json needs a chat: give FILE, or pipe one in.")
-    template = None
-    if template_path:
-        template = template_in_file(read_bytes(template_path, _MAX_BYTES), str(template_path))
+    template = read_template(template_path)
     _, codec = open_source(source, config_path)
     if wants_template:
         write_exactly(choose_template(codec, template, Conversation([])))

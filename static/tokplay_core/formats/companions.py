@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from tokplay_core.errors import TokplayError
@@ -28,20 +29,26 @@ def length_settings(model_max_length: object) -> Settings:
     return {}
 
 
-def model_settings(config: Mapping[str, Any]) -> Settings:
-    """From a model's config.json."""
+def apply_model_files(settings: Settings, files: Mapping[str, bytes]) -> None:
+    """Add what the model's own files say, given by their usual names in lower case."""
+    with suppress(KeyError, TokplayError):  # The tokenizer can do without it.
+        settings.update(_size_settings(read_object(files["config.json"], "config.json")))
+    for name in filter(files.__contains__, ("config.json", "generation_config.json")):
+        settings.update(_stop_settings(files[name], name))
+    # sentence-transformers cuts at this length, whatever the others say.
+    if (name := "sentence_bert_config.json") in files:
+        settings.update(length_settings(read_object(files[name], name).get("max_seq_length")))
+    settings.update(_picture_settings(files, settings))
+
+
+def _size_settings(config: Mapping[str, Any]) -> Settings:
     for part in (config, config.get("text_config")):
         if isinstance(part, dict) and type(part.get("vocab_size")) is int:
             return {"model_vocab_size": part["vocab_size"]}
     return {}
 
 
-def sentence_settings(config: Mapping[str, Any]) -> Settings:
-    """From sentence_bert_config.json. sentence-transformers cuts there, whatever the others say."""
-    return length_settings(config.get("max_seq_length"))
-
-
-def stop_settings(data: bytes, name: str) -> Settings:
+def _stop_settings(data: bytes, name: str) -> Settings:
     """From config.json, or generation_config.json. A damaged one gives an empty list."""
     unreadable: Settings = {"stop_ids": [], "stop_ids_file": name}
     try:
@@ -57,8 +64,7 @@ def stop_settings(data: bytes, name: str) -> Settings:
     return {}
 
 
-def picture_settings(files: Mapping[str, bytes], settings: Settings) -> Settings:
-    """From a model's files, by their usual names. `settings` are its tokenizer's."""
+def _picture_settings(files: Mapping[str, bytes], settings: Settings) -> Settings:
     try:
         configs = {name: read_object(files[name], name) for name in CONFIG_FILES if name in files}
         if not (setting := picture_setting(configs, settings.get("chat_variables", {}))):

@@ -30,7 +30,7 @@ WHOLE_KINDS = _LIBRARY_BY_KIND.keys() - {"vocab.json"}
 """The kinds of file that are a tokenizer by themselves."""
 SETTINGS_KINDS = (
     *("tokenizer_config", "special_tokens", "chat_template", "model_config"),
-    *("generation_config", "sentence_config", "preprocessor_config", "processor_config"),
+    *("generation_config", "sentence_bert_config", "preprocessor_config", "processor_config"),
 )
 
 
@@ -75,13 +75,6 @@ def read_dropped(files: dict[str, bytes], *, pattern: str | None = None) -> Expo
     export = _read_vocabulary(given, name, pattern)
     export["reference"] = {"library": _LIBRARY_BY_KIND[kind]}
     _read_companions(given, export["settings"])
-    export["settings"].update(
-        companions.picture_settings(given.by_usual_name(), export["settings"])
-    )
-    if kind == "tekken" and "chat_template" in export["settings"]:
-        # A template writes its control tokens as text.
-        export["settings"]["split_special_tokens"] = False
-        export["notes"].clear()
     return export
 
 
@@ -152,17 +145,11 @@ def _read_ranks(text: str, name: str, pattern: str | None) -> Export:
 
 def _read_companions(given: _Files, settings: Settings) -> None:
     given.refuse_stand_ins("tokenizer_config", "chat_template")
-    for name in given.named("model_config"):
-        settings.update(companions.model_settings(companions.read_object(given.data[name], name)))
-    for name in given.named("model_config", "generation_config"):
-        settings.update(companions.stop_settings(given.data[name], name))
     for name in given.named("special_tokens", "tokenizer_config"):
         config = companions.read_object(given.data[name], name)
         companions.apply_tokenizer_config(settings, config, name)
-    for name in given.named("sentence_config"):
-        config = companions.read_object(given.data[name], name)
-        settings.update(companions.sentence_settings(config))
     _read_templates(given, settings)
+    companions.apply_model_files(settings, given.by_usual_name())
 
 
 def _read_templates(given: _Files, settings: Settings) -> None:

@@ -242,7 +242,7 @@ def test_parquet(texts, chatty, monkeypatch):
         (["note.md", "--rows", "small.json", "--force"], 1, "is an input"),
         (["note.md", "--rows", "-", "--json"], 2, "cannot hold both"),
         (["note.md", "--add-eos"], 1, "no end token"),
-        (["note.md", "--chat-template", "qa.csv"], 1, "not a chat template"),
+        (["note.md", "--chat-template", "qa.csv"], 1, "holds no chat template"),
         (["qa.csv", "--shape", "pair"], 1, "takes 2 fields"),
         (["note.md", "--shape", "chat"], 1, "the input has no fields"),
         (["bare.csv"], 1, "add --no-header"),
