@@ -24,10 +24,10 @@ from tokplay.support.outputs import OutputFile
 from tokplay_core.datasets.containers import Choices
 from tokplay_core.datasets.corpus import Corpus
 from tokplay_core.datasets.counting import Counting, Depth
+from tokplay_core.datasets.feeding import Feeding
 from tokplay_core.datasets.inputs import Inputs
 from tokplay_core.datasets.report import ROWS_HEADER, rows_csv
 from tokplay_core.datasets.results import Count
-from tokplay_core.datasets.sequences import Feeding
 from tokplay_core.datasets.shapes import SHAPES, ShapeName
 from tokplay_core.datasets.summary import count_result
 from tokplay_core.datasets.tally import Tally

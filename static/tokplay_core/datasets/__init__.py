@@ -6,7 +6,7 @@
     Examples    What a row holds, and no tokenizer.
                 shapes turns a record's fields into examples, and texts gives their plain text.
     Sequences   What a model is fed, and no files.
-                sequences makes them, and counting measures a batch, in any process.
+                feeder makes sequences as feeding says, and counting measures a batch of them.
     Figures     tally is the loop over all batches, summary its figures, and report their wording.
 
 Nothing holds more than a few batches at once, and a few numbers for each row.

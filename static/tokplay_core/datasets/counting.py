@@ -14,7 +14,9 @@ from tokplay_core.codec import Codec
 from tokplay_core.datasets import problems
 from tokplay_core.datasets.corpus import Batch, Coverage
 from tokplay_core.datasets.examples import Example, texts_of
-from tokplay_core.datasets.sequences import Feeder, Feeding, Sequence
+from tokplay_core.datasets.feeder import Feeder
+from tokplay_core.datasets.feeding import Feeding
+from tokplay_core.datasets.sequences import Sequence
 from tokplay_core.errors import TokplayError
 from tokplay_core.quality import Quality
 from tokplay_core.quality.screening import keeps_all_text, lost_and_visible

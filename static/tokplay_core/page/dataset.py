@@ -14,15 +14,11 @@ from tokplay_core.datasets.copying import copy_rows
 from tokplay_core.datasets.corpus import Corpus, Coverage, Place
 from tokplay_core.datasets.counting import Counting, Depth
 from tokplay_core.datasets.examples import Example, texts_of
+from tokplay_core.datasets.feeder import Feeder
+from tokplay_core.datasets.feeding import Feeding, NoTemplate
 from tokplay_core.datasets.inputs import stream_inputs
 from tokplay_core.datasets.records import Question
-from tokplay_core.datasets.sequences import (
-    ChatSequence,
-    EstimatedSequence,
-    Feeder,
-    Feeding,
-    NoTemplate,
-)
+from tokplay_core.datasets.sequences import ChatSequence, EstimatedSequence
 from tokplay_core.datasets.sequences import Sequence as FedSequence
 from tokplay_core.datasets.summary import OTHER_SPLIT, count_result, histogram, row_lengths
 from tokplay_core.datasets.tally import BadRows, Tally

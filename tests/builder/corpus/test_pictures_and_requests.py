@@ -136,3 +136,17 @@ def test_special_tokens_in_a_chat_concern_only_its_messages():
         figures("smollm2", "a.jsonl", special_tokens="refuse")
     write_rows("a.jsonl", [{"messages": [user("Hi")]}])
     assert figures("smollm2", "a.jsonl", special_tokens="refuse")["rows"] == 1
+
+
+def test_a_picture_in_the_answer_alone_leaves_the_prompt_untrained(model):
+    def trained(*parts):
+        row = {"prompt": [says("user", "Draw it.")], "completion": [says("assistant", *parts)]}
+        return figures(model, write_rows("a.jsonl", [row]))["trained_tokens"]
+
+    assert trained(picture(700, 300), "Here.") - trained("Here.") in (0, 1)  # A line break.
+
+
+def test_pictures_beside_answers_with_no_question_are_not_passed_over(model):
+    row = {"chosen": "It is a car.", "rejected": "It is a cat.", "images": [URL["url"]]}
+    with pytest.raises(TokplayError, match="has pictures, but no question"):
+        figures(model, write_rows("a.jsonl", [row]))

@@ -113,7 +113,7 @@ def test_a_repository_with_only_ranks_equals_transformers(hub, config):
         Path(name).write_text(text)
     expected = transformers.AutoTokenizer.from_pretrained(Path.cwd())("hi hi!")["input_ids"]
     loaded = tokplay.load("org/model")
-    assert loaded.encode("hi hi!")["ids"] == expected
+    assert public(loaded).encode("hi hi!")["ids"] == expected
     assert "assumes" in loaded.info()["notes"][0]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from tokplay_core.chat.content import shared_length
 from tokplay_core.datasets.examples import Chat, Completion
 from tokplay_core.datasets.fields import Row
+from tokplay_core.datasets.records import BadRow
 from tokplay_core.datasets.shapes import alpaca
 from tokplay_core.datasets.shapes.base import Fields, Shape
 from tokplay_core.datasets.shapes.chat import (
@@ -14,6 +15,7 @@ from tokplay_core.datasets.shapes.chat import (
     as_messages,
     checked,
     conversation_of,
+    has_media,
     holds_messages,
     open_question,
 )
@@ -50,6 +52,8 @@ def _read(row: Row, fields: Fields) -> Chat | Completion:
 
 def _with_shared_start(row: Row, answers: Fields) -> Chat | Completion:
     if not holds_messages(row.required(answers[0])):
+        if has_media(row):
+            raise BadRow('The row has pictures, but no question. Put that in a field "prompt".')
         first, second = map(row.text, answers)
         at = _shared_length(first, second)
         at -= first[:at].endswith(" ")  # A space belongs to the word after it.
