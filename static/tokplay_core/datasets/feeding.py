@@ -27,7 +27,7 @@ class NoTemplate(TokplayError):
 
 
 class FedModel:
-    """A tokenizer, and what follows for it from the user's choices. `name` is what messages call it."""
+    """A tokenizer with the user's choices. `name` is what messages call it."""
 
     def __init__(self, name: str, codec: Codec, feeding: Feeding) -> None:
         self.name, self.codec, self.feeding = name, codec, feeding

@@ -139,11 +139,13 @@ def test_special_tokens_in_a_chat_concern_only_its_messages():
 
 
 def test_a_picture_in_the_answer_alone_leaves_the_prompt_untrained(model):
-    def trained(*parts):
-        row = {"prompt": [says("user", "Draw it.")], "completion": [says("assistant", *parts)]}
-        return figures(model, write_rows("a.jsonl", [row]))["trained_tokens"]
-
-    assert trained(picture(700, 300), "Here.") - trained("Here.") in (0, 1)  # A line break.
+    Path("a.jinja").write_text(
+        "{% for m in messages %}{% for part in m.content %}"
+        "{{ part.text or '<image>' }}{% endfor %}{% endfor %}"
+    )
+    answer = says("assistant", "Here.", picture(700, 300))
+    rows = write_rows("a.jsonl", [{"prompt": [says("user", "Draw it.")], "completion": [answer]}])
+    assert figures(model, rows, chat_template="a.jinja")["trained_tokens"] == len("Here.")
 
 
 def test_pictures_beside_answers_with_no_question_are_not_passed_over(model):
