@@ -78,7 +78,7 @@ def test_a_files_or_a_pipes_line_ends_are_counted_as_they_are():
         (["encode", "x" * 300 + ".json", "a"], 1, "too long"),
         (["encode", "a\0.json", "a"], 1, "Cannot read"),
         (["encode", "small.json", "d\udce9j\udce0 vu"], 1, "TEXT is not UTF-8"),
-        (["verify", "small.json", "--corpus", "empty.txt"], 1, "is empty"),
+        (["verify", "small.json", "--corpus", "empty.txt"], 1, "holds no text"),
     ],
 )
 def test_exit_statuses(arguments, status, message):
