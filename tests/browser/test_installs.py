@@ -137,6 +137,28 @@ def test_oldest_python_and_dependencies_with_neither_node_nor_npm(
         assert "<tok-play" in (tmp_path / tool / "index.html").read_text("utf-8")
 
 
+# Each needs something that the lowest versions lack, or has a fault in transformers 5.0 itself.
+NOT_ON_THE_LOWEST = {
+    "tekken": "mistral-common would raise the versions",
+    "is_continued": "only the content of a message could be continued",
+    "(test_chat and deepseek)": "it drops characters, and then misplaces the mask",
+}
+
+
+@pytest.mark.exhaustive
+def test_the_families_and_chats_on_the_lowest_versions(distributions, tmp_path):
+    environment = Environment(tmp_path / "venv", sys.executable)
+    testing = ("pip", "pytest", "pytest-timeout", "hypothesis")
+    environment.install(distributions["wheel"], *lowest_allowed([]), *testing)
+    chats = [f"tests/core/chat/test_{name}.py" for name in ("rendering", "mask", "messages")]
+    wanted = " and ".join(f"not {name}" for name in NOT_ON_THE_LOWEST)
+    options = ("-q", "-p", "no:cacheprovider", "-k", wanted)
+    environment.run("pytest", *options, "tests/families", *chats, cwd=ROOT)
+
+    limited = 'ulimit -v 3000000 && exec "$0" count kannada README.md'
+    assert "Counted" in run("sh", "-c", limited, environment.folder / "bin/tokplay", cwd=ROOT)
+
+
 @pytest.fixture(scope="module")
 def build_on_3_14(distributions, tmp_path_factory):
     folder = tmp_path_factory.mktemp("3.14")

@@ -10,6 +10,7 @@ from tests.support.codecs import public
 from tests.support.downloads import unpacked
 from tests.support.pipelines import core_of
 from tokplay import TokplayError
+from tokplay.references.auto_tokenizer import skipped_tidying
 
 WEATHER_TOOL = {
     "type": "function",
@@ -76,6 +77,7 @@ def byte_pair(template):
     )
     core = core_of(reference.backend_tokenizer.to_str())
     core.settings.update(chat_template=template, chat_variables=reference.special_tokens_map)
+    core.settings["skipped_tidying"] = skipped_tidying(reference)
     return reference, core
 
 

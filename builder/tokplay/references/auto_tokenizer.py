@@ -27,6 +27,17 @@ def require_pipeline(tokenizer: Any, name: str) -> None:
         )
 
 
+def skipped_tidying(tokenizer: Any) -> list[str]:
+    """What this version of transformers does not do to a message before a template gets it."""
+    message = {"role": "assistant", "content": "", "name": None, "reasoning_content": "Hm"}
+    template = (
+        "{{ 'nulls' if 'name' in messages[0] }} {{ 'reasoning' if 'thinking' not in messages[0] }}"
+    )
+    return str(
+        tokenizer.apply_chat_template([message], chat_template=template, tokenize=False)
+    ).split()
+
+
 class AutoTokenizer(Reference):
     library = "transformers"
 
@@ -42,8 +53,8 @@ class AutoTokenizer(Reference):
         self._name, self._files = name, files
         # Taken now, since a call leaves its padding and truncation in the backend.
         with library_errors(f"{name} cannot be exported"):
-            if hasattr(tokenizer, "_switch_to_input_mode"):  # As a translator's first call does.
-                tokenizer._switch_to_input_mode()
+            if hasattr(tokenizer, "src_lang"):  # A translator's first call sets up its template.
+                tokenizer("")
             self._serialized = tokenizer.backend_tokenizer.to_str()
         make_repeatable(tokenizer.backend_tokenizer)
 
@@ -112,6 +123,8 @@ class AutoTokenizer(Reference):
         }
         if tokenizer.chat_template:
             settings["chat_template"] = tokenizer.chat_template
+        if skipped := skipped_tidying(tokenizer):
+            settings["skipped_tidying"] = skipped
         if getattr(tokenizer, "sanitize_control_tokens", False):  # Early versions lack it.
             settings["sanitize_control_tokens"] = True
             if tokenizer.chat_control_tokens is not None:

@@ -131,7 +131,8 @@ class Ranks(Reference):
 
 class NamedEncoding(Ranks):
     def __init__(self, encoding: tiktoken.Encoding) -> None:
-        # tiktoken's README reads the same three attributes to extend an encoding.
-        parts = encoding._mergeable_ranks, encoding._pat_str, encoding._special_tokens
-        super().__init__(encoding.name, *parts)
+        id_of = encoding.encode_single_token
+        ranks = {token: id_of(token) for token in encoding.token_byte_values()}
+        # These two have no public names. tiktoken's README reads them to extend an encoding.
+        super().__init__(encoding.name, ranks, encoding._pat_str, encoding._special_tokens)
         self.encoding = encoding

@@ -240,7 +240,7 @@ def _has_sum(path: Path, stated: str) -> bool:
 @contextmanager
 def _quietly() -> Iterator[None]:
     """The library's progress bars would fight with ours."""
-    from huggingface_hub.utils.tqdm import (
+    from huggingface_hub.utils import (  # type: ignore[attr-defined]
         are_progress_bars_disabled,
         disable_progress_bars,
         enable_progress_bars,

@@ -36,6 +36,7 @@ def _conversations(added_tokens: Sequence[str]) -> list[list[dict[str, Any]]]:
         turns(("system", " Be brief. "), ("user", "ನಮಸ್ಕಾರ {{ 1 + 1 }}\r\n")),
         turns(("user", "Hi"), ("assistant", "Hello 🙂"), ("user", f"Say {markers}.")),
         [*turns(("user", "Is it warm?")), call, *turns(("tool", "24"))],
+        [*turns(("user", "Is it cold?")), call | {"reasoning_content": "Look.", "name": None}],
     ]
 
 

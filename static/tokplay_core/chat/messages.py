@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tokplay_core.chat.parts import is_media, no_rule_for, place_pictures
@@ -121,11 +121,14 @@ def from_sharegpt(message: Mapping[str, Any]) -> Mapping[str, Any]:
     return turn
 
 
-def tidy(message: Mapping[str, Any]) -> Message:
-    """As transformers hands it over: no nulls, and reasoning under the names templates read."""
-    present = {key: value for key, value in message.items() if value is not None}
-    for key in REASONING_KEYS:
-        if key in present:
+def tidy(message: Mapping[str, Any], skipped: Container[str] = ()) -> Message:
+    """As transformers hands it over: no nulls, and reasoning under the names templates read.
+
+    Its early versions lack these steps, so "nulls" and "reasoning" can be `skipped`.
+    """
+    present = {key: it for key, it in message.items() if it is not None or "nulls" in skipped}
+    for key in () if "reasoning" in skipped else REASONING_KEYS:
+        if present.get(key) is not None:
             return {"thinking": present[key], **present, "reasoning_content": present[key]}
     return present
 

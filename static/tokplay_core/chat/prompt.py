@@ -251,6 +251,7 @@ class Prompt:
             chat,
             add_generation_prompt=self._add_generation_prompt,
             continued=self._continued,
+            skipped_tidying=self._tokenizer.settings.get("skipped_tidying", ()),
         )
         rendering = _with_start_token(self._tokenizer, _with_whole_characters(rendering))
         return self._pictures.expand(rendering, chat.messages)

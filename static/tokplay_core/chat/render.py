@@ -87,9 +87,10 @@ def render(
     *,
     add_generation_prompt: bool = False,
     continued: str | None = None,
+    skipped_tidying: Sequence[str] = (),
 ) -> Rendering:
     """`continued` is the key of the last message's text that is to end the prompt, left open."""
-    messages = list(map(tidy, chat.messages))
+    messages = [tidy(message, skipped_tidying) for message in chat.messages]
     open_text = _tag_open_end(source, messages[-1], continued) if continued else ""
     context = {
         **chat.variables,

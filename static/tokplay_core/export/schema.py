@@ -26,6 +26,7 @@ class Settings(TypedDict, total=False):
     chat_variables: dict[str, Any]
     pictures: PictureSetting
     picture_chat_template: str
+    skipped_tidying: list[str]
     sanitize_control_tokens: bool
     chat_control_tokens: list[str]
     split_special_tokens: bool
