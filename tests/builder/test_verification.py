@@ -127,7 +127,7 @@ def test_a_corpus_may_be_a_packed_dataset(tmp_path):
 def test_the_proof_covers_chats():
     library, core = byte_pair("{% for m in messages %}{{ m.content }}{{ eos_token }}{% endfor %}")
     reference = AutoTokenizer(library, "chat")
-    assert check_chats(core, reference) == 6
+    assert check_chats(core, reference) == 8
     core.settings["chat_variables"] = {"eos_token": "<s>"}
     with pytest.raises(MismatchError, match=r"on the chat .*\n  text"):
         prove(core, reference, [])

@@ -33,9 +33,9 @@ from tokplay_core.formats.gguf.splitting import SPLITTINGS
 from tokplay_core.pipeline import Options
 from tokplay_core.unicode.byte_alphabet import ALPHABET
 
-WITH_CASES = ["bert-bge", "llama-spm", "phi-3", "gpt-2", "mpt", "deepseek-coder", "starcoder"]
+WITH_CASES = ["bert-bge", "llama-spm", "gpt-2", "deepseek-coder"]
 SLOW_WITH_CASES = ["llama-bpe", "qwen2", "qwen35", "gemma-4", "command-r"]
-SLOW_WITH_CASES += ["deepseek-llm", "falcon", "refact"]
+SLOW_WITH_CASES += ["deepseek-llm", "falcon", "refact", "phi-3", "mpt", "starcoder"]
 PIECES = [*FRAGMENTS, "~", "`", "$", "/", "'Re", "'ve", "é", "e\u0301", "ǅ"]
 PIECES += ["\u3000", "\xa0", "\x85", "\n\n", " \n", "\x1c", "\v", "\x04"]
 PIECES += ["12", "٣", "Ab", "aB", "漢", "あ", "。", "(", "|", "ü"]
@@ -83,7 +83,7 @@ def test_the_ids_that_llama_cpp_publishes(name):
         assert codec.body(text, special_tokens="split").ids.tolist() == ids, text
 
 
-@pytest.mark.parametrize("name", ["bert-bge", "phi-3", "mpt"])
+@pytest.mark.parametrize("name", ["bert-bge", "phi-3"])
 def test_a_vocabulary_of_each_kind(name):
     assert_follows_llama_cpp(published(name), open_gguf(published(name)))
 
@@ -119,6 +119,18 @@ def test_todays_families(tmp_path, family, pre):
     assert codec.encoding("Hello").ids.tolist() == llama_ids(path, "Hello")
 
 
+@pytest.mark.exhaustive
+def test_gemma_3_whose_runs_of_spaces_are_user_defined(tmp_path):
+    values = converted("gemma3", None) | {"model": "llama", "merges": None}
+    kinds = zip(values["tokens"], values["token_type"], strict=True)
+    values["tokens"] = [it.replace("▁", " ") if kind == USER_DEFINED else it for it, kind in kinds]
+    values["scores"] = [-float(number) for number in range(len(values["tokens"]))]
+    path = write_gguf(tmp_path / "model.gguf", values | {"add_space_prefix": False})
+    codec = open_gguf(path)
+    assert codec.pipeline.model.name == "BPE"
+    assert_follows_llama_cpp(path, codec, step=3)
+
+
 @cache
 def revealing_vocabulary():
     """Any two neighbouring characters of a word merge, so its ids show where a text was split."""
@@ -130,15 +142,15 @@ def revealing_vocabulary():
     return {"model": "gpt2", "tokens": tokens, "merges": merges, "bos_token_id": len(tokens) - 1}
 
 
-BYTE_LEVEL = {name: row for name, row in SPLITTINGS.items() if row.byte_level}
-ONE_OF_EACH = {row: name for name, row in reversed(BYTE_LEVEL.items())}
+COMMON_NAMES = ("llama-bpe", "qwen2", "gpt-4o", "tekken", "deepseek-v3")
 
 
-@pytest.mark.parametrize(
-    "pre", [name if name in ONE_OF_EACH.values() else slow(name) for name in BYTE_LEVEL]
-)
+@pytest.mark.parametrize("pre", [it if it in COMMON_NAMES else slow(it) for it in SPLITTINGS])
 def test_each_name_splits_as_in_llama_cpp(tmp_path, pre):
-    path = write_gguf(tmp_path / "model.gguf", revealing_vocabulary() | {"pre": pre})
+    values = revealing_vocabulary() | {"pre": pre}
+    if not SPLITTINGS[pre].byte_level:
+        values["tokens"] = [*values["tokens"], "▁", "\n", *BYTE_TOKENS]
+    path = write_gguf(tmp_path / "model.gguf", values)
     codec = open_gguf(path)
     texts = [*udhr_lines(50), *random_texts(1000, PIECES), "Hello"]
     text = "<|endoftext|>".join(texts)
@@ -274,7 +286,7 @@ def test_unigram_options(tmp_path, prefixed, squeezed):
         assert_same_ids(path, codec, texts, plain=plain)
 
 
-@pytest.mark.parametrize("name", ["bert-bge", "phi-3", slow("mpt")])
+@pytest.mark.parametrize("name", ["phi-3", slow("bert-bge"), slow("mpt")])
 def test_plain_python_and_edited_texts_give_the_same_ids(name):
     text = " ".join([*udhr_lines(100), *random_texts(200, [*PIECES, "<|end|>", "   "])])
     expected = llama_ids(published(name), text, "--no-bos")

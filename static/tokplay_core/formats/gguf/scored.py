@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from itertools import groupby
 
@@ -10,6 +11,8 @@ from tokplay_core.formats.gguf.header import Header
 from tokplay_core.formats.gguf.stages import ADD_SPACE, MARK_SPACES, marker_decoder
 from tokplay_core.formats.gguf.tokens import KEY, Tokens
 from tokplay_core.pipeline.models.base import BYTE_TOKENS, SPACE_MARKER
+
+_DOUBLED = re.compile(r"(.)\1", re.DOTALL)
 
 _Cuts = dict[str, list[int]]
 """For each token that merging may make, the places where its last two parts may meet."""
@@ -68,8 +71,10 @@ def _as_merges(tokens: Tokens, scores: list[float], cuts: _Cuts) -> dict[str, li
     if not all(name in ids and name not in cuts for name in BYTE_TOKENS):
         return None
     ranked = sorted(cuts, key=lambda text: (-scores[ids[text]], -len(text)))
-    for _, group in groupby(ranked, lambda text: scores[ids[text]]):
-        if len(tied := list(group)) > 1 and not _grow_in_turn(tied, cuts):
+    groups = (list(group) for _, group in groupby(ranked, lambda text: scores[ids[text]]))
+    if ties := [group for group in groups if len(group) > 1]:
+        doubled = Counter(letter for text in cuts for letter in set(_DOUBLED.findall(text)))
+        if not all(_grow_in_turn(tied, doubled) for tied in ties):
             return None
     try:
         return {
@@ -81,13 +86,12 @@ def _as_merges(tokens: Tokens, scores: list[float], cuts: _Cuts) -> dict[str, li
         return None
 
 
-def _grow_in_turn(tied: list[str], cuts: _Cuts) -> bool:
+def _grow_in_turn(tied: list[str], doubled: Counter[str]) -> bool:
     """Whether these are all the runs of some characters, as Llama 2's runs of ▁ are.
 
     The leftmost run then grows to full length before the next starts, so the longest ranks first.
+    `doubled` counts the tokens that hold a character twice in a row.
     """
     counts = Counter(text[0] for text in tied)
     runs = {letter * size for letter, count in counts.items() for size in range(2, count + 2)}
-    return runs == set(tied) and not any(
-        letter * 2 in text and text not in runs for letter in counts for text in cuts
-    )
+    return runs == set(tied) and all(doubled[letter] == counts[letter] for letter in counts)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -38,9 +39,7 @@ class LongestRule(PerCharacter):
     def __init__(self, spec: Spec) -> None:
         self._rules = Rules(field(spec, "precompiled_charsmap", str))
         super().__init__(self._rules.changes)
-        kept = field(spec, "kept", list)
-        self._kept = {token[:end] for token in kept for end in range(1, len(token) + 1)}
-        """Whatever starts a user-defined token is passed over."""
+        self._kept: list[str] = sorted(field(spec, "kept", list))
         self._opens = lru_cache(1 << 16)(self._may_open)
 
     def normalize(self, text: str) -> Normalized:
@@ -49,8 +48,13 @@ class LongestRule(PerCharacter):
     def across(self, left: str, right: str) -> tuple[str, str] | None:
         return None
 
+    def _is_kept(self, text: str) -> bool:
+        """Whatever starts a user-defined token is passed over."""
+        at = bisect_left(self._kept, text)
+        return at < len(self._kept) and self._kept[at].startswith(text)
+
     def _may_open(self, pair: tuple[str, str]) -> bool:
-        return pair[0] in self._kept or self._rules.continues("".join(pair))
+        return self._is_kept(pair[0]) or self._rules.continues("".join(pair))
 
     def _edits(self, text: str) -> Iterator[Edit]:
         """Where more than one character may go together."""
@@ -61,7 +65,7 @@ class LongestRule(PerCharacter):
         padded, end = text + "\0", 0
         while found := search(padded, end):
             start = end = found.start()
-            while end < len(text) and text[start : end + 1] in self._kept:
+            while end < len(text) and self._is_kept(text[start : end + 1]):
                 end += 1
             if end > start:
                 replacement = text[start:end]
