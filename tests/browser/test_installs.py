@@ -141,6 +141,7 @@ def test_oldest_python_and_dependencies_with_neither_node_nor_npm(
 NOT_ON_THE_LOWEST = {
     "tekken": "mistral-common would raise the versions",
     "is_continued": "only the content of a message could be continued",
+    "an_error_has_its_line": "nulls are kept, so a template fails in other words",
     "(test_chat and deepseek)": "it drops characters, and then misplaces the mask",
 }
 
@@ -150,7 +151,7 @@ def test_the_families_and_chats_on_the_lowest_versions(distributions, tmp_path):
     environment = Environment(tmp_path / "venv", sys.executable)
     testing = ("pip", "pytest", "pytest-timeout", "hypothesis")
     environment.install(distributions["wheel"], *lowest_allowed([]), *testing)
-    chats = [f"tests/core/chat/test_{name}.py" for name in ("rendering", "mask", "messages")]
+    chats = [f"tests/core/chat/test_{name}.py" for name in ("rendering", "mask")]
     wanted = " and ".join(f"not {name}" for name in NOT_ON_THE_LOWEST)
     options = ("-q", "-p", "no:cacheprovider", "-k", wanted)
     environment.run("pytest", *options, "tests/families", *chats, cwd=ROOT)

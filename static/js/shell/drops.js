@@ -12,7 +12,7 @@ import {
   readTextFile,
   visibleZone,
 } from "../ui/files.js";
-import { isInFolder } from "../ui/folders.js";
+import { isInFolder, pathOf } from "../ui/folders.js";
 import { plural } from "../ui/format.js";
 
 /**
@@ -58,12 +58,28 @@ export function mountDrops(shared, addTokenizer, whenTabShows) {
     });
 
   /**
+   * A folder is a model's, unless it has no tokenizer and the tab takes many files.
    * @param {File[]} files
    * @param {Zone} [zone]
-   * @returns {Promise<void>}
+   * @returns {Promise<unknown>}
+   */
+  const sortFolder = async (files, zone) => {
+    if (!zone?.many) return addTokenizer(files);
+    const isModel = await feedback.run(
+      "Reading the folder",
+      (task) => engine.tool("own.has_tokenizer", [], { paths: files.map(pathOf) }, task),
+      () => sortFolder(files, zone),
+    );
+    if (isModel !== null) return isModel ? addTokenizer(files) : zone.onFiles(files);
+  };
+
+  /**
+   * @param {File[]} files
+   * @param {Zone} [zone]
+   * @returns {Promise<unknown>}
    */
   const sort = async (files, zone) => {
-    if (files.some(isInFolder)) return addTokenizer(files);
+    if (files.some(isInFolder)) return sortFolder(files, zone);
     const identities = await feedback.run(
       `Reading ${files[0].name}`,
       (task) => identifyFiles(engine, files, task),

@@ -52,12 +52,7 @@ export function mountOwnTokenizer(engine, tokenizer, pageFeedback) {
    */
   const addEach = async (files, task) => {
     /** @type {Found[]} */
-    const found = await engine.tool(
-      "own.tokenizers",
-      [],
-      { files, paths: files.map(pathOf) },
-      task,
-    );
+    const found = await engine.tool("own.tokenizers", [], { files }, task);
     const options = { ...task, pattern: pattern.value || undefined };
     let id = "";
     for (const { name, parts } of found) {
@@ -130,10 +125,12 @@ export function mountOwnTokenizer(engine, tokenizer, pageFeedback) {
 const namesOf = (files) => [...new Set(files.map((file) => pathOf(file).split("/")[0]))].join(", ");
 
 /**
+ * The start of a file, or all of it, under a name without folders.
  * @param {File} file
  * @param {number | null} size
  */
-const startOf = (file, size) => (size === null ? file : new File([file.slice(0, size)], file.name));
+const startOf = (file, size) =>
+  new File([file.slice(0, size ?? file.size)], file.name.replace(/.*\//, ""));
 
 /**
  * @param {string} selector a form, which the site's author may have turned off

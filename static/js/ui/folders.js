@@ -1,60 +1,42 @@
 /** The files in a folder that a visitor drops or chooses. Listing them reads none. */
 
-// A tokenizer lies near the top of its model's folder, and a drop may be of a whole disk.
-const DEEPEST = 3;
-const MOST_ENTRIES = 5000;
-
-/** @type {WeakMap<File, string>} */
-const paths = new WeakMap();
-
 /**
  * Its name, after those of the folders that it came in.
  * @param {File} file
  */
-export const pathOf = (file) => paths.get(file) ?? (file.webkitRelativePath || file.name);
+export const pathOf = (file) => file.webkitRelativePath || file.name;
 
 /** @param {File} file */
 export const isInFolder = (file) => pathOf(file).includes("/");
 
 /**
- * Null if no folder was dropped. A drop's items can be had only while its event runs.
+ * All the files of a drop, or null if it has no folder. Call it while the drop's event runs.
  * @param {DataTransfer} transfer
  */
 export function filesOfFolders(transfer) {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  const folders = entries.filter((entry) => entry.isDirectory);
-  return folders.length ? walk(folders) : null;
+  return entries.some((entry) => entry.isDirectory) ? walk(entries) : null;
 }
 
 /**
- * The upper levels come first.
- * @param {FileSystemEntry[]} folders
+ * A file's name is its path, since a script cannot set webkitRelativePath.
+ * @param {FileSystemEntry[]} entries
  */
-async function walk(folders) {
-  // An empty file stands for each folder, which may hold nothing that can be read.
-  const files = folders.map(({ name }) => placed(new File([], name), `${name}/`));
-  const queue = folders.map((entry) => ({ entry, path: entry.name }));
+async function walk(entries) {
+  const files = [];
+  const queue = entries.map((entry) => ({ entry, path: entry.name }));
   for (const { entry, path } of queue) {
     if (entry.isFile) {
       const file = await fileOf(/** @type {FileSystemFileEntry} */ (entry));
-      if (file) files.push(placed(file, path));
-    } else if (path.split("/").length <= DEEPEST && queue.length < MOST_ENTRIES) {
+      if (file) files.push(new File([file], path));
+    } else if (entry.name !== ".git") {
       for (const child of await entriesOf(/** @type {FileSystemDirectoryEntry} */ (entry))) {
-        if (!child.name.startsWith("."))
-          queue.push({ entry: child, path: `${path}/${child.name}` });
+        queue.push({ entry: child, path: `${path}/${child.name}` });
       }
     }
   }
-  return files;
-}
-
-/**
- * @param {File} file
- * @param {string} path
- */
-function placed(file, path) {
-  paths.set(file, path);
-  return file;
+  // An empty folder too must get an answer.
+  return files.length ? files : [new File([], `${entries[0].name}/`)];
 }
 
 /**
@@ -70,11 +52,10 @@ const fileOf = (entry) => new Promise((resolve) => entry.file(resolve, () => res
 async function entriesOf(folder) {
   const reader = folder.createReader();
   const entries = [];
-  while (entries.length < MOST_ENTRIES) {
+  for (;;) {
     /** @type {FileSystemEntry[]} */
     const next = await new Promise((resolve) => reader.readEntries(resolve, () => resolve([])));
-    if (!next.length) break;
+    if (!next.length) return entries;
     entries.push(...next);
   }
-  return entries;
 }

@@ -41,23 +41,29 @@ def inside(subfolder: str, paths: Iterable[str]) -> list[str]:
     return [path.removeprefix(start) for path in paths if path.startswith(start)]
 
 
+def tokenizer_folders(paths: list[str]) -> list[str]:
+    places = (path.rpartition("/") for path in _visible(paths))
+    return sorted({folder for folder, _, name in places if _holds_a_vocabulary(name)})
+
+
 def find_tokenizer(top: str, paths: list[str]) -> tuple[str, list[str]]:
     """The folder that holds the tokenizer, `top` or the only one in it, and that one's files."""
-    visible = [path for path in paths if "/." not in path]
-    places = (path.rpartition("/") for path in visible)
-    holders = sorted({folder for folder, _, name in places if _holds_a_vocabulary(name)})
-    if not holders:
+    if not (holders := tokenizer_folders(paths)):
         raise TokplayError(
             f"The folder {top} holds no tokenizer. If it is an adapter, use its base model. "
-            "If it holds texts, open it and drop the files."
+            "If it holds texts, drop it on the Dataset tab."
         )
     if top not in holders and len(holders) > 1:
         raise _several(top, holders)
     folder = holders[0]
-    names = inside(folder, visible)
+    names = inside(folder, _visible(paths))
     if not any(map(_holds_a_vocabulary, wanted := tokenizer_names(names))):
         raise _several(folder, model_names(sorted(names)))
     return folder, [f"{folder}/{name}" for name in wanted]
+
+
+def _visible(paths: list[str]) -> list[str]:
+    return [path for path in paths if "/." not in path]
 
 
 def _holds_a_vocabulary(name: str) -> bool:

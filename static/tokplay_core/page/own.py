@@ -4,7 +4,7 @@ from io import BufferedReader
 from typing import TypedDict
 
 from tokplay_core.formats.dropped import SETTINGS_KINDS, WHOLE_KINDS
-from tokplay_core.formats.folders import find_tokenizer
+from tokplay_core.formats.folders import find_tokenizer, tokenizer_folders
 from tokplay_core.formats.gguf.header import CutOffError, model_names, parse_header, read_header
 from tokplay_core.formats.identify import OPENING_BYTES, identify
 from tokplay_core.page.drops import identify_each
@@ -22,8 +22,9 @@ class Found(TypedDict):
     parts: list[Part]
 
 
-def tokenizers(files: list[BufferedReader], paths: list[str]) -> Work[list[Found]]:
-    """A path has a slash if its file came in a folder. Those are chosen by name, unread."""
+def tokenizers(files: list[BufferedReader]) -> Work[list[Found]]:
+    """A name has a slash if its file came in a folder. Those are chosen by name, unread."""
+    paths = [file.name for file in files]
     tops = dict.fromkeys(path.partition("/")[0] for path in paths if "/" in path)
     groups: list[tuple[str | None, list[int]]] = []
     for top in tops:
@@ -35,6 +36,10 @@ def tokenizers(files: list[BufferedReader], paths: list[str]) -> Work[list[Found
         {"name": name, "parts": [{"index": at, "size": _size(files[at])} for at in group]}
         for name, group in groups
     ]
+
+
+def has_tokenizer(paths: list[str]) -> bool:
+    return bool(tokenizer_folders(paths))
 
 
 def header_size(data: bytes, name: str) -> int | None:

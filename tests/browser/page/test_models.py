@@ -1,6 +1,7 @@
 """The model that a visitor has: a GGUF, or a whole folder."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -18,7 +19,7 @@ from tests.support.gguf import (
 from tests.support.mock_hub import MockHub
 from tests.support.samples import small_bpe
 from tests.support.screen import drawn_ids, expect_counts, expect_tokenizer, facts
-from tests.support.visitor import drop_files, drop_from_disk
+from tests.support.visitor import drop_files, drop_from_disk, settle
 
 TEXT = "hello hi<|im_end|>"
 CHAT = [{"role": "user", "content": "hi"}]
@@ -143,6 +144,16 @@ def test_a_folder_is_dropped_or_chosen_without_its_weights(page, site, checkpoin
     (empty := checkpoint.parent / "empty").mkdir()
     drop_from_disk(page, "#text", empty)
     expect(page.get_by_role("alert")).to_contain_text("The folder empty holds no tokenizer")
+
+    page.keyboard.press("Escape")
+    for split, rows in {"train": 2, "test": 1}.items():
+        (empty / split).mkdir()
+        (empty / split / "rows.jsonl").write_text('{"text": "hi"}\n' * rows)
+    page.get_by_role("tab", name="Dataset").click()
+    settle(page)
+    drop_from_disk(page, "#dataset-title", empty)
+    expect(page.locator("#dataset-title")).to_have_text("empty")
+    expect(settle(page)).to_contain_text(re.compile(r"train\s*2"))
 
 
 def test_settings_that_are_dropped_later_join_the_tokenizer(page, site):

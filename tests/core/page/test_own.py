@@ -27,11 +27,11 @@ def found_in(*paths):
     for path in paths:
         name = path.rpartition("/")[2]
         file = io.BytesIO(CONTENTS.get(name, b""))
-        file.name = name
+        file.name = path
         if name.endswith((".safetensors", ".pt")):
             file.close()
         files.append(file)
-    found = finish(tokenizers(files, list(paths)))
+    found = finish(tokenizers(files))
     assert {part["size"] for it in found for part in it["parts"]} <= {None, len(GGUF)}
     return [(it["name"], [paths[part["index"]] for part in it["parts"]]) for it in found]
 

@@ -3,6 +3,7 @@
 import { el, fill } from "../../ui/dom.js";
 import { Field } from "../../ui/field.js";
 import { fileButton, onTextDrop } from "../../ui/files.js";
+import { isInFolder, pathOf } from "../../ui/folders.js";
 import { plural } from "../../ui/format.js";
 import { workHistory } from "../../ui/history.js";
 import { undoButtons } from "../../ui/undo.js";
@@ -68,12 +69,9 @@ export function mountSource(panel, context) {
   return { dataset, element, reading: mountReading(dataset, replace) };
 }
 
-/** @param {File} file */
-const pathOf = (file) => file.webkitRelativePath || file.name;
-
 /** @param {File[]} files */
 function nameOf([first, ...others]) {
   const start = pathOf(first).split("/")[0];
-  if (first.webkitRelativePath || !others.length) return start;
+  if (isInFolder(first) || !others.length) return start;
   return `${start} and ${plural(others.length, "other file")}`;
 }
