@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import compress, count
 from typing import Literal, NamedTuple
@@ -134,7 +134,7 @@ class Prompt:
     def content_mask(self) -> list[int]:
         """1 for each token that holds any character of a message's text or reasoning."""
         passages, _ = self._passages
-        return self._mask(sorted(span for passage in passages for span in passage.spans))
+        return self._mask(span for passage in passages for span in passage.spans)
 
     @property
     def content_is_exact(self) -> bool:
@@ -301,14 +301,25 @@ class Prompt:
         return position < len(ids) and kind(ids[position]) in ("special", "added")
 
     def _mask(self, spans: Iterable[Span]) -> list[int]:
-        """1 for each token that overlaps one of the spans, which are in order."""
+        """1 for each token that overlaps one of the spans."""
         starts, ends = self.encoding.starts, self.encoding.ends
-        mask, at = [0] * len(starts), 0
+        mask, written = [0] * len(starts), len(starts)
+        while written and not ends[written - 1]:  # An end token that was added has no place.
+            written -= 1
         for start, end in spans:
-            while at < len(mask) and starts[at] < end:
-                mask[at] = int(ends[at] > start)
-                at += 1
+            first = bisect_right(ends, start, hi=written)
+            last = bisect_left(starts, end, first, written)
+            mask[first:last] = [1] * (last - first)
         return mask
+
+
+def encode_prompts(tokenizer: Codec, prompts: list[Prompt]) -> None:
+    """Give each its `encoding`, sooner than one by one."""
+    plain = [prompt for prompt in prompts if prompt.is_only_text]
+    texts = (prompt.text for prompt in plain)
+    bodies = tokenizer.body_each(texts, special_tokens=_special_tokens(tokenizer))
+    for prompt, body in zip(plain, bodies, strict=True):
+        vars(prompt)["encoding"] = tokenizer.join([body], add_special_tokens=False)
 
 
 def count_prompts(tokenizer: Codec, prompts: list[Prompt]) -> list[int]:

@@ -186,7 +186,9 @@ class Counting(NamedTuple):
     ) -> Work[None]:
         fed = [None if isinstance(row, TokplayError) else feeder.sequences(row) for row in read]
         has_masks = self.depth >= Depth.MASKS
-        every = (each for sequences in fed for each in sequences or ())
+        every = [each for sequences in fed for each in sequences or ()]
+        if has_masks:
+            feeder.encode_together(every)
         feeder.count_together([it for it in every if not (has_masks and it.needs_ids_for_mask)])
         for sequences in fed:
             longest, bits, first_trained = BAD if sequences is None else 0, 0, 0

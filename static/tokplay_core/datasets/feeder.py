@@ -61,6 +61,13 @@ class Feeder(FedModel):
         adds, mode = self.feeding.add_special_tokens, self.feeding.special_tokens
         return self.codec.count_each(texts, add_special_tokens=adds, special_tokens=mode)
 
+    def encode_together(self, sequences: list[Sequence]) -> None:
+        """Spare the chats among them a call to the kernel each."""
+        if prompts := [each.prompt for each in sequences if isinstance(each, ChatSequence)]:
+            from tokplay_core.chat.prompt import encode_prompts
+
+            encode_prompts(self.codec, prompts)
+
     def count_together(self, sequences: list[Sequence]) -> None:
         """Give them their lengths, sooner than their encodings would."""
         texts = [it for it in sequences if type(it) is TextSequence and it.pair is None]
