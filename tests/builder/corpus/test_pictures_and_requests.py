@@ -152,3 +152,12 @@ def test_pictures_beside_answers_with_no_question_are_not_passed_over(model):
     row = {"chosen": "It is a car.", "rejected": "It is a cat.", "images": [URL["url"]]}
     with pytest.raises(TokplayError, match="has pictures, but no question"):
         figures(model, write_rows("a.jsonl", [row]))
+
+
+@pytest.mark.parametrize("is_batch", [False, True])
+def test_a_requests_settings_are_not_text_that_is_left_out(is_batch):
+    body = {"model": "gpt-4o", "messages": [user("Hi")], "stop": ["THE END"], "user": "abc-123"}
+    body |= {"tool_choice": "none", "response_format": {"type": "json_object"}, "note": "A"}
+    batch = {"custom_id": "a", "method": "POST", "url": "/v1/chat/completions", "body": body}
+    found = figures("smollm2", write_rows("a.jsonl", [batch if is_batch else body]))
+    assert found["uncounted_fields"] == ["body.note" if is_batch else "note"]

@@ -25,6 +25,12 @@ from tokplay_core.datasets.tool_data import usual_message, usual_tools
 # At the top of a row, or in a request to OpenAI or Anthropic, or in OpenAI's preference rows.
 _PLACES = (*MESSAGE_KEYS, "body.messages", "params.messages", "input.messages")
 _SPEAKERS = ("system", "developer", "user", "assistant", "tool")
+# What a request says about how to answer it. None of it is text for the model.
+_REQUEST_SETTINGS = (
+    *("model", "user", "stop", "stop_sequences", "tool_choice", "function_call", "modalities"),
+    *("response_format.type", "reasoning_effort", "thinking.type", "verbosity", "service_tier"),
+    *("prompt_cache_key", "safety_identifier"),
+)
 ANSWER_FIELDS = (("chosen", "rejected"), ("preferred_output", "non_preferred_output"))
 
 
@@ -73,6 +79,9 @@ def conversation_of(row: Row, messages: list[Any], beside: str = "") -> Conversa
     for key in ("system", *MEDIA_KEYS):
         if key in chat and key not in unused:
             row.optional(outer + key)
+    if "model" in conversation.request:
+        row.taken.update(outer + key for key in _REQUEST_SETTINGS)
+        row.taken.update(("method", "url") if outer else ())
     return conversation._replace(
         messages=list(map(usual_message, conversation.messages)),
         tools=usual_tools(conversation.tools),
