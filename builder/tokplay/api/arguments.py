@@ -10,6 +10,7 @@ from tokplay.sources import Source, resolve_sources
 from tokplay.support.console import step
 from tokplay.support.inputs import read_bytes
 from tokplay_core.codec import Codec
+from tokplay_core.errors import TokplayError
 from tokplay_core.formats.companions import template_in_file
 from tokplay_core.limits import MAX_TOKENIZER_BYTES
 from tokplay_core.spelling import not_one_of
@@ -19,7 +20,14 @@ StrPaths = StrPath | Iterable[StrPath]
 
 
 def as_list(paths: StrPaths) -> list[StrPath]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    for each in given:
+        if not isinstance(each, str | os.PathLike):
+            raise TokplayError(
+                f"Give a name or a path, not an object of the type {type(each).__name__}. "
+                "Save rows or a tokenizer of your own to disk first."
+            )
+    return given
 
 
 def as_paths(paths: StrPaths) -> list[Path]:
@@ -34,6 +42,8 @@ def as_names(names: str | Iterable[str]) -> list[str]:
 def read_rows(corpus: StrPaths, fields: str | Iterable[str]) -> list[list[str]]:
     """The texts of each row of a sample, which may be no file at all."""
     if not (paths := as_paths(corpus)):
+        if fields:
+            raise TokplayError("--field names a column of the corpus, so give --corpus too.")
         return []
     from tokplay.corpus import read_texts
 

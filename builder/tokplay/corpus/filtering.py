@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 
 from tokplay.corpus.columns import copy_columns, open_columns
-from tokplay.corpus.paths import open_input
 from tokplay.corpus.reading import naming_options
 from tokplay.support.outputs import OutputFile
 from tokplay_core.datasets.containers import Choices
 from tokplay_core.datasets.copying import SUFFIXES, common_format, copy_rows, split_file_name
 from tokplay_core.datasets.corpus import COLUMN_FORMATS, Corpus
-from tokplay_core.datasets.inputs import Inputs
+from tokplay_core.datasets.inputs import Inputs, rewound
 from tokplay_core.datasets.streams import NoCompression, split_name
 from tokplay_core.datasets.tally import Tally
 from tokplay_core.errors import TokplayError
@@ -29,10 +28,10 @@ def rereadable(inputs: Inputs) -> Iterator[Inputs]:
     with ExitStack() as stack:
         for at, file in enumerate(files):
             if file.size is None:
-                copy = Path(stack.enter_context(TemporaryDirectory(prefix="tokplay-")), "rows")
-                with file.open() as stream, copy.open("wb") as saved:
-                    shutil.copyfileobj(stream, saved)
-                files[at] = file._replace(size=copy.stat().st_size, open=partial(open_input, copy))
+                copy = stack.enter_context(TemporaryFile())  # It is gone even after a kill.
+                with file.open() as stream:
+                    shutil.copyfileobj(stream, copy)
+                files[at] = file._replace(size=copy.tell(), open=partial(rewound, copy))
         yield inputs._replace(files=files)
 
 

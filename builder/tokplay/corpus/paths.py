@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from tokplay.support.cache import is_draft
 from tokplay.support.console import say, warn
 from tokplay.support.inputs import read_error
 from tokplay_core.datasets.containers import Choices
@@ -92,7 +93,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
     tracked = _not_ignored(folder)
     for path in _walk(folder) if tracked is None else tracked:
         if path.is_file():
-            if not _is_standard_output(path):
+            if not _is_standard_output(path) and not is_draft(path):
                 yield path
         elif path.is_dir() and not path.is_symlink():  # Another checkout, or a submodule.
             yield from _files_in(path)

@@ -55,6 +55,11 @@ def draft_of(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def is_draft(path: Path) -> bool:
+    """A command that is killed leaves its draft behind."""
+    return path.match(".tokplay-*.tmp")
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     try:
         with draft_of(path) as draft:

@@ -56,7 +56,7 @@ def folder_inputs(name: str, files: Mapping[str, Input], choices: Choices) -> In
 
 def stream_inputs(streams: Sequence[BinaryIO], choices: Choices | None = None) -> Inputs:
     """Files that are open already. Those of a folder have its name before their own."""
-    files = [named_input(it.name, it.seek(0, 2), partial(_rewound, it)) for it in streams]
+    files = [named_input(it.name, it.seek(0, 2), partial(rewound, it)) for it in streams]
     folder, slash, _ = files[0].name.partition("/")
     if not slash or not all(file.name.startswith(f"{folder}/") for file in files):
         return Inputs(named_inputs(files), [])
@@ -64,6 +64,6 @@ def stream_inputs(streams: Sequence[BinaryIO], choices: Choices | None = None) -
     return folder_inputs(folder, inside, choices or Choices())
 
 
-def _rewound(stream: BinaryIO) -> AbstractContextManager[BinaryIO]:
+def rewound(stream: BinaryIO) -> AbstractContextManager[BinaryIO]:
     stream.seek(0)
     return nullcontext(stream)

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -18,6 +19,8 @@ import tokplay
 from tests.support.chats import WEATHER_TOOL, byte_pair, trl_templates
 from tests.support.commands import invoke
 from tests.support.datasets import assistant, user, write_rows
+from tokplay.corpus import columns
+from tokplay.support.cache import draft_of
 
 TEXT = st.text("ab 1,;\t\"'\\[]{}\nಕé", max_size=12).map("x{}".format)
 CLOCK = {"type": "function", "function": {"name": "clock", "parameters": {"type": "object"}}}
@@ -192,3 +195,31 @@ def test_an_interrupted_filter_leaves_the_old_output_whole(model, monkeypatch):
     monkeypatch.setattr("tokplay.corpus.filtering.copy_rows", interrupted)
     assert invoke("filter", model, "a.jsonl", "-o", "b.jsonl").exit_code == 1
     assert Path("b.jsonl").read_text() == Path("a.jsonl").read_text()
+
+
+def test_the_draft_that_a_killed_filter_leaves_is_not_counted(model):
+    Path("notes").mkdir()
+    Path("notes/a.md").write_text("abc")
+    with draft_of(Path("notes/clean.jsonl")) as draft:
+        write_rows(draft, [{"text": "half of the rows"}])
+        assert invoke("count", model, "notes").stdout == "3\n"
+
+
+def test_a_pipe_is_filtered_with_no_file_that_a_kill_would_leave(model, monkeypatch):
+    def copy_columns(*arguments):
+        assert not list(Path("scratch").iterdir())
+        columns.copy_columns(*arguments)
+
+    Path("scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", "scratch")
+    monkeypatch.setattr("tokplay.corpus.filtering.copy_columns", copy_columns)
+    table = pandas.DataFrame({"text": ["a", "too long"]}).to_parquet()
+    invoke("filter", model, "--limit", 3, "-o", os.devnull, "--rejected", "b.parquet", input=table)
+    assert parquet.read_table("b.parquet").to_pylist() == [{"text": "too long"}]
+
+
+def test_objects_in_place_of_paths_are_refused(model):
+    with pytest.raises(tokplay.TokplayError, match="not an object of the type dict"):
+        tokplay.count(model, [{"text": "a"}])
+    with pytest.raises(tokplay.TokplayError, match="not an object of the type Tokenizer"):
+        tokplay.check(tokplay.load(model))

@@ -415,3 +415,8 @@ def test_no_real_tokenizer_has_an_error(name, tmp_path):
     errors = [code for code, severity in severities(found).items() if severity == "error"]
     # BART's config has no room for its <mask>. It is not in the catalog.
     assert errors == (["ids-beyond-vocab-size"] if name == "bart" else [])
+
+
+def test_a_field_needs_a_corpus():
+    with pytest.raises(tokplay.TokplayError, match="give --corpus too"):
+        tokplay.check("gpt2", fields="text")

@@ -78,7 +78,7 @@ class OutputFile:
             raise TokplayError(
                 f"{path} is an input, which not even --force replaces. Give {option} another name."
             )
-        if not (is_earlier or force):
+        if not (is_earlier or force or self._target == Path(os.devnull)):
             raise TokplayError(
                 f"{path} exists, and is not {self._kind} that tokplay wrote, so nothing was done. "
                 f"Give {option} another name, or add --force to write over it."
