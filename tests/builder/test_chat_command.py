@@ -51,9 +51,20 @@ def test_a_template_of_ones_own_and_its_warnings(model, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("Hello", "not valid JSON"), ("[]\n[]\n", "one chat on each line"), ("{}", "no list of")],
+    [
+        ("Hello", "not valid JSON"),
+        ("[]\n[]\n", "one chat on each line"),
+        ("{}", "no list of"),
+        ("\n", "is empty. Give a chat"),
+    ],
 )
 def test_what_is_no_chat(model, text, message):
     result = invoke("chat", model, input=text)
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_a_variable_cannot_replace_the_messages(model):
+    request = {"messages": MESSAGES, "chat_template_kwargs": {"messages": []}}
+    plain = invoke("chat", model, input=json.dumps(MESSAGES))
+    assert invoke("chat", model, input=json.dumps(request)).stdout == plain.stdout

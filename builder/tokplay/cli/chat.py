@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -50,6 +50,9 @@ def chat(
 
     text = _given_text(file)
     wants_template = not file and not text
+    if not wants_template and not text.strip():
+        name = file if file and str(file) != "-" else "The standard input"
+        raise click.ClickException(f"{name} is empty. Give a chat as JSON.")
     if wants_template and as_json:
         raise click.UsageError("--json needs a chat: give FILE, or pipe one in.")
     template = read_template(template_path)
@@ -82,12 +85,12 @@ def _chat_of(codec: "Codec", text: str, file: Path | None, template: str | None)
     name = str(file or "The standard input")
     parsed = parse_chat(text, name, "Give one line, or count them all with `tokplay count`.")
     given, _ = read_conversation(parsed, name)
-    options = {
+    options: dict[str, Any] = {
         **given.variables,
         **{key: given.request[key] for key in _ENDINGS if key in given.request},
+        "messages": in_folder(given.messages, str(file.parent)) if file else given.messages,
         "tools": given.tools,
         "documents": given.documents,
         "chat_template": template,
     }
-    messages = in_folder(given.messages, str(file.parent)) if file else given.messages
-    return Tokenizer(codec).chat(messages, **options)
+    return Tokenizer(codec).chat(**options)
