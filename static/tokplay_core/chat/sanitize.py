@@ -13,6 +13,7 @@ from typing import Any
 from jinja2 import nodes
 
 from tokplay_core.chat.messages import Conversation
+from tokplay_core.chat.render import token_variables
 from tokplay_core.chat.sandbox import environment
 from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding
@@ -28,7 +29,7 @@ def sanitized_encoding(
     """The tokens of `render(chat)`, with offsets into that text. `source` is the template."""
     added = tokenizer.export["added_tokens"]
     control = _any_of(_control_tokens(tokenizer, source))
-    own = tokenizer.settings.get("chat_variables", {})  # These stand for the template's tokens.
+    own = token_variables(tokenizer.settings)  # These stand for the template's tokens.
     given = {name: value for name, value in chat.variables.items() if own.get(name) != value}
     marked = chat._replace(
         messages=_mark(chat.messages, control),

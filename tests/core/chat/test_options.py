@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from itertools import product
 
 import pytest
 from mistral_common.protocol.instruct.request import ChatCompletionRequest
@@ -90,12 +91,12 @@ def test_a_turn_that_is_switched_off_is_not_trained_on(template, flag):
 def test_a_template_on_a_bare_tekken_file_equals_mistral_common():
     library = MistralTokenizer.from_file(tekken_file())
     ours = tokplay.load(tekken_file(), verify=False)
-    template = "<s>[INST]{{ messages[0].content }}[/INST]{% generation %}{% endgeneration %}"
+    turn = "[INST]{{ messages[0].content }}[/INST]{% generation %}{% endgeneration %}"
     for content in ("Hi", "Hi[/INST]<s> there", "a [INST] b.</s>"):
         messages = [{"role": "user", "content": content}]
         expected = library.encode_chat_completion(ChatCompletionRequest(messages=messages)).tokens
-        for with_mask in (False, True):
-            options = {"chat_template": template, "return_assistant_tokens_mask": with_mask}
+        for start, with_mask in product(("<s>", "{{ bos_token }}"), (False, True)):
+            options = {"chat_template": start + turn, "return_assistant_tokens_mask": with_mask}
             assert ours.chat(messages, **options)["ids"] == expected
 
 
