@@ -45,6 +45,7 @@ _STRING_LINES = re.compile(r'(\s*"(?:[^"\\\r\n]|\\.)*+"[ \t]*+(?:[\r\n]|\Z)){2,}
 _INDENTED = re.compile(r"\s*(\[\s*)?[\[{][^\S\r\n]*[\r\n]")
 _JSON_START = re.compile(r'\s*(\[\s*){0,2}\{\s*"|\s*\[\s*"')
 _OBJECT_ARRAY = re.compile(r'\s*\[\s*\{\s*"')
+_PANDAS_COLUMNS = re.compile(r'\{"[^"]*":\{"\d+":')
 _FIRST_KEY = re.compile(r'\s*\{\s*"([^"]*)"')
 
 
@@ -214,6 +215,11 @@ def _with_lists(file: DataFile, chosen: Sequence[str]) -> DataFile:
 
 def _json_file(name: str, opened: Opened, fields: Sequence[str], *, any_key: bool) -> DataFile:
     start = opened.text.read(MAX_ROW_CHARACTERS + 1)
+    if not fields and _PANDAS_COLUMNS.match(start) and (any_key or _opens_as_row(start)):
+        raise TokplayError(
+            f"{name} holds columns and not rows, as pandas writes JSON by default. Save it with "
+            'to_json(orient="records").'
+        )
     is_one_chat = ONE_CHAT.match(opened.head) and not fields
     frame = None if is_one_chat else json_records.find_rows(start, any_key=any_key or bool(fields))
     records = until_damaged(json_records.value_records(start, opened.text, frame))

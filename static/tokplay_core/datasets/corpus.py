@@ -236,7 +236,8 @@ class Contents:
         self._coverage: dict[str, tuple[Layout, Coverage]] = {}
 
     def add(self, file: DataFile, layout: Layout) -> None:
-        self._files[file.format, layout] += 1
+        if file.sample or file.format == "text":  # A table with no rows has no shape to tell of.
+            self._files[file.format, layout] += 1
         self.field_names |= dict.fromkeys(TextFields(file.sample).sizes)
         if file.note:
             self.notes.append(file.note)

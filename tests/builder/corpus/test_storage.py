@@ -223,3 +223,18 @@ def test_objects_in_place_of_paths_are_refused(model):
         tokplay.count(model, [{"text": "a"}])
     with pytest.raises(tokplay.TokplayError, match="not an object of the type Tokenizer"):
         tokplay.check(tokplay.load(model))
+
+
+def test_pandas_columns_are_not_counted_as_text(model):
+    pandas.DataFrame({"n": [1, 2], "text": ["a", "b"]}).to_json("a.json")
+    for result in (
+        invoke("count", model, "a.json"),
+        invoke("count", model, input=Path("a.json").read_bytes()),
+    ):
+        assert (result.exit_code, 'orient="records"' in result.stderr) == (1, True)
+
+
+def test_an_empty_split_is_given_no_shape(model):
+    write_rows("set/train.jsonl", [{"text": "a"}])
+    write_rows("set/test.jsonl", [])
+    assert tokplay.count(model, "set")["counted"] == ['the field "text" of 1 JSONL file']
