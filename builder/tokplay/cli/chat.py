@@ -16,8 +16,6 @@ if TYPE_CHECKING:
 
 # A request may carry its pictures with it.
 _MAX_BYTES = MAX_TOKENIZER_BYTES
-# What vLLM's and others' requests may say about how the prompt ends.
-_ENDINGS = ("add_generation_prompt", "continue_final_message")
 
 
 @click.command()
@@ -79,7 +77,7 @@ def _given_text(file: Path | None) -> str:
 
 def _chat_of(codec: "Codec", text: str, file: Path | None, template: str | None) -> "Chat":
     from tokplay_core.api.tokenizer import Tokenizer
-    from tokplay_core.chat.messages import parse_chat, read_conversation
+    from tokplay_core.chat.messages import parse_chat, read_conversation, requested_ending
     from tokplay_core.chat.parts import in_folder
 
     name = str(file or "The standard input")
@@ -87,7 +85,7 @@ def _chat_of(codec: "Codec", text: str, file: Path | None, template: str | None)
     given, _ = read_conversation(parsed, name)
     options: dict[str, Any] = {
         **given.variables,
-        **{key: given.request[key] for key in _ENDINGS if key in given.request},
+        **requested_ending(given),
         "messages": in_folder(given.messages, str(file.parent)) if file else given.messages,
         "tools": given.tools,
         "documents": given.documents,

@@ -143,6 +143,13 @@ def is_request(messages: Objects) -> bool:
     return role_of(messages[-1]) != "assistant"
 
 
+def requested_ending(chat: Conversation) -> dict[str, bool]:
+    """What a request to vLLM and its like says about how the prompt ends."""
+    said = {**chat.variables, **chat.request}
+    keys = ("add_generation_prompt", "continue_final_message")
+    return {key: bool(said[key]) for key in keys if said.get(key) is not None}
+
+
 def is_trained(message: Mapping[str, Any]) -> bool:
     """OpenAI turns a message's loss off with weight 0, and other trainers with loss or train."""
     return all(message.get(key) != 0 for key in ("weight", "loss", "train"))

@@ -73,7 +73,7 @@ class Prompt:
         self._given_variables = chat.variables
         if add_generation_prompt is None:
             add_generation_prompt = is_request(messages) and not continued
-        self._add_generation_prompt, self._continued = add_generation_prompt, continued
+        self._add_generation_prompt, self.continued = add_generation_prompt, continued
         self._rendering = self._render(self.chat)
         self.text = self._rendering.text
 
@@ -250,7 +250,7 @@ class Prompt:
             self.source,
             chat,
             add_generation_prompt=self._add_generation_prompt,
-            continued=self._continued,
+            continued=self.continued,
             skipped_tidying=self._tokenizer.settings.get("skipped_tidying", ()),
         )
         rendering = _with_start_token(self._tokenizer, _with_whole_characters(rendering))

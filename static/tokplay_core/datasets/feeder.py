@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tokplay_core.chat.messages import (
     Conversation,
     from_sharegpt,
+    requested_ending,
 )
 from tokplay_core.chat.parts import has_pictures, with_parts
 from tokplay_core.datasets.examples import (
@@ -103,7 +104,7 @@ class Feeder(FedModel):
             self.require_chats()
             return [EstimatedSequence(self, chat) for chat in chats or [asked]]
         if not chats:
-            return [ChatSequence(self, self._prompt(asked, None))]
+            return [ChatSequence(self, self._prompt(asked, **requested_ending(asked)))]
         answers = [ChatSequence(self, self._prompt(chat, False)) for chat in chats]
         return _answering(_Question(self, asked) if asked.messages else None, answers)
 
@@ -112,7 +113,12 @@ class Feeder(FedModel):
         answers = self._of_texts(list(map("\n".join, lines)), ends=self.feeding.add_eos)
         return _answering(TextSequence(self, "\n".join([*lines[0][:-1], ""])), answers)
 
-    def _prompt(self, chat: Conversation, add_generation_prompt: bool | None) -> Prompt:
+    def _prompt(
+        self,
+        chat: Conversation,
+        add_generation_prompt: bool | None = None,
+        continue_final_message: bool = False,
+    ) -> Prompt:
         from tokplay_core.chat.prompt import Prompt  # It imports jinja2.
 
         def render(chat: Conversation) -> Prompt:
@@ -120,7 +126,8 @@ class Feeder(FedModel):
                 self.codec,
                 chat,
                 chat_template=self.feeding.chat_template,
-                add_generation_prompt=add_generation_prompt,
+                add_generation_prompt=False if continue_final_message else add_generation_prompt,
+                continued="content" if continue_final_message else None,
                 sanitize=_SANITIZES.get(self.feeding.special_tokens),
             )
 

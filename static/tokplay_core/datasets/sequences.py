@@ -147,7 +147,7 @@ class ChatSequence(Sequence):
         from tokplay_core.chat.mask import NoMaskError
 
         try:
-            return _spans_of(self.prompt.loss_mask)
+            return [] if self.prompt.continued else _spans_of(self.prompt.loss_mask)
         except NoMaskError:
             return None
 
@@ -183,7 +183,8 @@ class ChatSequence(Sequence):
         return (
             problems.TEXT_LEFT_OUT * bool(self.left_out)
             | problems.DOUBLE_BOS * bool(start and self.text.startswith(2 * start))
-            | problems.REQUEST * is_request(self.prompt.chat.messages)
+            | problems.REQUEST
+            * bool(self.prompt.continued or is_request(self.prompt.chat.messages))
         )
 
     def mask_problems(self) -> int:

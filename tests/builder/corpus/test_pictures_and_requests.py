@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 from pathlib import Path
 
 import datasets
@@ -161,3 +162,17 @@ def test_a_requests_settings_are_not_text_that_is_left_out(is_batch):
     batch = {"custom_id": "a", "method": "POST", "url": "/v1/chat/completions", "body": body}
     found = figures("smollm2", write_rows("a.jsonl", [batch if is_batch else body]))
     assert found["uncounted_fields"] == ["body.note" if is_batch else "note"]
+
+
+@pytest.mark.parametrize(
+    ("messages", "ending"),
+    [
+        ([user("Hi")], {"add_generation_prompt": False}),
+        ([user("Hi"), assistant("Well, I")], {"continue_final_message": True}),
+    ],
+)
+def test_a_request_may_say_how_its_prompt_ends(messages, ending):
+    ids = reference("smollm2").apply_chat_template(messages, **ending)["input_ids"]
+    found = figures("smollm2", write_rows("a.jsonl", [{"messages": messages, **ending}]))
+    assert (found["tokens"], found["trained_tokens"], found["problems"]) == (len(ids), 0, {})
+    assert json.loads(invoke("chat", "smollm2", "a.jsonl", "--json").stdout)["ids"] == ids
