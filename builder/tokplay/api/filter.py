@@ -1,7 +1,6 @@
 """`tokplay.filter`"""
 
 import os
-from pathlib import Path
 from typing import Unpack
 
 from tokplay.api.arguments import StrPath, StrPaths
@@ -32,7 +31,7 @@ def filter(
 
         def rows_output(path: StrPath, option: str) -> RowsOutput:
             force = options.get("force", False)
-            return RowsOutput(Path(path), option, formats, inputs=job.protected, force=force)
+            return RowsOutput(os.fspath(path), option, formats, inputs=job.protected, force=force)
 
         for_kept = rows_output(output, "-o")
         for_rest = rows_output(rejected, "--rejected") if rejected else None

@@ -93,10 +93,11 @@ def as_keywords(options: dict[str, Any]) -> "CountOptions":
     return cast("CountOptions", options | renamed)
 
 
-def takes_standard_output(outputs: list[Path | None], *, as_json: bool) -> bool:
-    if Path("-") in outputs and as_json:
+def takes_standard_output(outputs: list[Path | str | None], *, as_json: bool) -> bool:
+    is_taken = "-" in map(str, outputs)
+    if is_taken and as_json:
         raise click.UsageError("Standard output cannot hold both the rows and --json.")
-    return Path("-") in outputs
+    return is_taken
 
 
 @click.command()

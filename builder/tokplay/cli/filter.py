@@ -8,7 +8,7 @@ import click
 
 from tokplay.cli.count import as_keywords, count_parameters, paths_or_pipe, takes_standard_output
 
-_OUTPUT = click.Path(allow_dash=True, path_type=Path)
+_OUTPUT = click.Path(allow_dash=True)
 
 
 @click.command("filter")
@@ -25,8 +25,8 @@ _OUTPUT = click.Path(allow_dash=True, path_type=Path)
 def filter_rows(
     source: str,
     paths: tuple[Path, ...],
-    output: Path,
-    rejected: Path | None,
+    output: str,
+    rejected: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:

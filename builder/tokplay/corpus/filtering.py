@@ -1,5 +1,6 @@
 """Where `tokplay filter` writes rows: one file, or a folder with one for each split."""
 
+import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -50,15 +51,16 @@ def formats_by_split(inputs: Inputs, choices: Choices) -> dict[str, tuple[str, s
 class RowsOutput:
     def __init__(
         self,
-        path: Path,
+        named: str,
         option: str,
         formats: dict[str, tuple[str, str]],
         *,
         inputs: Sequence[Path],
         force: bool,
     ) -> None:
-        is_folder = len(formats) > 1
-        if is_folder and (str(path) == "-" or split_name(path.name)[0] in _DATA_SUFFIXES):
+        path = Path(named)
+        is_folder = len(formats) > 1 or named.endswith(("/", os.sep)) or path.is_dir()
+        if len(formats) > 1 and (named == "-" or split_name(path.name)[0] in _DATA_SUFFIXES):
             raise TokplayError(
                 f"The input has the splits {', '.join(filter(None, formats))}, which must not be "
                 f"mixed. Give {option} a folder, which gets a file for each, or filter one split."

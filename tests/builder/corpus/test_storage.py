@@ -238,3 +238,9 @@ def test_an_empty_split_is_given_no_shape(model):
     write_rows("set/train.jsonl", [{"text": "a"}])
     write_rows("set/test.jsonl", [])
     assert tokplay.count(model, "set")["counted"] == ['the field "text" of 1 JSONL file']
+
+
+def test_filter_takes_a_name_that_ends_in_a_slash_for_a_folder():
+    Path("train.jsonl").write_text('{"text": "Hi"}\n')
+    assert invoke("filter", "gpt2", "train.jsonl", "-o", "clean/").exit_code == 0
+    assert [file.read_text() for file in Path("clean").iterdir()] == ['{"text": "Hi"}\n']
