@@ -45,5 +45,8 @@ def test_family_in_the_browser(family_page, name):
     for result, expected in zip(found, answers["cases"], strict=True):
         assert result == expected
     for case in answers["chats"]:
-        assert family_page.evaluate(RUN_CHAT, [name, case]) == case["expected"]
+        chat = family_page.evaluate(RUN_CHAT, [name, case])
+        # Not every template reads all the tools and variables that the cases give.
+        assert all("This template does not" in each for each in chat.pop("warnings", []))
+        assert chat == case["expected"]
     check_batches_in_browser(family_page, name, answers["batches"])

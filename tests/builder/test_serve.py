@@ -11,6 +11,7 @@ from urllib.request import urlopen
 import pytest
 from click.testing import CliRunner
 
+from tests.support.commands import heed_interrupts
 from tokplay.cli import main
 from tokplay.serve.server import SiteServer
 
@@ -72,8 +73,7 @@ def test_it_rebuilds_when_an_input_changes_and_survives_a_mistake(tmp_path):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        # A background job inherits an ignored Ctrl+C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_interrupts,
     )
     deadline = Timer(300, process.kill)
     deadline.start()

@@ -1,6 +1,7 @@
 """Run the `tokplay` command."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -36,3 +37,8 @@ def imported_by(*arguments, **environment):
     assert done.returncode == 0, done.stderr[-2000:]
     lines = [line for line in done.stderr.splitlines() if line.startswith("import time:")]
     return {line.rpartition("|")[2].strip().partition(".")[0] for line in lines}
+
+
+def heed_interrupts():
+    """As a `preexec_fn`. A process in the background inherits that it ignores Ctrl+C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -18,7 +18,7 @@ from tokenizers import Tokenizer, models, processors
 from transformers import PreTrainedTokenizerFast
 
 from tests.support.chats import TWO_ROUNDS, WEATHER_TOOL
-from tests.support.commands import COMMAND, invoke
+from tests.support.commands import COMMAND, heed_interrupts, invoke
 from tests.support.datasets import write_rows
 from tests.support.samples import small_bpe
 from tests.support.vocabularies import family_folder, udhr
@@ -326,7 +326,7 @@ def test_workers_end_with_the_command(stop):
     with subprocess.Popen(
         [sys.executable, "-c", script, "count", "small.json"],
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        preexec_fn=heed_interrupts,
         **pipes,
     ) as command:
         listing = Path(f"/proc/{command.pid}/task/{command.pid}/children")

@@ -4,12 +4,11 @@ import os
 import signal
 import socket
 import subprocess
-from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.support.commands import COMMAND, imported_by, invoke, run
+from tests.support.commands import COMMAND, heed_interrupts, imported_by, invoke, run
 from tests.support.mock_hub import TOKEN
 from tests.support.samples import small_json
 from tests.support.sites import read_folder, read_manifest
@@ -88,10 +87,8 @@ def test_an_unknown_encoding_gets_the_right_name(name, advice):
 
 def test_ctrl_c_ends_a_wait_for_the_hub(hub):
     hub.fail("/api/", 429, Retry_After="200")
-    # A process in the background inherits that it ignores the signal.
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     command = [*COMMAND, "verify", "org/model"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=heed_interrupts) as process:
         try:
             assert any(b"Trying again in 200 s" in line for line in process.stderr)
             process.send_signal(signal.SIGINT)

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 import tokplay
-from tests.support.commands import COMMAND
+from tests.support.commands import COMMAND, heed_interrupts
 from tests.support.vocabularies import udhr
 from tokplay.cli import main
 from tokplay_core.training.corpus import split_corpus
@@ -138,7 +138,9 @@ def test_ctrl_c_stops_the_unigram_trainer():
     rng = random.Random(0)
     save("long.txt", "".join(rng.choices("abcdefghijklmnop  \n", k=3_000_000)))
     command = [*COMMAND, "train", "long.txt", "--model", "unigram", "-o", "out.json"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, preexec_fn=heed_interrupts, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
             assert any(line.startswith("Training") for line in process.stderr)
             time.sleep(4)  # Until the library has the lines, and Python no longer runs.
