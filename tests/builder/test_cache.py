@@ -1,4 +1,6 @@
+import io
 import re
+from contextlib import redirect_stderr
 from itertools import count
 
 import pytest
@@ -48,11 +50,16 @@ def test_a_killed_writer_leaves_the_old_value_or_the_new():
     assert seen == {b"old", b"new"}
 
 
-def test_a_full_disk_is_named_and_loses_nothing(cache, capsys):
+def warning_of_a_large_entry():
+    with redirect_stderr(io.StringIO()) as said:
+        store("kind", ["key"], bytes(5000))
+    return said.getvalue()
+
+
+def test_a_full_disk_is_named_and_loses_nothing(cache):
     store("kind", ["key"], b"old")
     before = read_folder(cache)
-    with_full_disk(store, "kind", ["key"], bytes(5000))
-    assert re.search("free space.*TOKPLAY_CACHE_DIR", capsys.readouterr().err)
+    assert re.search("free space.*TOKPLAY_CACHE_DIR", with_full_disk(warning_of_a_large_entry))
     assert read_folder(cache) == before
 
 

@@ -12,7 +12,7 @@ from tokplay.support.inputs import read_bytes
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.companions import template_in_file
-from tokplay_core.limits import MAX_TOKENIZER_BYTES
+from tokplay_core.limits import MAX_SAMPLE_BYTES, MAX_TOKENIZER_BYTES
 from tokplay_core.spelling import not_one_of
 
 StrPath = str | os.PathLike[str]
@@ -48,7 +48,8 @@ def read_rows(corpus: StrPaths, fields: str | Iterable[str]) -> list[list[str]]:
     from tokplay.corpus import read_texts
 
     with step("Reading the corpus"):
-        return [row.texts for row in read_texts(paths, fields=as_names(fields))]
+        rows = read_texts(paths, fields=as_names(fields), most_bytes=MAX_SAMPLE_BYTES)
+        return [row.texts for row in rows]
 
 
 def refuse_unknown(options: Iterable[str], known: Collection[str]) -> None:

@@ -29,14 +29,23 @@ def read_texts(
     fields: Sequence[str] = (),
     suffixes: Sequence[str] = (),
     as_text: bool = False,
+    most_bytes: int | None = None,
 ) -> Iterator[RowTexts]:
     """Each row of files, folders and `-`, read as `tokplay count` reads them.
 
     A text file is one row, or if it is too long for that, a row for each passage. `suffixes` are
-    the endings to take from a folder that is not a dataset's; by default, all.
+    the endings to take from a folder that is not a dataset's; by default, all. A caller that keeps
+    all the text gives `most_bytes`, for each text file.
     """
     choices = Choices(tuple(fields), as_text=as_text, in_passages=True)
-    corpus = Corpus(find_inputs(paths, choices, suffixes), choices, open_columns)
+    inputs = find_inputs(paths, choices, suffixes)
+    for file in inputs.files:
+        if most_bytes and (file.size or 0) > most_bytes and not file.must_be_read:
+            raise TokplayError(
+                f"{file.name} is larger than the limit of {most_bytes / 1e6:.0f} MB. "
+                "Give a sample of it."
+            )
+    corpus = Corpus(inputs, choices, open_columns)
     with naming_options():
         yield from row_texts(corpus)
     tell_notes(corpus.contents.all_notes(), corpus.contents.skipped_files)

@@ -11,12 +11,13 @@ from tokplay_core.unicode.text import accept_text
 
 MAX_ADAPTING_CHARACTERS = 50_000_000
 TOO_SMALL_TO_MEASURE = "The corpus is too small for a held-out part, so nothing was measured."
+_MAX_FILE_BYTES = 500_000_000
 _TEXT_SUFFIXES = (".txt", ".md")
 
 
 def corpus_texts(paths: Sequence[Path], fields: str | Sequence[str]) -> Iterator[str]:
     names = [fields] if isinstance(fields, str) else fields
-    for row in read_texts(paths, fields=names, suffixes=_TEXT_SUFFIXES):
+    for row in read_texts(paths, fields=names, suffixes=_TEXT_SUFFIXES, most_bytes=_MAX_FILE_BYTES):
         yield from map(accept_text, row.texts)
 
 

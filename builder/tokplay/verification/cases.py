@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tokplay.support.assets import asset_dir
+from tokplay_core.limits import MAX_SAMPLE_BYTES
 
 _PASSAGE_CHARACTERS = 2000
 _SAMPLED_TOKENS = 12
@@ -38,7 +39,6 @@ def corpus_texts(paths: Sequence[Path], fields: Sequence[str] = ()) -> list[str]
     """In passages of whole lines, since a mismatch in a short text is found sooner."""
     from tokplay.corpus import passages, read_texts  # A build does without.
 
-    texts = (
-        (text for row in read_texts(paths, fields=fields) for text in row.texts) if paths else ()
-    )
+    rows = read_texts(paths, fields=fields, most_bytes=MAX_SAMPLE_BYTES) if paths else ()
+    texts = (text for row in rows for text in row.texts)
     return [passage for text in texts for passage in passages(text, _PASSAGE_CHARACTERS)]

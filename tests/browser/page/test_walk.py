@@ -148,7 +148,7 @@ class Walk:
 
     def drop_picture(self):
         drop_files(self.page, "footer", ("photo.png", b"\x89PNG\r\n\x1a\n\0"))
-        expect(self.page.get_by_text("photo.png is a picture")).to_be_visible()
+        expect(self.page.get_by_text("photo.png is a picture").filter(visible=True)).to_be_visible()
 
     def clear(self):
         self.page.get_by_role("button", name="Clear", exact=True).click()

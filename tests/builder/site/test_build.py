@@ -115,7 +115,7 @@ def test_a_foreign_folder_is_refused_before_any_work(monkeypatch):
     (SITE / "thesis.tex").write_text("mine")
     result = build("kannada")
     assert result.exit_code == 1
-    assert "did not make it" in result.output
+    assert "is not a site that tokplay wrote" in result.output
     assert read_folder(SITE) == {"thesis.tex": b"mine"}
 
 

@@ -113,7 +113,7 @@ def test_a_repository_with_only_ranks_equals_transformers(hub, config):
         Path(name).write_text(text)
     expected = transformers.AutoTokenizer.from_pretrained(Path.cwd())("hi hi!")["input_ids"]
     loaded = tokplay.load("org/model")
-    assert public(loaded).encode("hi hi!")["ids"] == expected
+    assert loaded.encode("hi hi!")["ids"] == expected
     assert "assumes" in loaded.info()["notes"][0]
 
 
@@ -126,7 +126,7 @@ def test_transformers_still_knows_a_repository_by_its_name(hub):
     config = {"tokenizer_config.json": '{"tokenizer_class": "XLMRobertaTokenizer"}'}
     hub.push("naver-clova-ix/donut-base", {**FILES, **config, "config.json": "{}"})
     loaded = export("naver-clova-ix/donut-base").tokenizer()
-    assert loaded.encode("hi hi")["ids"] == small_bpe().encode("hi hi").ids
+    assert public(loaded).encode("hi hi")["ids"] == small_bpe().encode("hi hi").ids
 
 
 def test_a_token_without_gated_access_is_named(hub, monkeypatch):
