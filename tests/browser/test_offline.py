@@ -196,6 +196,7 @@ def test_a_redeploy_arrives_whole_and_spares_other_sites(page, server, second_ve
         assert ids(page, tokenizer) == reference.encode(TEXT)
 
 
+@pytest.mark.exhaustive
 def test_an_open_tab_keeps_its_version_and_a_broken_redeploy_changes_nothing(
     page, server, second_version
 ):

@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.programs import ROOT
 
 WRONG = 'import tokplay\n\ntokplay.load("gpt2").encode("Hi")["input_ids"]\ntokplay.lode\n'
@@ -16,6 +18,7 @@ def script_of(page):
     return "".join(example.source for example in doctest.DocTestParser().get_examples(session))
 
 
+@pytest.mark.exhaustive
 def test_the_manuals_examples_are_well_typed_and_a_mistake_is_not(tmp_path):
     scripts = {"wrong": WRONG}
     for page in (ROOT / "docs").rglob("*.md"):

@@ -1,5 +1,6 @@
 """Tokenizers make way for one another. Here each is made heavy by a long chat template."""
 
+import pytest
 from tokenizers import Tokenizer, models
 
 from tests.support.memory import worker_megabytes
@@ -19,6 +20,7 @@ COUNT_LOADS = """async (ids) => {
 }"""
 
 
+@pytest.mark.exhaustive
 def test_memory_stays_level_and_what_is_used_together_stays_loaded(fresh):
     tokenizer = Tokenizer(models.WordLevel({"?": 0, "b": 1}, unk_token="?"))
     first = fresh.evaluate(ADD_HEAVY, [tokenizer.to_str(), 4])

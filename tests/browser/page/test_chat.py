@@ -45,6 +45,13 @@ def expect_prompt(panel, messages, **options):
     return text
 
 
+def unfold(panel, label):
+    """The page is shared, so an earlier test may have left it open."""
+    summary = panel.locator("summary", has_text=label)
+    if not summary.evaluate("it => it.parentElement.open"):
+        summary.click()
+
+
 def reopen_by_link(screen):
     link = share(screen)
     follow_link(screen, tool="chat")
@@ -173,7 +180,7 @@ def test_the_loss_mask_and_the_messages_counts(screen, panel):
 
 def test_editing_the_template_and_its_variables(screen, panel):
     follow_link(screen, tool="chat", tokenizer="gpt2", **{"chat.messages": json.dumps(MESSAGES)})
-    panel.locator("summary", has_text="Template").click()
+    unfold(panel, "Template")
     source = panel.get_by_label("Chat template")
     own = reference("smollm2").chat_template
     expect(source).to_have_value(own)
@@ -189,7 +196,7 @@ def test_editing_the_template_and_its_variables(screen, panel):
     source.fill(template)
     panel.get_by_role("radiogroup", name="enable_thinking").get_by_label("Off").check()
     panel.get_by_label("greeting").press_sequentially("12", delay=100)
-    panel.locator("summary", has_text="Documents").click()
+    unfold(panel, "Documents")
     panel.get_by_role("textbox", name="Documents").fill(json.dumps(DOCUMENTS))
     options = {"enable_thinking": False, "greeting": "12", "documents": DOCUMENTS}
     expect_prompt(panel, MESSAGES, chat_template=template, **options)
@@ -306,7 +313,7 @@ def test_a_templates_file_a_typed_number_and_the_labels(screen, panel):
     follow_link(
         screen, tool="chat", tokenizer="smollm2", **{"chat.messages": json.dumps(TWO_ROUNDS)}
     )
-    panel.locator("summary", has_text="Template").click()
+    unfold(panel, "Template")
     picker = panel.get_by_label("Open a template…")
     picker.set_input_files(upload("config.json", b'{"model_type": "llama"}'))
     expect(screen.get_by_role("alert")).to_contain_text("config.json holds no chat template")

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 import tokenizers
 from playwright.sync_api import expect
 
@@ -84,6 +85,7 @@ def test_an_edit_in_a_long_text_moves_the_later_places(screen):
     expect(places).to_contain_text(f"offsets {end - 1}–{end}.")
 
 
+@pytest.mark.exhaustive
 def test_a_million_characters(screen):
     line = "Some uncharacteristically long texts have tokens.\n"
     panel = open_tool(screen, "compare", **{"compare.with": "bert"})

@@ -77,6 +77,7 @@ def test_a_rebuild_needs_no_network_no_compiler_and_no_reference_library():
     assert read_folder(SITE) == read_folder(Path("first"))
 
 
+@pytest.mark.exhaustive
 def test_a_corrupt_cache_is_mended_and_gives_the_same_bytes(tmp_path):
     """Every export, proof and archive is made again, in a process with other hashes."""
     assert build("kannada", "-o", "first").exit_code == 0
