@@ -148,3 +148,10 @@ def test_the_function_returns_what_the_command_prints(file, capsys):
     printed = invoke("verify", file, "absent.json", "--json")
     assert (printed.exit_code, json.loads(printed.stdout)) == (1, result)
     assert tokplay.verify(file)["passed"]
+
+
+def test_the_function_takes_one_field_by_its_name(file, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"question": "hi", "answer": "hi there"}\n')
+    by_name = tokplay.verify(file, corpus="a.jsonl", fields="answer")
+    assert by_name == tokplay.verify(file, corpus="a.jsonl", fields=["answer"])
+    assert by_name["passed"]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from tokplay.api.arguments import StrPath, StrPaths, as_paths, find_sources, read_config
+from tokplay.api.arguments import StrPath, StrPaths, as_names, as_paths, find_sources, read_config
 from tokplay.support.console import step, warn
 from tokplay.training import extending
 from tokplay.training.corpus import TOO_SMALL_TO_MEASURE, read_for_adapting
@@ -47,11 +47,11 @@ def extend(
 ) -> ExtendReport:
     """Do what `tokplay extend` does, and return its report."""
     require_size("--add", add)
-    names = [script] if isinstance(script, str) else script
+    names = as_names(script)
     scripts, paths = Scripts(names) if names else None, as_paths(corpus)
     (found,) = find_sources(source, read_config(config))
     folder = output_folder(Path(output), found, paths, force=force)
-    texts = read_for_adapting(paths, fields)
+    texts = read_for_adapting(paths, as_names(fields))
     original = Original(found)
     old = original.codec
     require_extensible(old, found.id)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from tokplay.api.arguments import StrPath, StrPaths, as_paths, find_sources, read_config
+from tokplay.api.arguments import StrPath, StrPaths, as_names, as_paths, find_sources, read_config
 from tokplay.support.console import step, warn
 from tokplay.training import pruning
 from tokplay.training.corpus import english_lines, read_for_adapting
@@ -45,7 +45,7 @@ def prune(
     paths = as_paths(corpus)
     (found,) = find_sources(source, read_config(config))
     folder = output_folder(Path(output), found, paths, force=force)
-    texts = read_for_adapting(paths, fields)
+    texts = read_for_adapting(paths, as_names(fields))
     original = Original(found)
     old = original.codec
     pruning.require_prunable(old, found.id, vocab_size)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
-from tokplay.api.arguments import StrPath, StrPaths, as_paths
+from tokplay.api.arguments import StrPath, StrPaths, as_names, as_paths
 from tokplay.corpus import find_files
 from tokplay.support.console import console, say, step, warn
 from tokplay.support.outputs import OutputFile
@@ -52,7 +52,7 @@ def train(
         looks_earlier=is_trained_file,
     )
     with step("Reading the corpus"):
-        texts = corpus_texts(paths, fields)
+        texts = corpus_texts(paths, as_names(fields))
         training, held_out = split_corpus(texts, keep_line_ends=recipe.is_byte_level)
 
     say(f"Training {recipe.model} on {len(training):,} lines...")

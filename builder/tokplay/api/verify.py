@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from multiprocessing.pool import AsyncResult
 from typing import Literal, TypedDict
 
-from tokplay.api.arguments import StrPath, StrPaths, as_paths, find_sources, read_config
+from tokplay.api.arguments import StrPath, StrPaths, as_names, as_paths, find_sources, read_config
 from tokplay.exporting import ExportJob, start_jobs
 from tokplay.sources import Source, SourceUnavailableError
 from tokplay.verification.cases import corpus_texts
@@ -27,13 +27,13 @@ def verify(
     sources: StrPaths = (),
     *,
     corpus: StrPaths = (),
-    fields: Sequence[str] = (),
+    fields: str | Sequence[str] = (),
     config: StrPath | None = None,
 ) -> Verification:
     """Compare each tokenizer with its reference library now, whatever was proved before."""
     settings = read_config(config)
     texts = [example.text for example in settings.example]
-    texts += corpus_texts(as_paths(corpus), fields)
+    texts += corpus_texts(as_paths(corpus), as_names(fields))
     found = find_sources(sources, settings)
     outcomes = {
         source.id: _outcome(source, started, texts)

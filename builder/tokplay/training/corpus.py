@@ -15,13 +15,14 @@ _MAX_FILE_BYTES = 500_000_000
 _TEXT_SUFFIXES = (".txt", ".md")
 
 
-def corpus_texts(paths: Sequence[Path], fields: str | Sequence[str]) -> Iterator[str]:
-    names = [fields] if isinstance(fields, str) else fields
-    for row in read_texts(paths, fields=names, suffixes=_TEXT_SUFFIXES, most_bytes=_MAX_FILE_BYTES):
+def corpus_texts(paths: Sequence[Path], fields: Sequence[str]) -> Iterator[str]:
+    for row in read_texts(
+        paths, fields=fields, suffixes=_TEXT_SUFFIXES, most_bytes=_MAX_FILE_BYTES
+    ):
         yield from map(accept_text, row.texts)
 
 
-def read_for_adapting(paths: Sequence[Path], fields: str | Sequence[str]) -> list[str]:
+def read_for_adapting(paths: Sequence[Path], fields: Sequence[str]) -> list[str]:
     with step("Reading the corpus"):
         texts = corpus_texts(paths, fields)
         return list(within_limit(texts, MAX_ADAPTING_CHARACTERS, "Give a sample of it."))
