@@ -11,6 +11,7 @@ from tokplay.site.prerender import Prerendered
 from tokplay.site.templating import environment
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
+from tokplay_core.spelling import plural
 
 _PIECES_IN_MESSAGE = 12
 
@@ -75,7 +76,7 @@ class Drawing:
     def plain_text(self) -> str:
         """Ids, not pieces: a PDF's fonts may lack the marks that a vocabulary spells with."""
         lines = (
-            f"{lane.subject.name}, {_tokens(len(lane.tokens.ids))}: "
+            f"{lane.subject.name}, {plural(len(lane.tokens.ids), 'token')}: "
             + " ".join(map(str, lane.tokens.ids))
             for lane in self.lanes
         )
@@ -102,7 +103,7 @@ def _wrong_count(figure: Figure, wrong: Lane, lanes: Sequence[Lane]) -> TokplayE
     right = ",".join(str(len(lane.tokens.ids)) for lane in lanes)
     return TokplayError(
         f"count is {','.join(map(str, figure.counts))}, "
-        f"but {wrong.subject.id} cuts this text into {_tokens(len(ids))}: "
+        f"but {wrong.subject.id} cuts this text into {plural(len(ids), 'token')}: "
         f"[{', '.join(pieces)}{', ...' if len(ids) > len(pieces) else ''}]. "
         f"Set count to {right}, and check what the page says about it."
     )
@@ -110,7 +111,3 @@ def _wrong_count(figure: Figure, wrong: Lane, lanes: Sequence[Lane]) -> TokplayE
 
 def _macros() -> Any:
     return environment().get_template("figure.html").module
-
-
-def _tokens(count: int) -> str:
-    return f"{count} token{'' if count == 1 else 's'}"

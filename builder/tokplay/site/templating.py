@@ -10,7 +10,7 @@ from tokplay.config import Config
 from tokplay.support.assets import asset_dir
 from tokplay.support.inputs import read_text
 from tokplay_core.errors import TokplayError
-from tokplay_core.spelling import not_one_of
+from tokplay_core.spelling import not_one_of, plural
 
 BLOCKS = ("head", "header", "intro", "footer")
 
@@ -29,6 +29,7 @@ def environment() -> jinja2.Environment:
     )
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     jinja.filters["thousands"] = "{:,}".format
+    jinja.filters["plural"] = plural
     jinja.filters["token_text"] = _token_text
     return jinja
 
