@@ -55,6 +55,14 @@ def test_a_template_of_ones_own_and_its_warnings(model, tmp_path):
         ("Hello", "not valid JSON"),
         ("[]\n[]\n", "one chat on each line"),
         ("{}", "no list of"),
+        (
+            json.dumps([{"messages": MESSAGES}] * 2),
+            "list of 2 chats, and only one can be shown. Give",
+        ),
+        (json.dumps([{"id": 1, "conversations": []}] * 3, indent=1), "list of 3 chats"),
+        (json.dumps([{"body": {"messages": MESSAGES}}] * 2), "list of 2 chats"),
+        (json.dumps([MESSAGES] * 2), "list of 2 chats"),
+        ('[{"content": "Hi"}, {"content": "Hello"}]', 'Message 1 has no "role"'),
         ("\n", "is empty. Give a chat"),
     ],
 )
@@ -68,3 +76,11 @@ def test_a_variable_cannot_replace_the_messages(model):
     request = {"messages": MESSAGES, "chat_template_kwargs": {"messages": []}}
     plain = invoke("chat", model, input=json.dumps(MESSAGES))
     assert invoke("chat", model, input=json.dumps(request)).stdout == plain.stdout
+
+
+def test_a_dataset_of_one_row_is_its_chat(model):
+    expected = AutoTokenizer.from_pretrained(model).apply_chat_template(
+        MESSAGES, add_generation_prompt=True, tokenize=False
+    )
+    shown = invoke("chat", model, input=json.dumps([{"messages": MESSAGES}]))
+    assert shown.stdout_bytes == expected.encode()

@@ -81,7 +81,7 @@ def _chat_of(codec: "Codec", text: str, file: Path | None, template: str | None)
     from tokplay_core.chat.parts import in_folder
 
     name = str(file or "The standard input")
-    parsed = parse_chat(text, name, "Give one line, or count them all with `tokplay count`.")
+    parsed = parse_chat(text, name, "Give one of them, or count them all with `tokplay count`.")
     given, _ = read_conversation(parsed, name)
     options: dict[str, Any] = {
         **given.variables,

@@ -10,7 +10,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from tokplay_core.chat.messages import Conversation, check_conversation, from_sharegpt, tidy
+from tokplay_core.chat.messages import (
+    LOSS_KEYS,
+    Conversation,
+    check_conversation,
+    from_sharegpt,
+    tidy,
+)
 from tokplay_core.chat.parts import Part, is_picture, naming_picture, parts_of, refuse_media
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
@@ -25,7 +31,7 @@ _BEFORE_PROPERTIES, _PER_PROPERTY, _PER_CHOICE = 3, 3, 3
 
 _TEXT_KEYS = ("role", "content", "name")
 # Loss weights, and what a stored answer carries. None of them reaches the model.
-_HARMLESS_KEYS = ("weight", "loss", "train", "annotations", "id")
+_HARMLESS_KEYS = (*LOSS_KEYS, "annotations", "id")
 _TEXT_TYPES = ("text", "input_text", "output_text")
 _NESTING_KEYS = ("properties", "anyOf", "oneOf", "allOf", "$ref", "$defs", "definitions")
 _MODEL_NAME = re.compile(r"(ft:)?(gpt-|chatgpt-|o\d(-|$))")

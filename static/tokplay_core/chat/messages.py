@@ -18,6 +18,9 @@ REASONING_KEYS = ("reasoning_content", "thinking", "reasoning")
 MESSAGE_KEYS = ("messages", "conversations", "conversation")
 EXTRA_KEYS = ("tools", "documents", "chat_template_kwargs")
 MEDIA_KEYS = ("images", "image", "videos", "video", "audios", "audio")
+# Each turns a message's loss off with 0 or false. The first is OpenAI's. Axolotl reads the key that
+# its config names, and its docs have suggested each of the last two.
+LOSS_KEYS = ("weight", "loss", "train", "training")
 
 _JSON_LINES = re.compile(r"\s*[\[{].*[\]}][ \r]*\n\s*[\[{]")
 _FORM = 'a list such as [{"role": "user", "content": "Hi"}], or {"messages": [...], "tools": [...]}'
@@ -48,11 +51,26 @@ class Conversation(NamedTuple):
 def parse_chat(text: str, name: str, advice: str) -> Any:
     """`advice` is for a text with several chats."""
     try:
-        return parse_json(text.removeprefix("\ufeff"), name)
+        parsed = parse_json(text.removeprefix("\ufeff"), name)
     except TokplayError:
         if not _JSON_LINES.match(text):
             raise
-    raise TokplayError(f"{name} has one chat on each line, and only one can be shown. {advice}")
+        several = "has one chat on each line"
+    else:
+        if not (isinstance(parsed, list) and parsed and _is_whole_chat(parsed[0])):
+            return parsed
+        if len(parsed) == 1:
+            return parsed[0]
+        several = f"is a list of {len(parsed):,} chats"
+    raise TokplayError(f"{name} {several}, and only one can be shown. {advice}")
+
+
+def _is_whole_chat(item: object) -> bool:
+    """As against one message."""
+    if isinstance(item, Mapping) and _speaker(item) is None:
+        body = request_body(item)
+        item = body.get(_messages_key(body))
+    return isinstance(item, list)
 
 
 def read_conversation(chat: object, name: str = "The chat") -> tuple[Conversation, list[str]]:
@@ -151,8 +169,7 @@ def requested_ending(chat: Conversation) -> dict[str, bool]:
 
 
 def is_trained(message: Mapping[str, Any]) -> bool:
-    """OpenAI turns a message's loss off with weight 0, and other trainers with loss or train."""
-    return all(message.get(key) != 0 for key in ("weight", "loss", "train"))
+    return all(message.get(key) != 0 for key in LOSS_KEYS)
 
 
 def _speaker(message: Mapping[str, Any]) -> object:

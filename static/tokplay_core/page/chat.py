@@ -163,7 +163,7 @@ def _variables(tokenizer: Codec, source: str) -> list[Variable]:
 
 
 def _parse_chat(text: str, name: str) -> Any:
-    return parse_chat(text, name, "Paste one line, or count them all in the Dataset tab.")
+    return parse_chat(text, name, "Paste one of them, or count them all in the Dataset tab.")
 
 
 def _read_boxes(text: str, tools: str, documents: str) -> tuple[Conversation, list[str]]:

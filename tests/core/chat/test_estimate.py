@@ -78,7 +78,8 @@ def test_low_detail_needs_no_size_and_follows_the_model(o200k):
 
 
 def test_what_costs_nothing(o200k):
-    message = {"role": "user", "content": [{"type": "text", "text": "Hi"}], "weight": 1}
+    message = {"role": "user", "content": [{"type": "text", "text": "Hi"}]}
+    message |= {"weight": 1, "training": True}
     fields = {"temperature": 0, "response_format": {"type": "json_object"}, "tool_choice": "auto"}
     body = {"messages": [{**message, "tool_calls": [], "refusal": None}], **fields}
     assert count(o200k, {"custom_id": "1", "body": body}).tokens == count(o200k, HI).tokens == 8

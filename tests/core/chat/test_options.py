@@ -79,7 +79,9 @@ def test_what_the_template_does_not_take_as_meant_is_a_warning(qwen):
 
 
 @pytest.mark.parametrize("template", ["qwen2_5", "qwen2_5_training"])
-@pytest.mark.parametrize("flag", [{"weight": 0}, {"loss": False}, {"train": False}])
+@pytest.mark.parametrize(
+    "flag", [{"weight": 0}, {"loss": False}, {"train": False}, {"training": False}]
+)
 def test_a_turn_that_is_switched_off_is_not_trained_on(template, flag):
     core = byte_pair(trl_templates()[template])[1]
     messages = [TWO_ROUNDS[0], TWO_ROUNDS[1] | flag, TWO_ROUNDS[2], TWO_ROUNDS[3] | {"weight": 1}]
