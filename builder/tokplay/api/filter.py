@@ -37,9 +37,14 @@ def filter(
         for_rest = rows_output(rejected, "--rejected") if rejected else None
         result, tally = job.run(Depth.MASKS, inputs)
         clean = tally.clean_rows(options.get("limit"))
+        if lost := for_kept.lost_picture(tally, clean):
+            raise TokplayError(lost)
         with step("Writing the rows"):
             if for_rest:
-                for_rest.write(tally, bytes(not is_clean for is_clean in clean))
+                rest = bytes(not is_clean for is_clean in clean)
+                if lost := for_rest.lost_picture(tally, rest):
+                    warn(lost)
+                for_rest.write(tally, rest)
             for_kept.write(tally, clean)
 
     for name, summary in result["tokenizers"].items():

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from tokplay.corpus.columns import copy_columns, open_columns
+from tokplay.corpus.pictures import describe_lost_picture
 from tokplay.corpus.reading import naming_options
 from tokplay.support.outputs import OutputFile
 from tokplay_core.datasets.containers import Choices
@@ -72,6 +73,13 @@ class RowsOutput:
             self.files[split] = OutputFile(
                 file, option, "a filtered file", inputs=inputs, force=force
             )
+
+    def lost_picture(self, tally: Tally, wanted: bytes) -> str | None:
+        """Where a pipe or a device leads is the user's own affair."""
+        if not any(each.totals["image"] for sums in tally.sums.values() for each in sums):
+            return None
+        paths = {split: it.path for split, it in self.files.items() if not it.is_stream}
+        return describe_lost_picture(tally, wanted, paths)
 
     def write(self, tally: Tally, wanted: bytes) -> None:
         by_split = {

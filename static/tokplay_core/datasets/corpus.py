@@ -92,11 +92,14 @@ class Part(NamedTuple):
         if isinstance(example, Chat) and example.conversation.tools:
             coverage.counted += len(str(example.conversation.tools))
         coverage.add(value, but=row.taken)
-        if isinstance(example, Chat) and has_pictures((chat := example.conversation).messages):
+        if isinstance(example, Chat) and has_pictures(example.all_messages):
+            chat = example.conversation
             coverage.counted += _PICTURE_CHARACTERS
             folder = self.file.replace("\\", "/").rpartition("/")[0]
-            messages = in_folder(chat.messages, folder)
-            return example._replace(conversation=chat._replace(messages=messages))
+            return example._replace(
+                conversation=chat._replace(messages=in_folder(chat.messages, folder)),
+                answers=tuple(in_folder(each, folder) for each in example.answers),
+            )
         return example
 
 

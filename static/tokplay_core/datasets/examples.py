@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, NamedTuple
 
 from tokplay_core.chat.messages import Conversation, Objects, from_sharegpt
@@ -33,6 +34,10 @@ class Chat(NamedTuple):
     needs_template: bool = True
     """If not, its texts may be joined by line breaks instead."""
 
+    @property
+    def all_messages(self) -> Objects:
+        return list(chain(self.conversation.messages, *self.answers))
+
 
 Example = str | Passages | Pair | Completion | Chat
 
@@ -41,8 +46,7 @@ def texts_of(example: Example) -> list[str]:
     if isinstance(example, str):
         return [example]
     if isinstance(example, Chat):
-        groups = (example.conversation.messages, *example.answers)
-        return [text for group in groups for each in group for text in message_texts(each)]
+        return [text for each in example.all_messages for text in message_texts(each)]
     if isinstance(example, Completion):
         return [example.prompt, *example.answers]
     return example.texts if isinstance(example, Passages) else list(example)

@@ -39,12 +39,22 @@ def size_of(picture: Mapping[str, Any]) -> Size:
     return size
 
 
+def address_of(picture: Any) -> str:
+    """The path or URL that a message's part gives, if any."""
+    if isinstance(picture, Mapping):
+        return address_of(_source(picture))
+    return picture.strip() if isinstance(picture, str) else ""
+
+
+def _source(picture: Mapping[str, Any]) -> Any:
+    return next((picture[key] for key in SOURCE_KEYS if picture.get(key) is not None), "")
+
+
 def _read(picture: Any, folder: str) -> Size:
     if isinstance(picture, Mapping):
         if picture.get("width") is not None or picture.get("height") is not None:
             return Size(*(_side(picture.get(name), name) for name in Size._fields))
-        sources = (picture[key] for key in SOURCE_KEYS if picture.get(key) is not None)
-        return _read(next(sources, ""), folder)
+        return _read(_source(picture), folder)
     if isinstance(picture, bytes | bytearray | memoryview):
         return read_size(BytesIO(picture))
     if isinstance(picture, str | os.PathLike):

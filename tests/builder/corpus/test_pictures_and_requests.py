@@ -73,6 +73,67 @@ def test_a_row_with_a_picture_counts_as_the_processor_does(model, expected, row)
     assert invoke("count", model, "set/a.jsonl").stdout == f"{len(expected)}\n"
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"messages": TURNS, "image": "photos/a.png"},
+        {"messages": [*SLOTTED, ANSWER], "images": [{"bytes": None, "path": "photos/a.png"}]},
+        {"messages": [says("user", picture(700, 300) | {"path": "photos/a.png"}, "What?"), ANSWER]},
+    ],
+)
+def test_filter_does_not_part_rows_from_their_pictures(model, expected, row):
+    def refusal(output):
+        with pytest.raises(TokplayError, match=r"line 2 names the picture photos/a\.png") as raised:
+            tokplay.filter(model, "set/a.jsonl", output, rejected="rest.jsonl")
+        assert not Path("rest.jsonl").exists()
+        return str(raised.value)
+
+    Path("set/photos").mkdir(parents=True)
+    Path("set/photos/a.png").write_bytes(png())
+    write_rows("set/a.jsonl", [{"messages": [*ASKED, ANSWER]}, row])
+    assert "out/photos/a.png" in refusal("out/clean.jsonl")
+    assert "out/photos/a.png" in refusal("out/")
+    assert not Path("out").exists()
+    Path("out/photos").mkdir(parents=True)
+    Image.new("RGB", (9, 9)).save("out/photos/a.png")
+    refusal("out/clean.jsonl")
+
+    Path("out/photos/a.png").write_bytes(png())
+    for output in "out/clean.jsonl", "set/clean.jsonl":
+        tokplay.filter(model, "set/a.jsonl", output)
+        assert figures(model, output)["tokens"] == 2 * len(expected)
+
+
+def test_filter_moves_rows_whose_pictures_are_found_as_before(model, expected):
+    Path("set").mkdir()
+    Path("a.png").write_bytes(png())
+    paths = "a.png", str(Path("a.png").resolve()), URL["url"]
+    write_rows("set/a.jsonl", [{"conversations": TURNS, "image": path} for path in paths])
+    tokplay.filter(model, "set/a.jsonl", "out/clean.jsonl")
+    assert figures(model, "out/clean.jsonl")["tokens"] == 3 * len(expected)
+
+
+def test_filter_only_warns_of_the_pictures_of_rejected_rows(model):
+    Path("a.png").write_bytes(png())
+    write_rows("a.jsonl", [{"conversations": TURNS, "image": "a.png"}])
+    result = invoke("filter", model, "a.jsonl", "--limit", 9, "-o", "x/a", "--rejected", "y/a")
+    assert Path("y/a").read_bytes() == Path("a.jsonl").read_bytes()
+    assert "names the picture a.png" in result.stderr
+    assert invoke("filter", model, "a.jsonl", "-o", "-").stdout == Path("a.jsonl").read_text()
+
+
+def test_a_picture_in_an_answer_lies_beside_the_file_too(model):
+    Path("set").mkdir()
+    Path("set/a.png").write_bytes(png())
+    Path("own.jinja").write_text("{% for m in messages %}<image></s>{% endfor %}")
+
+    def tokens(part):
+        row = {"prompt": ASKED, "completion": [says("assistant", part)]}
+        return figures(model, write_rows("set/a.jsonl", [row]), chat_template="own.jinja")["tokens"]
+
+    assert tokens({"type": "image", "path": "a.png"}) == tokens(picture(700, 300))
+
+
 def test_bytes_in_a_parquet_cell(model, expected):
     rows = {"messages": [[*SLOTTED, ANSWER]] * 2, "images": [[{"bytes": png(), "path": None}]] * 2}
     rows["images"][1] = [{"bytes": png()[:20], "path": None}]

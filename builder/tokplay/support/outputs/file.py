@@ -41,6 +41,10 @@ class OutputFile:
             except OSError as error:
                 raise write_error(path, error) from error
 
+    @property
+    def is_stream(self) -> bool:
+        return self.is_standard_output or (self.path.exists() and not self.path.is_file())
+
     def write(self, data: bytes) -> None:
         with self.open() as file:
             file.write(data)
@@ -52,7 +56,7 @@ class OutputFile:
             sys.stdout.buffer.flush()
             return
         try:
-            if self.path.exists() and not self.path.is_file():  # A pipe or a device stays one.
+            if self.is_stream:  # A pipe or a device stays one.
                 with self.path.open("wb") as file:
                     yield file
                 return
