@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 from tokplay_core.chat.messages import MEDIA_KEYS
 from tokplay_core.datasets.containers import ColumnFile, DataFile, from_records
 from tokplay_core.datasets.copying import changed
-from tokplay_core.datasets.fields import USUAL_FIELDS, fold
+from tokplay_core.datasets.fields import USUAL_FIELDS, fold, names_ids
 from tokplay_core.datasets.json_records import parse_row
 from tokplay_core.datasets.records import BadRow, Record
 from tokplay_core.datasets.tally import CountedFile
@@ -156,6 +156,8 @@ def _columns_to_count(schema: Any) -> list[str]:
     ]
 
     def is_read(name: str, spelt: str) -> bool:
+        if names_ids(name):  # With no text beside them, the refusal must be able to name them.
+            return not prompts and "text" not in map(fold, types)
         if _BINARY.search(spelt):
             return name in prompts or bool(prompts and fold(name) in MEDIA_KEYS)
         return "string" in spelt or "arrow.json" in spelt

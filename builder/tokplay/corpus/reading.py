@@ -19,7 +19,8 @@ _FIXES = {
     "field": "Choose one with --field NAME (repeat it to join several), confirm a shape with "
     "--shape NAME, or count whole files with --as-text.",
     "shape": "Choose one with --shape NAME.",
-    "header": "If it is a header, choose a column with --field NAME. If not, add --no-header.",
+    "header": "If it is a header, choose a column with --field NAME. If not, add --no-header. "
+    "If this is no table, add --as-text.",
 }
 
 

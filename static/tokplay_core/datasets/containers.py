@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from tokplay_core.datasets import csv_records, json_records
 from tokplay_core.datasets.cells import unpacked
-from tokplay_core.datasets.fields import USUAL_FIELDS, fold, is_metadata, is_number
+from tokplay_core.datasets.fields import USUAL_FIELDS, fold, is_metadata, is_text, refuse_ids
 from tokplay_core.datasets.json_records import OBJECT_LINES, ONE_CHAT
 from tokplay_core.datasets.records import (
     MAX_ROW_CHARACTERS,
@@ -46,6 +46,7 @@ _INDENTED = re.compile(r"\s*(\[\s*)?[\[{][^\S\r\n]*[\r\n]")
 _JSON_START = re.compile(r'\s*(\[\s*){0,2}\{\s*"|\s*\[\s*"')
 _OBJECT_ARRAY = re.compile(r'\s*\[\s*\{\s*"')
 _PANDAS_COLUMNS = re.compile(r'\{"[^"]*":\{"\d+":')
+_ID_LISTS = re.compile(r"\s*+\[[\s\[]*+\d[\d\s,\[\]]*+")
 _FIRST_KEY = re.compile(r'\s*\{\s*"([^"]*)"')
 
 
@@ -131,6 +132,9 @@ def _with_rows(name: str, opened: Opened, choices: Choices, is_data: bool) -> Da
     head, (suffix, _) = opened.head, split_name(name)
     if suffix in (*_TABLE_SUFFIXES, "json", "parquet", "arrow") and head.strip():
         refuse_stand_ins(head, name)
+    if (is_data or suffix in _OPEN_SUFFIXES) and _ID_LISTS.fullmatch(head):
+        cause = f"{name} holds only lists of numbers, so it seems to be already tokenized."
+        raise Question(f"{cause} tokplay reads the texts that ids were made from.", "field")
     if _is_json_lines(head, suffix):
         return from_records("JSONL", until_damaged(json_records.line_records(opened.text)))
     if suffix in _SEPARATOR_BY_SUFFIX:
@@ -138,11 +142,16 @@ def _with_rows(name: str, opened: Opened, choices: Choices, is_data: bool) -> Da
     is_json = (_JSON_START if suffix in _OPEN_SUFFIXES else _OBJECT_ARRAY).match(head)
     if is_json or suffix in ("json", *LINE_SUFFIXES):
         return _json_file(name, opened, choices.fields, any_key=is_data or suffix != "json")
-    if suffix in _OPEN_SUFFIXES and (
-        not choices.has_header or csv_records.is_table(head, choices.fields)
-    ):
+    if suffix in _OPEN_SUFFIXES and _is_table(head, choices):
         return _table_file(name, opened, choices, ",")
     return None
+
+
+def _is_table(head: str, choices: Choices) -> bool:
+    if not choices.has_header or csv_records.is_table(head, choices.fields):
+        return True
+    # What reads passages has no option to say "no header", and loses nothing by taking the text.
+    return not choices.in_passages and csv_records.has_columns(head)
 
 
 def _is_json_lines(head: str, suffix: str) -> bool:
@@ -182,9 +191,11 @@ def _table_file(name: str, opened: Opened, choices: Choices, usual: str) -> Data
 
 
 def _may_be_data(names: Sequence[str], known: Collection[str]) -> bool:
+    # An empty cell tells of a header only in the first place, where pandas writes its index.
+    names = [name for at, name in enumerate(names, 1) if at == 1 or name != f"column {at}"]
     if any(fold(name) in known or is_metadata(name) for name in names):
         return False
-    return len(names) == 1 or any(is_number(name) or " " in name for name in names)
+    return len(names) == 1 or any(not is_text(name) or " " in name for name in names)
 
 
 def _with_lists(file: DataFile, chosen: Sequence[str]) -> DataFile:
@@ -226,6 +237,8 @@ def _json_file(name: str, opened: Opened, fields: Sequence[str], *, any_key: boo
     file = from_records("JSON array" if frame else "JSON", records)._replace(frame=frame)
     is_empty = not re.search(r"[^\s\[\]]", start)
     if not (is_empty or _are_rows(opened.head, file) or (fields and file.sample)):
+        if any_key and file.sample and isinstance(file.sample[0], dict):
+            refuse_ids(name, file.sample[0])
         note = f"{name} holds no rows of text, so it is counted as one text, JSON syntax included."
         return _text_file(start)._replace(note=note)
     return file

@@ -41,7 +41,7 @@ class Table(NamedTuple):
 
 def is_table(head: str, fields: Sequence[str]) -> bool:
     """Whether a text whose name does not tell opens with a header."""
-    lines = list(islice(io.StringIO(head.strip(), newline=""), _SAMPLED_LINES))
+    lines = _first_lines(head.strip())
     rows = [re.split(f"[{_SEPARATORS}]", line.rstrip()) for line in lines[:_TITLE_ROWS]]
     names = [{fold(cell).strip('"') for cell in cells} for cells in rows]
     if fields:
@@ -54,13 +54,36 @@ def is_table(head: str, fields: Sequence[str]) -> bool:
     separators = _SEPARATORS if is_plain else _SEPARATORS.replace("|", "")
     guesses = filter(None, (_guess(lines, each, USUAL_FIELDS) for each in separators))
     return any(
-        has_columns
+        is_wide
         and fit > _TABLE_FIT
         and table.line < len(lines)
         and (is_named or any(map(is_metadata, table.names)) or (is_plain and table.line == 1))
         and all(_COLUMN_NAME.fullmatch(name.replace(" ", "", 1)) for name in table.names)
-        for (is_named, has_columns, fit), table in guesses
+        for (is_named, is_wide, fit), table in guesses
     )
+
+
+def has_columns(head: str) -> bool:
+    """Whether its lines are rows of cells, with or without a header."""
+    lines = _first_lines(head)
+    for separator in _SEPARATORS:
+        rows = [cells for _, cells in _cells(iter(lines), Table(separator))]
+        rows = rows[: max(len(rows) - 1, 2)]  # The last may be cut off.
+        widths = Counter(len(it) for it in rows if isinstance(it, list) and _are_cells(it))
+        if len(rows) > 1 and max(widths.values(), default=0) > _TABLE_FIT * len(rows):
+            return True
+    return False
+
+
+def _are_cells(cells: Sequence[str]) -> bool:
+    """Prose has a space after a comma, and code has nothing before a tab or after a semicolon."""
+    first, *others = cells
+    is_prose = any(cell.startswith(" ") and not is_number(cell) for cell in others)
+    return bool(first.strip()) and any(others) and not is_prose
+
+
+def _first_lines(head: str) -> list[str]:
+    return list(islice(io.StringIO(head, newline=""), _SAMPLED_LINES))
 
 
 def find_table(
@@ -75,7 +98,7 @@ def find_table(
             break
     known = known if has_header else ()
     guesses = filter(None, (_guess(sample, each, known) for each in usual + _SEPARATORS))
-    best = max(guesses, key=lambda guess: guess[0], default=None)
+    best = max(guesses, key=lambda guess: (guess[0], -guess[1].line), default=None)
     table = best and best[1]
     if table and not has_header:
         numbers = [str(column + 1) for column in range(len(table.names))]

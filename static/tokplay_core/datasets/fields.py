@@ -11,6 +11,7 @@ from typing import Any
 from tokplay_core.chat.messages import MESSAGE_KEYS
 from tokplay_core.datasets.cells import unpacked
 from tokplay_core.datasets.records import BadRow
+from tokplay_core.errors import TokplayError
 
 USUAL_FIELDS = frozenset(
     (*MESSAGE_KEYS, "text", "prompt", "completion", "chosen", "rejected", "instruction", "output")
@@ -21,6 +22,7 @@ _METADATA = re.compile(
 )
 _NUMBER = re.compile(r"\s*[-+]?\d[\d.,]*(e[-+]\d+)?\s*")
 _NOT_TEXT = re.compile(rf"{_NUMBER.pattern}|\s*|[Tt]rue|[Ff]alse|\[[-+\d.,e\s]*\]")
+_TOKEN_IDS = re.compile(r"(.*_)?(input|token)_ids")
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
 _SPOKEN_KEYS = frozenset(("content", "value", "parts", "tool_calls", "function_call"))
 _MAY_HOLD_TEXT = (str, list, dict)
@@ -37,6 +39,10 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+def is_text(cell: str) -> bool:
+    return not _NOT_TEXT.fullmatch(cell)
+
+
 @lru_cache(_REMEMBERED_NAMES)
 def _is_identifier(name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(fold(name)))
@@ -45,6 +51,19 @@ def _is_identifier(name: str) -> bool:
 @lru_cache(_REMEMBERED_NAMES)
 def is_metadata(name: str) -> bool:
     return _is_identifier(name) or bool(_METADATA.fullmatch(fold(name)))
+
+
+def names_ids(name: str) -> bool:
+    return bool(_TOKEN_IDS.fullmatch(fold(name)))
+
+
+def refuse_ids(file: str, names: Iterable[str]) -> None:
+    """Nothing says which tokenizer made ready ids, or whether they were padded, cut or packed."""
+    if name := next(filter(names_ids, names), None):
+        raise TokplayError(
+            f'{file} is already tokenized: its field "{name}" holds ids, and tokplay reads text. '
+            "Give the texts or chats that the ids were made from, or choose their field."
+        )
 
 
 def is_message(value: object) -> bool:
@@ -132,7 +151,7 @@ class TextFields:
     def _add_value(self, name: str, value: Any, but: Collection[str]) -> None:
         if isinstance(value, str):
             is_one_word = " " not in value and value.isascii()
-            if not (is_one_word and _is_identifier(name)) and not _NOT_TEXT.fullmatch(value):
+            if not (is_one_word and _is_identifier(name)) and is_text(value):
                 self.sizes[name] += 0 if is_one_word and is_metadata(name) else len(value)
         elif is_message(value):
             self.sizes[name] += len(str(value.get("content") or value.get("value") or ""))

@@ -225,6 +225,15 @@ def test_objects_in_place_of_paths_are_refused(model):
         tokplay.check(tokplay.load(model))
 
 
+def test_ready_ids_are_refused_by_name_in_columns_too(model):
+    Dataset.from_dict({"input_ids": [[1, 2]], "title": ["A fine film"]}).to_parquet("a.parquet")
+    Dataset.from_dict({"input_ids": [[1, 2]], "labels": [[1, 2]]}).save_to_disk("saved")
+    for path in "a.parquet", "saved":
+        result = invoke("count", model, path)
+        assert (result.exit_code, result.stdout) == (1, "")
+        assert 'already tokenized: its field "input_ids"' in result.stderr
+
+
 def test_pandas_columns_are_not_counted_as_text(model):
     pandas.DataFrame({"n": [1, 2], "text": ["a", "b"]}).to_json("a.json")
     for result in (

@@ -120,7 +120,7 @@ def test_rows_and_cells_longer_than_any_buffer(monkeypatch):
         ("prose", "Dear reader, text, and more\n", ["Dear reader, text, and more\n"]),
         ("prompt", "See:\n|id|text|\n|1|a|\n", ["See:\n|id|text|\n|1|a|\n"]),
         ("package.json", '{"name": "x"}', ['{"name": "x"}']),
-        ("numbers.json", "[1, 2]", ["[1, 2]"]),
+        ("numbers.json", "[1.5, 2]", ["[1.5, 2]"]),
         ("empty.py", "", [""]),
     ],
 )
@@ -145,6 +145,75 @@ def test_a_first_row_is_never_dropped_on_a_guess():
         for name in "a.csv", "piped":
             assert read(name, content, *column, has_header=False) == ["Great", "Bad thing"]
     assert read("a.csv", "review\nGreat\n", "review") == ["Great"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "A fine film,1\nBad thing,0\n",
+        "A fine film, 1\r\nBad thing, 0",
+        '"Fine, I say",good\n"Bad, I say",poor\n',
+        "A fine film.;good\nBad thing.;poor\n",
+        "How are you?\tಹೇಗಿದ್ದೀರಿ?\nWell, thanks.\tಚೆನ್ನಾಗಿದ್ದೇನೆ.\n",
+        "LJ-1|A fine film.\nLJ-2|Bad thing.\n",
+        "Fine film,1,\nBad thing,0,\n",
+        "fine/a,true\nbad/b,false\n",
+        f"1,{'long ' * 3000}\n" * 9,
+    ],
+    ids=range(9),
+)
+def test_a_table_with_no_header_is_asked_about_under_any_name(content):
+    for name in "a.csv", "a.txt", "standard input":
+        with pytest.raises(Question, match="header or a row"):
+            read(name, content)
+    assert read("standard input", content, as_text=True) == [content]
+
+
+def test_what_cannot_be_told_of_a_missing_header_takes_the_text():
+    content = "1\tA fine film.\n2\tBad thing.\n"
+    assert read("a.txt", content, in_passages=True) == [content]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Roses are red, they say\nViolets are blue, I hear\n",
+        "Pay 1,000 now\n",
+        "open(a);\nclose(a);\n",
+        "\tmake all\n\tmake test\n",
+        "|a b|c d|\n|-|-|\n|1|2|\n",
+        "A fine film,1\nand then\nsome prose\n",
+    ],
+)
+def test_prose_and_code_are_not_taken_for_a_table(content):
+    assert read("standard input", content) == [content]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "chosen"),
+    [
+        ("a.json", '{"input_ids": [1, 2], "attention_mask": [1, 1]}', []),
+        ("a.json", '{"input_ids": [[1, 2], [3]]}', []),
+        ("standard input", '{"input_ids": [1, 2]}', []),
+        ("a.json", "[15496, 995]", []),
+        ("a.jsonl", "[1, 2]\n[3]\n", []),
+        ("standard input", json.dumps([[1, 2], [3]], indent=1), []),
+        ("a.json", '[{"input_ids": [1, 2]}]', []),
+        ("a.jsonl", jsonl([{"input_ids": [1, 2], "title": "A fine film"}] * 2), []),
+        ("a.jsonl", jsonl([{"chosen_input_ids": [1], "rejected_input_ids": [2]}]), []),
+        ("a.jsonl", jsonl([{"text": "a", "input_ids": [1, 2]}]), ["input_ids"]),
+        ("a.csv", table(["[1, 2]"], ("id", "input_ids")), []),
+        ("a.csv", table(["[  1  20]"], ("id", "Input_IDs")), ["input_ids"]),
+    ],
+)
+def test_ready_ids_are_not_counted_as_text(name, content, chosen):
+    with pytest.raises(TokplayError, match="already tokenized"):
+        read(name, content, *chosen)
+
+
+def test_the_text_beside_ready_ids_is_counted():
+    assert read("a.jsonl", jsonl([{"text": "a", "input_ids": [1]}])) == ["a"]
+    assert read("a.jsonl", jsonl([{"title": "a", "input_ids": [1]}]), "title") == ["a"]
 
 
 def test_an_encoding_may_be_named():
@@ -192,7 +261,7 @@ def test_chats(name, content):
         ("a.jsonl", jsonl([{"text": "a", "messages": CHAT}]), [], ["text", "messages"]),
         ("a.csv", "title,body\na,b\n", ["bdy"], ["title", "body"]),
         ("a.csv", "No header here.\nNor here.\n", [], ["No header here."]),
-        ("a.jsonl", '{"input_ids": [1]}', [], []),
+        ("a.jsonl", '{"scores": [1]}', [], []),
     ],
 )
 def test_where_it_is_unclear_the_fields_are_listed(name, content, chosen, fields):

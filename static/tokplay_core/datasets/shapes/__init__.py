@@ -9,7 +9,15 @@ from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from tokplay_core.datasets.examples import Chat, Example
-from tokplay_core.datasets.fields import Row, TextFields, fold, is_messages, is_metadata, look_up
+from tokplay_core.datasets.fields import (
+    Row,
+    TextFields,
+    fold,
+    is_messages,
+    is_metadata,
+    look_up,
+    refuse_ids,
+)
 from tokplay_core.datasets.records import Question
 from tokplay_core.datasets.shapes.alpaca import ALPACA
 from tokplay_core.datasets.shapes.base import Fields, Shape
@@ -76,6 +84,7 @@ def choose_layout(name: str, sample: Sequence[Any], fields: Fields, shape: str |
     names = list(TextFields(objects).sizes)
     if fields:
         _check_fields(name, objects, fields, shape, names)
+        refuse_ids(name, fields)
     elif fits := fitting_shapes(objects, [shape] if shape else list(SHAPES)):
         if len(fits) > 1:
             cause = f"The rows of {name} fit several shapes: {', '.join(fits)}."
@@ -84,6 +93,7 @@ def choose_layout(name: str, sample: Sequence[Any], fields: Fields, shape: str |
     elif shape and SHAPES[shape].roles:
         raise Question(f"{name} lacks the fields of this shape. {_needs(shape)}", "field", names)
     else:
+        refuse_ids(name, objects[0])
         fields = (_only_text_field(name, names),)
     if not shape:
         is_chat = any(holds_messages(look_up(row, fields[0])) for row in objects)
