@@ -1,1 +1,1 @@
-"""The export: one form for every tokenizer. The manual's "Export format" describes it."""
+"""The export: one form for every tokenizer. `schema.py` and `packing.py` describe it."""

@@ -1,4 +1,10 @@
-"""An export as the bytes of its file."""
+"""An export as the bytes of its file, which is compact JSON.
+
+The large parts are in the form that the kernel takes, so that loading needs no Python loop. An
+array of 32-bit integers or doubles is written in planes, compressed with zlib, in base64. The
+model's "tokens" become three items: the entries' lengths in bytes, the ids of those that are the
+empty string, and their number. Any other id of length 0 is a gap. "entries" joins them by id.
+"""
 
 from __future__ import annotations
 
