@@ -31,14 +31,13 @@ def open_live(live: Any) -> Reference:
     name = f"The {type(live).__name__}"
     if _is_instance(live, "transformers", "PreTrainedTokenizerBase"):
         require_pipeline(live, name)
-        twin = copy.copy(live)
-        twin._tokenizer = _copy_pipeline(live.backend_tokenizer, name)
+        pipeline = live.backend_tokenizer
+        with library_errors(f"{name} cannot be exported"):
+            twin = copy.deepcopy(live, {id(pipeline): _copy_pipeline(pipeline, name)})
         return AutoTokenizer(twin, name)
     if _is_instance(live, "tiktoken", "Encoding"):
         return NamedEncoding(live)
-    if isinstance(live, tokenizers.implementations.BaseTokenizer):
-        live = live._tokenizer
-    if isinstance(live, tokenizers.Tokenizer):
+    if isinstance(live, tokenizers.Tokenizer | tokenizers.implementations.BaseTokenizer):
         return _LivePipeline(_copy_pipeline(live, name), name)
     raise TokplayError(
         f"Cannot load a {type(live).__name__}. Give a name, a path, or a tokenizer of "
@@ -51,11 +50,12 @@ def _is_instance(value: object, library: str, class_name: str) -> bool:
     return library in sys.modules and isinstance(value, getattr(sys.modules[library], class_name))
 
 
-def _copy_pipeline(pipeline: tokenizers.Tokenizer, name: str) -> tokenizers.Tokenizer:
+def _copy_pipeline(pipeline: Any, name: str) -> tokenizers.Tokenizer:
     with library_errors(f"{name} cannot be exported"):
         twin: tokenizers.Tokenizer = tokenizers.Tokenizer.from_str(pipeline.to_str())
-    twin.encode_special_tokens = pipeline.encode_special_tokens
-    vars(twin).update(vars(pipeline))  # CLIP's class replaces the `decode` of its pipeline.
+    if isinstance(pipeline, tokenizers.Tokenizer):  # Not a wrapper, like BertWordPieceTokenizer.
+        twin.encode_special_tokens = pipeline.encode_special_tokens
+        vars(twin).update(vars(pipeline))  # CLIP's class replaces the `decode` of its pipeline.
     if isinstance(pipeline.model, tokenizers.models.Unigram):
         twin.model = pipeline.model  # Reading scores back from JSON would round them.
     return twin

@@ -133,6 +133,13 @@ class NamedEncoding(Ranks):
     def __init__(self, encoding: tiktoken.Encoding) -> None:
         id_of = encoding.encode_single_token
         ranks = {token: id_of(token) for token in encoding.token_byte_values()}
-        # These two have no public names. tiktoken's README reads them to extend an encoding.
-        super().__init__(encoding.name, ranks, encoding._pat_str, encoding._special_tokens)
+
+        def special_id(token: str) -> int:
+            if token.encode() not in ranks:
+                return id_of(token)
+            return encoding.encode(token, allowed_special={token}, disallowed_special=())[0]
+
+        numbered = sorted((special_id(token), token) for token in encoding.special_tokens_set)
+        # The pattern has no public name. tiktoken's README reads this one to extend an encoding.
+        super().__init__(encoding.name, ranks, encoding._pat_str, {it: n for n, it in numbered})
         self.encoding = encoding
