@@ -1,5 +1,6 @@
 """A hub id or a folder equals `transformers.AutoTokenizer`."""
 
+import json
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -13,7 +14,10 @@ from tokplay_core.export.schema import Export, Settings
 from tokplay_core.formats.companions import length_settings
 from tokplay_core.formats.roles import ROLES
 from tokplay_core.formats.tokenizer_json import read_tokenizer_json
+from tokplay_core.health.changes import stage_differences
 
+_LARGEST_STAGE = 10_000
+"""A larger one holds SentencePiece's rules, which the classes keep. No site ships them twice."""
 _CLEANS_UP_A_BPE = "clean_up_tokenization_spaces_for_bpe_even_though_it_will_corrupt_output"
 
 
@@ -61,6 +65,8 @@ class AutoTokenizer(Reference):
     def export(self) -> Export:
         export = read_tokenizer_json(self._serialized, self._name, live=True)
         export["settings"] = self._settings()
+        if stages := self._ignored_stages(export):
+            export["settings"]["file_stages"] = stages
         if str(getattr(self.tokenizer, "vocab_file", "")).endswith("tiktoken.model"):
             export["notes"].append(
                 "A ranks file does not say how text is split, so transformers assumes GPT-4's "
@@ -134,6 +140,16 @@ class AutoTokenizer(Reference):
         settings.update(length_settings(tokenizer.model_max_length))
         settings.update(self._class_settings)
         return settings
+
+    def _ignored_stages(self, export: Export) -> dict[str, Any]:
+        """Those of tokenizer.json that the class has rebuilt in another way. `diff` needs them."""
+        file = json.loads(self._files.get("tokenizer.json", "{}"))
+        stages = {name: file[name] for name in ("normalizer", "pre_tokenizer") if name in file}
+        return {
+            name: stage
+            for name, stage in stages.items()
+            if stage_differences(file, export, [name]) and len(str(stage)) <= _LARGEST_STAGE
+        }
 
     def _cleans_up_spaces(self) -> bool:
         tokenizer = self.tokenizer

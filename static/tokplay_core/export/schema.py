@@ -41,6 +41,8 @@ class Settings(TypedDict, total=False):
     follows_llama_cpp: bool
     """The longest added token anywhere is cut out first, added tokens decode as their own text,
     and a chat gets the start token."""
+    file_stages: dict[str, Spec | None]
+    """The stages of `tokenizer.json` that transformers' class rebuilt. Only `diff` reads them."""
     clean_up_spaces: bool
     """Whether decoding closes up spaces before punctuation."""
     padding_side: str

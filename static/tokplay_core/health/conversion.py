@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from unicodedata import is_normalized
 
 from tokplay_core.codec import Codec
+from tokplay_core.health.causes import CAUSES
 from tokplay_core.health.changes import Change, template_change
 from tokplay_core.health.chats import changed_chat
-from tokplay_core.health.evidence import Search, around_texts
-from tokplay_core.health.findings import quote, readable
+from tokplay_core.health.evidence import Search, altered, around_texts
+from tokplay_core.health.findings import Example, quote, readable
+from tokplay_core.health.merges import MergeChanges
 from tokplay_core.pipeline.models.base import SPACE_MARKER
-from tokplay_core.work import Work
+from tokplay_core.work import Work, scaled
 
 # A converter fills the vocabulary up to the size of the embeddings with these.
 _FILLER = re.compile(r"\[(PAD|EMPTY_)\d+\]")
 _LONGEST_EXAMPLE = 40
+_NO_MERGES = MergeChanges([], [], [], {})
 
 
 def is_gguf(tokenizer: Codec) -> bool:
@@ -39,12 +42,16 @@ def respelt(ids: dict[str, int], original: Codec) -> dict[str, int]:
     return found
 
 
-def changed_behaviour(old: Codec, new: Codec, search: Search) -> Work[list[Change]]:
-    changes: list[Change] = []
-    if examples := (yield from search.varied_examples()):
-        for it in examples:
-            if not is_normalized("NFC", it["text"]):  # Else both sides may look the same.
-                it["result"] += " (the text is not in NFC)"
+def changed_behaviour(
+    old: Codec, new: Codec, added: set[int], corpus: Sequence[str]
+) -> Work[list[Change]]:
+    original, gguf = (new, old) if is_gguf(old) else (old, new)
+    explaining = _explain(original, gguf, Search(old, new, added, _NO_MERGES, corpus), corpus)
+    original, changes = yield from scaled(explaining, 0, 0.4)
+    old, new = (gguf, original) if is_gguf(old) else (original, gguf)
+    search = Search(old, new, added, _NO_MERGES, corpus)
+    if examples := (yield from scaled(search.varied_examples(), 0.4, 1)):
+        examples = list(map(_legible, examples))
         short = [it for it in examples[1:] if len(it["text"]) <= _LONGEST_EXAMPLE]
         details = [f"{quote(it['text'])} {it['result']}" for it in short]
         message = "Some texts are cut differently."
@@ -66,6 +73,34 @@ def changed_behaviour(old: Codec, new: Codec, search: Search) -> Work[list[Chang
         same: Change = {"part": "chat_template", "message": "Chats changed.", "details": []}
         templates = [{**next(iter(templates), same), "example": example}]
     return changes + templates
+
+
+def _explain(
+    original: Codec, gguf: Codec, asked: Search, corpus: Sequence[str]
+) -> Work[tuple[Codec, list[Change]]]:
+    """The known causes that a text shows, and the original without them, for finding any others."""
+    changes: list[Change] = []
+    for number, causes in enumerate(CAUSES):
+        share = number / len(CAUSES), (number + 1) / len(CAUSES)
+        for part, message, details, stages, is_breaking in causes(original.export, gguf.export):
+            reading = altered(original, stages)
+            search = Search(original, gguf, set(), _NO_MERGES, corpus)
+            if not (reading and (text := (yield from scaled(search.settled_by(reading), *share)))):
+                continue
+            original, example = reading, _legible(asked.example(text))
+            change: Change = {"part": part, "message": message, "details": details}
+            if is_breaking:
+                change["example"] = example
+            else:
+                details.append(f"{quote(text)} {example['result']}")
+            changes.append(change)
+    return original, changes
+
+
+def _legible(example: Example) -> Example:
+    if not is_normalized("NFC", example["text"]):  # Else both sides may look the same.
+        example["result"] += " (the text is not in NFC)"
+    return example
 
 
 def _roles(old: Codec, new: Codec) -> Iterator[str]:

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple, TypedDict
 
 from tokplay_core.codec import Codec
 from tokplay_core.export.schema import Export
+from tokplay_core.health.causes import SUMMARIES
 from tokplay_core.health.changes import Change, changed_parts
 from tokplay_core.health.conversion import changed_behaviour, is_gguf, respelt
 from tokplay_core.health.evidence import Search
 from tokplay_core.health.findings import readable
-from tokplay_core.health.merges import MergeChanges, compare_merges
+from tokplay_core.health.merges import compare_merges
 from tokplay_core.spelling import plural
 from tokplay_core.work import Work
 
@@ -74,8 +75,8 @@ def diff(old: Codec, new: Codec, corpus: Sequence[str] = ()) -> Work[Difference]
     yield 0
     added_ids = {entry["id"] for entry in added}
     if is_conversion:
-        search = Search(old, new, added_ids, MergeChanges([], [], [], {}), corpus)
-        return Difference(added, removed, moved, (yield from changed_behaviour(old, new, search)))
+        changed = yield from changed_behaviour(old, new, added_ids, corpus)
+        return Difference(added, removed, moved, changed)
     merges = compare_merges(old.export["model"], new.export["model"])
     changed = list(changed_parts(old, new, merges))
     search = Search(old, new, added_ids, merges, corpus)
@@ -106,27 +107,34 @@ def judge(difference: Difference, old: Codec, new: Codec) -> Verdict:
         lost = [f"{_entries(len(moved))} moved to another id"] * bool(moved)
         lost += [f"{_entries(len(removed))} removed"] * bool(removed)
         return _verdict("no", f"{' and '.join(lost)}, so the embeddings no longer match.")
+    is_conversion = is_gguf(old) != is_gguf(new)
+    causes = [SUMMARIES[it["part"]] for it in changed if is_conversion and it["part"] in SUMMARIES]
+    explained = f"some texts get other ids, because {'; and because '.join(causes)}"
+    if causes and len(causes) == len(changed) and not added:
+        answer: Answer = "no" if difference.breaking else "with-care"
+        return _verdict(answer, f"The conversion is sound, but {explained}.")
     if difference.breaking:
         reason = "Every entry keeps its id, but the same input gets other ids than in training"
         return _verdict("no", f"{reason} {_naming(difference.breaking)}.")
 
     cares = [_CARE[change["part"]] for change in changed if _calls_for_care(change)]
+    cares += [explained] * bool(causes)
     if added:
         needed = max(entry["id"] for entry in added) + 1
         rows = old.settings.get("model_vocab_size") or old.vocabulary.id_limit
         resize = f"resize the embeddings to {needed:,} and " if needed > rows else ""
         entries = plural(len(added), "new entry", "new entries")
         reason = f"Every old id is kept, but you must {resize}train {entries}."
-        reason += " They are the only cause of other ids in all the texts tried."
+        reason += " They are the only cause of other ids in all the texts tried." * (not causes)
         return _verdict("after-training", reason + "".join(f" Also, {it}." for it in cares))
     if cares:
-        reason = f"Every text tried gives the same ids, but {', and '.join(cares)}."
-        return _verdict("with-care", reason)
+        same = "Every entry keeps its id" if causes else "Every text tried gives the same ids"
+        return _verdict("with-care", f"{same}, but {', and '.join(cares)}.")
     if any(change["part"] not in _GIVE_NO_IDS for change in changed):
         return _verdict("yes", f"Every input tried gives the same ids {_naming(changed)}.")
     if changed:
         return _verdict("yes", f"Every text gives the same ids {_naming(changed)}.")
-    if is_gguf(old) != is_gguf(new):
+    if is_conversion:
         return _verdict(
             "yes", "Every entry keeps its id, and every input tried gives the same ids."
         )

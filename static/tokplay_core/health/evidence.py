@@ -6,7 +6,7 @@ A part can be written in another way and do the same, so only such an input coun
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, compress, islice
 from typing import Any, cast
 from unicodedata import category
@@ -61,10 +61,28 @@ class Search:
 
     def varied_examples(self) -> Work[list[Example]]:
         """The first difference in each kind of text, whichever part is its cause."""
-        old, others = self._old, [_without_entries(self._new, self._added), self._new]
+        others = [_without_entries(self._new, self._added), self._new]
+        marks, kinds = _marks_kept(self._new, self._added), self._kinds()
+        found = []
+        for number, texts in enumerate(kinds):
+            share = number / len(kinds), (number + 1) / len(kinds)
+            search = self._find((text.translate(marks) for text in texts), others)
+            found.append((yield from scaled(search, *share)))
+        return [self.example(text) for text in dict.fromkeys(found) if text]
+
+    def settled_by(self, reading: Codec) -> Work[str | None]:
+        """A text on which the two differ, and `reading` sides with the new one."""
+
+        def sides(text: str) -> bool:
+            return not any(_differing(reading, self._new, [text]))
+
+        return self._find(chain(*self._kinds()), [reading], sides)
+
+    def _kinds(self) -> list[Iterable[str]]:
+        old = self._old
         tokens = [*changed_matching(old.export, self._new.export)][:_MOST_TOKENS]
         tokens += [it.content for it in old.vocabulary.added_tokens()[:20]]
-        kinds = [
+        return [
             trials.everyday(),
             (it for text in self._corpus for it in passages(text, _PASSAGE_CHARACTERS)),
             trials.combinations(),
@@ -72,11 +90,6 @@ class Search:
             trials.entry_lines(old),
             trials.character_lines(),
         ]
-        found = []
-        for number, texts in enumerate(kinds):
-            share = number / len(kinds), (number + 1) / len(kinds)
-            found.append((yield from scaled(self._find(texts, others), *share)))
-        return [self._example(text) for text in dict.fromkeys(found) if text]
 
     def _cuts_text(self, part: str) -> bool:
         old, new = self._old, self._new
@@ -105,7 +118,7 @@ class Search:
             texts[part] = yield from scaled(search, 0.8, 1)
         if not any(texts.values()):  # The only change, or changes that act only together.
             texts = dict.fromkeys(parts, first)
-        return {part: self._example(text) for part, text in texts.items() if text}
+        return {part: self.example(text) for part, text in texts.items() if text}
 
     def _texts(self, parts: list[str]) -> Iterator[str]:
         marks = _marks_kept(self._new, self._added) if "pre_tokenizer" in parts else {}
@@ -131,11 +144,13 @@ class Search:
         if parts & (_STAGES | {"model"}):
             yield from trials.character_lines()
 
-    def _find(self, texts: Iterable[str], others: list[Codec]) -> Work[str | None]:
+    def _find(
+        self, texts: Iterable[str], others: list[Codec], counts: Callable[[str], bool] = bool
+    ) -> Work[str | None]:
         """A short text to which each of `others` gives other tokens than the old tokenizer."""
 
         def differs(text: str) -> bool:
-            return all(any(_differing(self._old, other, [text])) for other in others)
+            return all(any(_differing(self._old, it, [text])) for it in others) and counts(text)
 
         waiting, batches = iter(texts), 0
         while some := list(islice(waiting, _TEXTS_AT_ONCE)):
@@ -146,7 +161,7 @@ class Search:
             yield batches / (batches + 100)  # How many there are is not known.
         return None
 
-    def _example(self, text: str) -> Example:
+    def example(self, text: str) -> Example:
         (before,), (after,) = (_ids_each(it, [text]) for it in (self._old, self._new))
         if before is None or after is None:
             return {"text": text, "result": "now raises an error"}
@@ -207,7 +222,7 @@ def _without_entries(tokenizer: Codec, ids: set[int]) -> Codec:
     if "scores" in model:  # The lowest score sets that of an unknown character.
         model["scores"] = [0.0 if n in ids else it for n, it in enumerate(model["scores"])]
     added_tokens = [it for it in tokenizer.export["added_tokens"] if it["id"] not in ids]
-    return _altered(tokenizer, {"model": model, "added_tokens": added_tokens}) or tokenizer
+    return altered(tokenizer, {"model": model, "added_tokens": added_tokens}) or tokenizer
 
 
 def _with_part(old: Codec, new: Codec, part: str) -> Codec:
@@ -224,10 +239,10 @@ def _with_part(old: Codec, new: Codec, part: str) -> Codec:
         options, tables = (after, before) if part == "model" else (before, after)
         model = {key: it for key, it in options.items() if key not in TABLES}
         taken = {"model": model | {key: it for key, it in tables.items() if key in TABLES}}
-    return _altered(old, taken) or new
+    return altered(old, taken) or new
 
 
-def _altered(tokenizer: Codec, parts: dict[str, Any]) -> Codec | None:
+def altered(tokenizer: Codec, parts: dict[str, Any]) -> Codec | None:
     try:
         return Codec(cast("Export", {**tokenizer.export, **parts}))
     except TokplayError:  # Such as a preset without its tokens.

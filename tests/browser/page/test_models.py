@@ -88,8 +88,8 @@ def test_differences_opens_on_the_closest_of_the_sites_tokenizers(page, site, tm
     page.get_by_label("Differences").first.check()
     view = page.locator(".differences")
     expect(view.get_by_label("Old")).to_have_value("smollm2")
-    expect(view).to_contain_text("Some texts are cut differently.")  # transformers rebuilds it.
-    expect(view).not_to_contain_text("pre-tokenizer")
+    expect(view).to_contain_text("Only with care.The conversion is sound")
+    expect(view).to_contain_text("transformers changes pre_tokenizer: [Digits, ByteLevel]")
 
 
 def test_of_a_split_model_the_first_part_is_used_or_asked_for(page, site):

@@ -32,6 +32,7 @@ _INFILL_NAMES = {
 }
 _ENDING_MARKERS = ("eot", "eom", "fim_pad", "fim_rep", "fim_sep")
 _HARMONY_NAMES = ("<|channel|>", "<|message|>", "<|start|>", "<|constrain|>")
+ADDED_BY_NAME = {*_END_NAMES, *" ".join(_INFILL_NAMES.values()).split(), *_HARMONY_NAMES}
 _KEY_BY_ROLE = {"unk": "unknown", "sep": "seperator", "pad": "padding"}  # Its own spelling.
 
 
