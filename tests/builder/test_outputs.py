@@ -33,8 +33,8 @@ def test_only_an_unchanged_earlier_output_of_the_kind_is_replaced():
         output(kind="a tokenizer")
     OUT.write_bytes(b"edited by hand")
     with pytest.raises(TokplayError, match="--force"):
-        output()
-    output(looks_earlier=lambda path: path.read_bytes().startswith(b"edited"))
+        output(looks_earlier=lambda _: True)
+    output(kind="one without a note", looks_earlier=lambda path: b"hand" in path.read_bytes())
     output(force=True).write(b"third")
     assert OUT.read_bytes() == b"third"
 

@@ -114,6 +114,15 @@ def test_a_dash_is_standard_output_and_force_replaces_another_file(text):
     assert Path("notes.txt").read_bytes() == expected
 
 
+def test_a_trained_file_that_was_edited_since_is_not_replaced(text):
+    corpus, output = save("kn.txt", text), Path("kn.json")
+    tokplay.train(corpus, output, vocab_size=600)
+    output.write_bytes(edited := output.read_bytes() + b" ")
+    with pytest.raises(tokplay.TokplayError, match="has changed since"):
+        tokplay.train(corpus, output, vocab_size=600)
+    assert output.read_bytes() == edited
+
+
 def test_byte_level_learns_line_ends_and_indentation():
     code = "".join(f"def f{n}(x):\n    if x:\n        return {n}\n\n\n" for n in range(40))
     train(save("code.txt", code), "--pre-tokenizer", "byte-level")

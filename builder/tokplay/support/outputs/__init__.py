@@ -5,6 +5,6 @@ Making the object checks that, so make it before the work begins.
 """
 
 from tokplay.support.outputs.file import OutputFile
-from tokplay.support.outputs.folder import OutputFolder
+from tokplay.support.outputs.folder import EditableFolder, OutputFolder
 
-__all__ = ["OutputFile", "OutputFolder"]
+__all__ = ["EditableFolder", "OutputFile", "OutputFolder"]

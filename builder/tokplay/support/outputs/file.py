@@ -17,7 +17,8 @@ STANDARD_STREAM = Path("-")
 class OutputFile:
     """`kind` is what the file holds, as in "a table of rows". `option` names it in messages.
 
-    An earlier output is known by a note in the cache, or by `looks_earlier`, which may read it.
+    An earlier output is known by a note in the cache, which also shows an edit. Where there is no
+    note, `looks_earlier` may read the file.
     `inputs` are the files that the work reads, and the folders of its tokenizers.
     """
 
@@ -84,17 +85,16 @@ class OutputFile:
             )
         if not (is_earlier or force or self._target == Path(os.devnull)):
             raise TokplayError(
-                f"{path} exists, and is not {self._kind} that tokplay wrote, so nothing was done. "
-                f"Give {option} another name, or add --force to write over it."
+                f"{path} exists, and is not {self._kind} that tokplay wrote, or has changed since, "
+                f"so nothing was done. Give {option} another name, or add --force to write over it."
             )
 
     def _is_earlier(self) -> bool:
         """An empty file, as from mktemp, holds nothing that could be lost."""
-        return (
-            not self._target.stat().st_size
-            or recall("outputs", self._key) == self._stamp()
-            or self._looks_earlier(self._target)
-        )
+        if not self._target.stat().st_size:
+            return True
+        note = recall("outputs", self._key)
+        return self._looks_earlier(self._target) if note is None else note == self._stamp()
 
     @property
     def _key(self) -> list[str]:

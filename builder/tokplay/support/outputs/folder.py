@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable, Mapping
+from hashlib import sha256
 from pathlib import Path
 
 from tokplay.support.cache import write_error
@@ -113,6 +114,32 @@ class OutputFolder:
                     f"{path} is an input, which not even --force replaces. "
                     "Choose another folder with -o."
                 )
+
+
+class EditableFolder(OutputFolder):
+    """For files that people go on to edit. The listing has their sums, as sha256sum writes them."""
+
+    def _marked(self, files: Mapping[str, bytes], earlier: set[str]) -> dict[str, bytes]:
+        lines = (f"{sha256(files[path]).hexdigest()}  {path}\n" for path in sorted(files))
+        return {**files, self._listing: "".join(lines).encode()}
+
+    def _listed_files(self) -> set[str]:
+        """Those that are as they were written. The others are now the user's."""
+        lines = super()._listed_files()
+        own = lines & {self._listing}
+        for line in sorted(lines - own):
+            digest, _, name = line.partition("  ")
+            path = self.path / name
+            if not path.is_file():
+                continue
+            if sha256(path.read_bytes()).hexdigest() == digest:
+                own.add(name)
+            elif not self._force:
+                raise TokplayError(
+                    f"{path} has changed since tokplay wrote it, so nothing was done. "
+                    "Choose another folder with -o, or add --force to replace it."
+                )
+        return own
 
 
 def _copy_users_files(output: Path, draft: Path, own: set[Path]) -> None:
