@@ -23,44 +23,27 @@ from tests.support.gguf import (
     published_cases,
     write_gguf,
 )
+from tests.support.gguf_texts import (
+    COMMON_NAMES,
+    PIECES,
+    SLOW_WITH_CASES,
+    WITH_CASES,
+    every_character,
+    random_texts,
+    revealing_vocabulary,
+    udhr_lines,
+)
 from tests.support.kernel import plain_python
-from tests.support.texts import BUSY_BLOCKS, FRAGMENTS, reported_inputs
-from tests.support.vocabularies import UDHR_LANGUAGES, udhr
+from tests.support.texts import reported_inputs
 from tokplay.verification.llama_cpp import compare_ids
 from tokplay_core.editing.document import Document
 from tokplay_core.formats.gguf.header import read_header
 from tokplay_core.formats.gguf.splitting import SPLITTINGS
 from tokplay_core.pipeline import Options
-from tokplay_core.unicode.byte_alphabet import ALPHABET
-
-WITH_CASES = ["bert-bge", "llama-spm", "gpt-2", "deepseek-coder"]
-SLOW_WITH_CASES = ["llama-bpe", "qwen2", "qwen35", "gemma-4", "command-r"]
-SLOW_WITH_CASES += ["deepseek-llm", "falcon", "refact", "phi-3", "mpt", "starcoder"]
-PIECES = [*FRAGMENTS, "~", "`", "$", "/", "'Re", "'ve", "é", "e\u0301", "ǅ"]
-PIECES += ["\u3000", "\xa0", "\x85", "\n\n", " \n", "\x1c", "\v", "\x04"]
-PIECES += ["12", "٣", "Ab", "aB", "漢", "あ", "。", "(", "|", "ü"]
 
 
 def slow(*values):
     return pytest.param(*values, marks=pytest.mark.exhaustive)
-
-
-def random_texts(count, pieces, seed=0):
-    chance = random.Random(seed)
-    blocks = [*BUSY_BLOCKS, (0x20, 0x7E), (0x20, 0x7E), (0xA0, 0xD7FF), (0x10000, 0x323FF)]
-
-    def part():
-        if chance.random() < 0.6:
-            return chance.choice(pieces) * chance.choice([1, 1, 1, 1, 2, 3, 19])
-        block = chance.choice(blocks)
-        return "".join(chr(chance.randint(*block)) for _ in range(chance.randint(1, 3)))
-
-    return ["".join(part() for _ in range(chance.randint(1, 10))) for _ in range(count)]
-
-
-@cache
-def udhr_lines(step):
-    return [line for language in UDHR_LANGUAGES for line in udhr(language).split("\n")[::step]]
 
 
 def assert_same_ids(path, codec, texts, *, plain=False):
@@ -131,20 +114,6 @@ def test_gemma_3_whose_runs_of_spaces_are_user_defined(tmp_path):
     assert_follows_llama_cpp(path, codec, step=3)
 
 
-@cache
-def revealing_vocabulary():
-    """Any two neighbouring characters of a word merge, so its ids show where a text was split."""
-    lasts, firsts = range(0xC0), [*range(0x80), *range(0xC2, 0xF5)]
-    pairs = [(ALPHABET[last], ALPHABET[first]) for last, first in product(lasts, firsts)]
-    random.Random(0).shuffle(pairs)
-    tokens = [*ALPHABET, *map("".join, pairs), "Hello", "<|endoftext|>"]
-    merges = [*map(" ".join, pairs), " ".join(pairs[0])]
-    return {"model": "gpt2", "tokens": tokens, "merges": merges, "bos_token_id": len(tokens) - 1}
-
-
-COMMON_NAMES = ("llama-bpe", "qwen2", "gpt-4o", "tekken", "deepseek-v3")
-
-
 @pytest.mark.parametrize("pre", [it if it in COMMON_NAMES else slow(it) for it in SPLITTINGS])
 def test_each_name_splits_as_in_llama_cpp(tmp_path, pre):
     values = revealing_vocabulary() | {"pre": pre}
@@ -157,13 +126,6 @@ def test_each_name_splits_as_in_llama_cpp(tmp_path, pre):
     if codec.encoding(text).ids.tolist() != llama_ids(path, text):
         assert_same_ids(path, codec, texts)  # It says where.
         pytest.fail("They differ in the tokens that they add.")
-
-
-def every_character(frame):
-    points = [*range(0xD800), *range(0xE000, 0x33500), *range(0xE0000, 0xE0200)]
-    points += [0xEFFFF, 0xF0000, 0xFFFFD, 0xFFFFE, 0x10FFFD, 0x10FFFF]
-    texts = [frame.replace("@", chr(point)) for point in points]
-    return ["".join(texts[start : start + 300]) for start in range(0, len(texts), 300)]
 
 
 @pytest.mark.exhaustive

@@ -12,9 +12,11 @@ from tokplay.training.extending import HeldOut
 from tokplay.training.folder import Original, output_folder
 from tokplay.training.recipe import require_size
 from tokplay_core.training.corpus import split_corpus
+from tokplay_core.training.departures import compare_with_gguf
 from tokplay_core.training.marks import cuts_at_marks
 from tokplay_core.training.scripts import Scripts
 from tokplay_core.training.starts import require_extensible
+from tokplay_core.work import finish
 
 
 class NewEntry(TypedDict):
@@ -54,15 +56,18 @@ def extend(
     texts = read_for_adapting(paths, as_names(fields))
     original = Original(found)
     old = original.codec
-    require_extensible(old, found.id)
+    require_extensible(original.in_library, found.id)
 
     training, held_out_lines = split_corpus(texts)
+    lines = training + held_out_lines
     with step("Training"):
-        growth = extending.grow(old, training, add, scripts, keep_marks)
+        gguf_notes = finish(compare_with_gguf(old, original.in_library, lines))
+        growth = extending.grow(original.in_library, training, add, scripts, keep_marks)
     new = growth.codec()
-    files, notes = extending.proved_folder(original, growth, new, training + held_out_lines)
+    files, notes = extending.proved_folder(original, growth, new, lines)
     folder.write(files)
 
+    notes += gguf_notes
     assert growth.scripts is not None
     if (added := len(growth.entries)) < add:
         notes.append(f"The corpus yields only {added:,} of {add:,} entries. Add more text.")

@@ -51,7 +51,7 @@ def prune(
     pruning.require_prunable(old, found.id, vocab_size)
 
     with step("Pruning"):
-        new, kept = pruning.pruned(old, texts, vocab_size)
+        new, kept = pruning.pruned(original.in_library, texts, vocab_size)
     files, notes = pruning.proved_folder(original, new, kept, texts, same_cut=vocab_size is None)
     folder.write(files)
 

@@ -1,5 +1,6 @@
 """What a model card says of the licence."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -20,6 +21,10 @@ def card_of(metadata: Mapping[str, object]) -> Card:
         if isinstance(value, str) and value.strip():
             card[key] = value.strip()
     return card
+
+
+def card_text(card: Card) -> str:
+    return "".join(["---\n", *(f"{key}: {json.dumps(it)}\n" for key, it in card.items()), "---\n"])
 
 
 def read_card(folder: Path) -> Card:

@@ -9,6 +9,7 @@ from tokplay.training.corpus import english_lines
 from tokplay.training.folder import Folder, Original
 from tokplay_core.codec import Codec
 from tokplay_core.quality import ratio
+from tokplay_core.training.departures import finds_same_added_tokens
 from tokplay_core.training.growth import Growth
 from tokplay_core.training.marks import cuts_at_marks
 from tokplay_core.training.scripts import Scripts
@@ -76,7 +77,10 @@ def _in_other_scripts(old: Codec, growth: Growth, texts: Sequence[str]) -> list[
     starts = range(0, len(pieces), _PIECES_PER_TEXT)
     joined = ["".join(pieces[start : start + _PIECES_PER_TEXT]) for start in starts]
     own_samples = proof.encodable(old, [*english_lines(), *joined])
-    return list(filter(is_other, [*proof.awkward_texts(old), *texts, *own_samples]))
+    # The report says where a GGUF's added tokens are found in another way. No corpus may hit that.
+    built_in = [*proof.awkward_texts(old), *own_samples]
+    comparable = [it for it in built_in if finds_same_added_tokens(old, growth.start, it)]
+    return list(filter(is_other, [*comparable, *texts]))
 
 
 def measure_held_out(old: Codec, growth: Growth, lines: Sequence[str]) -> HeldOut:

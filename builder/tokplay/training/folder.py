@@ -12,12 +12,15 @@ from tokplay.references.auto_tokenizer import AutoTokenizer
 from tokplay.references.base import LibraryError
 from tokplay.references.folders import load_files
 from tokplay.sources import Source
-from tokplay.support.outputs import OutputFolder
+from tokplay.sources.cards import CARD_NAME, card_of, card_text
+from tokplay.support.outputs import EditableFolder
 from tokplay.training.proof import ProofError
 from tokplay_core.export.schema import Export
 from tokplay_core.formats.companions import read_object
 from tokplay_core.formats.folders import TEMPLATE_FOLDER
+from tokplay_core.formats.gguf.header import licence_card
 from tokplay_core.formats.writing import GENERIC_CLASS, tokenizer_config, tokenizer_json
+from tokplay_core.training.departures import in_library
 
 EMBEDDING_MAP = "embedding_map.json"
 _TITLE = "the new tokenizer"
@@ -33,9 +36,9 @@ class Folder(NamedTuple):
 
 def output_folder(
     path: Path, source: Source, corpus: Sequence[Path], *, force: bool
-) -> OutputFolder:
+) -> EditableFolder:
     inputs = [*source.local_paths, *corpus, *find_files(corpus)]
-    return OutputFolder(path, "a tokenizer", ".tokplay-tokenizer", inputs=inputs, force=force)
+    return EditableFolder(path, "a tokenizer", ".tokplay-tokenizer", inputs=inputs, force=force)
 
 
 class Original:
@@ -44,7 +47,11 @@ class Original:
     def __init__(self, source: Source) -> None:
         self._job = ExportJob(source, refresh=False)
         self._exported: Exported = self._job.run((), verify=True)
+        # Files that lie beside a GGUF are no part of its tokenizer.
+        self._files = {} if self._exported.is_gguf else self._job.origin.files
         self.codec = self._exported.tokenizer()
+        self.in_library = in_library(self.codec)
+        """The same, in the components of `tokenizers`. Adapting starts from this one."""
 
     def adapted(
         self, export: Export, old_ids: list[list[int]], change: str, prove: Callable[[Any], None]
@@ -53,16 +60,18 @@ class Original:
         origin = self._job.origin
         files = {
             name: data
-            for name, data in origin.files.items()
+            for name, data in self._files.items()
             if name.startswith(_TEMPLATES) or name == "normalizer.json"
         }
         files["tokenizer.json"] = tokenizer_json(export).encode()
         files, notes = self._with_proved_config(files, self._config(export), prove)
         files[EMBEDDING_MAP] = json.dumps(old_ids, separators=(",", ":")).encode() + b"\n"
+        if origin.gguf and (card := card_of(licence_card(origin.gguf))):
+            files[CARD_NAME] = card_text(card).encode()
         return Folder(origin.terms(self._exported.downloaded_licences, change).files | files, notes)
 
     def _config(self, export: Export) -> dict[str, Any]:
-        files = self._job.origin.files
+        files = self._files
         config: dict[str, Any] = {}
         for name in "special_tokens_map.json", "tokenizer_config.json":
             config |= read_object(files[name], name) if name in files else {}
@@ -97,14 +106,14 @@ class Original:
         return Folder(generic, [])
 
     def _own_class(self) -> str | None:
-        reference = self._job.reference
+        reference = None if self._exported.is_gguf else self._job.reference
         if not isinstance(reference, AutoTokenizer):
             return None
         kind = type(reference.tokenizer)
         return kind.__name__ if kind.__module__.startswith("transformers.models.") else None
 
     def _model_forces_class(self, files: dict[str, bytes], class_name: str) -> bool:
-        model_config = self._job.origin.files.get("config.json")
+        model_config = self._files.get("config.json")
         if model_config is None:
             return False
         loaded = load_files(files | {"config.json": model_config}, _TITLE)

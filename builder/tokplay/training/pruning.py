@@ -11,12 +11,13 @@ from tokplay.training.folder import Folder, Original
 from tokplay_core.api.tokenizer import Tokenizer
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError, UnsupportedError
-from tokplay_core.formats.writing import in_library_form
 from tokplay_core.training.corpus import batches
+from tokplay_core.training.departures import compare_with_gguf
 from tokplay_core.training.parts import parts_of
 from tokplay_core.training.pruning import choose_entries
 from tokplay_core.training.renumbering import with_only
 from tokplay_core.unicode.scripts import script_of
+from tokplay_core.work import finish
 
 _SYSTEM, _USER, _ASSISTANT = (
     {"role": role, "content": "a"} for role in ("system", "user", "assistant")
@@ -38,10 +39,8 @@ def _lines(texts: Sequence[str]) -> list[str]:
     return [line for text in texts for line in text.splitlines()]
 
 
-def pruned(old: Codec, texts: Sequence[str], size: int | None) -> tuple[Codec, list[int]]:
+def pruned(codec: Codec, texts: Sequence[str], size: int | None) -> tuple[Codec, list[int]]:
     """The new tokenizer, and the old id of each of its entries."""
-    export = in_library_form(old.export)
-    codec = old if export is old.export else Codec(export)
     counts = _count_ids(codec, texts) | _count_ids(codec, _lines(texts))
     kept = choose_entries(codec, counts, size, _template_ids(codec))
     return Codec(with_only(codec.export, kept)), kept
@@ -68,7 +67,8 @@ def proved_folder(
     original: Original, new: Codec, kept: list[int], texts: Sequence[str], *, same_cut: bool
 ) -> Folder:
     old, texts = original.codec, list(dict.fromkeys([*texts, *_lines(texts)]))
-    was_reachable = parts_of(Codec(in_library_form(old.export)).pipeline.model).is_reachable
+    gguf_notes = finish(compare_with_gguf(old, original.in_library, texts))
+    was_reachable = parts_of(original.in_library.pipeline.model).is_reachable
     model = new.pipeline.model
     # A BPE entry with a mark such as "</w>" is not a word that could be tried alone.
     can_try = not (model.name == "BPE" and (model.prefix or model.suffix))
@@ -88,7 +88,8 @@ def proved_folder(
 
     change = f"{old.size - new.size:,} entries were removed from the vocabulary"
     with step("Proving the result with transformers"):
-        return original.adapted(new.export, [[old_id] for old_id in kept], change, prove)
+        files, notes = original.adapted(new.export, [[old_id] for old_id in kept], change, prove)
+    return Folder(files, notes + gguf_notes)
 
 
 def lost_characters(old: Codec, new: Codec) -> dict[str, str]:

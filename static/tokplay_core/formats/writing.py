@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 import re
+from itertools import chain
 from typing import Any
 
 from tokplay_core.errors import UnsupportedError
 from tokplay_core.export.components import Spec
 from tokplay_core.export.schema import Export
+from tokplay_core.formats.gguf.writing import without_llama_cpp
+from tokplay_core.formats.tokenizer_json import rust_float
 from tokplay_core.pipeline.added_tokens import FLAGS
 
 GENERIC_CLASS = "PreTrainedTokenizerFast"
@@ -35,19 +38,17 @@ _MODEL_OPTIONS = (
 )
 _ATOM = r"(?:\[(?:\\.|[^\]\\])*\]|\\[pP]\{\w+\}|\\.|.)"
 _REPEATED_ATOM = re.compile(rf"({_ATOM})(?:(\{{\d*,?\d*\}})\+)?", re.DOTALL)
+_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def in_library_form(export: Export) -> Export:
-    """tiktoken's ranks and pattern as the BPE and the pattern that give the same ids."""
+    """What follows tiktoken or llama.cpp, as the library's components that give the same ids."""
     if export["preset"] and export["preset"]["name"] == "qwen-vl":
         raise UnsupportedError(
             "Qwen-VL's image spans cannot be written in a tokenizer.json. Use Qwen2 or later."
         )
     if export["settings"].get("follows_llama_cpp"):
-        raise UnsupportedError(
-            "A GGUF's tokenizer follows llama.cpp, so it cannot be written as a tokenizer.json "
-            "to train with. Use the model that it was converted from."
-        )
+        return without_llama_cpp(export)
     if export["model"]["type"] != "Ranks":
         return export
     _refuse_shared_ids(export["added_tokens"])
@@ -101,7 +102,17 @@ def tokenizer_json(export: Export) -> str:
         "decoder": export["decoder"],
         "model": _model(export["model"], export["added_tokens"]),
     }
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":")) + "\n"
+    if export["model"]["type"] != "Unigram":
+        return f"{_compact(document)}\n"
+    entries = zip(export["model"]["tokens"], export["model"]["scores"], strict=True)
+    listed = ",".join(f"[{_compact(token)},{_literal(score)}]" for token, score in entries)
+    return f'{_compact(document).removesuffix("}}")},"vocab":[{listed}]' + "}}\n"
+
+
+def _literal(score: float) -> str:
+    """With digits that the library reads as this very number: the last bit breaks ties."""
+    longer = (f"{score:.{digits}e}" for digits in range(16, 20))
+    return next((it for it in chain([repr(score)], longer) if rust_float(it) == score), repr(score))
 
 
 def tokenizer_config(export: Export) -> dict[str, Any]:
@@ -128,7 +139,7 @@ def _model(spec: Spec, added: list[Spec]) -> Spec:
     tokens = list(spec["tokens"])
     model = {"type": spec["type"], **{name: spec[name] for name in _MODEL_OPTIONS if name in spec}}
     if spec["type"] == "Unigram":
-        return model | {"vocab": list(zip(tokens, spec["scores"], strict=True))}
+        return model
     listed = {token: number for number, token in enumerate(tokens) if token is not None}
     # The library numbers added tokens after the model's entries, unless they are among them.
     pinned = {token["content"]: token["id"] for token in added if token["id"] < len(tokens)}

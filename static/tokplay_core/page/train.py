@@ -9,11 +9,12 @@ from weakref import WeakKeyDictionary
 
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-from tokplay_core.formats.writing import in_library_form, tokenizer_config, tokenizer_json
+from tokplay_core.formats.writing import tokenizer_config, tokenizer_json
 from tokplay_core.page.corpus import text_of
 from tokplay_core.quality import ratio
 from tokplay_core.training import starts
 from tokplay_core.training.corpus import Corpus, lines_of, split_corpus, within_limit
+from tokplay_core.training.departures import compare_with_gguf, in_library
 from tokplay_core.training.growth import Growth
 from tokplay_core.training.marks import cuts_at_marks
 from tokplay_core.training.scripts import Scripts
@@ -49,12 +50,13 @@ class _Training(NamedTuple):
     codec: Codec
     """The tokenizer before the first merge."""
     words: Words
+    notes: list[str]
 
 
 def run(*tokenizers: Codec, **options: Any) -> Work[dict[str, Any]]:
     """Tokens are given as ids, and `labels` has the readable text of each."""
     job = _Job(**options)
-    corpus, growth, codec, words = yield from scaled(_prepare(job, *tokenizers), 0, 0.55)
+    corpus, growth, codec, words, notes = yield from scaled(_prepare(job, *tokenizers), 0, 0.55)
     held_out = yield from scaled(read_words(codec, corpus.held_out), 0.55, 0.6)
     sample = _Sample(codec, corpus.training)
     characters = len(growth.entries)
@@ -89,6 +91,7 @@ def run(*tokenizers: Codec, **options: Any) -> Work[dict[str, Any]]:
         "isExcerpt": sample.is_excerpt,
         "training": _per_word(tokens, corpus.training),
         "heldOut": _per_word(held_out_tokens, corpus.held_out) if corpus.held_out else [],
+        "notes": notes,
         "ranOut": len(growth.entries) < job.entries,
         "scripts": str(growth.scripts or ""),
         "addedCharacters": characters,
@@ -99,7 +102,7 @@ def run(*tokenizers: Codec, **options: Any) -> Work[dict[str, Any]]:
 def files(*tokenizers: Codec, **options: Any) -> Work[dict[str, str]]:
     """The trained tokenizer's files, by name. Nothing is kept from `run`, so it trains again."""
     job = _Job(**options)
-    _, growth, _, words = yield from scaled(_prepare(job, *tokenizers), 0, 0.6)
+    _, growth, _, words, _ = yield from scaled(_prepare(job, *tokenizers), 0, 0.6)
     for _ in growth.learn(words, job.entries):
         yield 0.6 + 0.4 * len(growth.entries) / job.entries
     export = growth.export()
@@ -114,17 +117,20 @@ def _prepare(job: _Job, tokenizer: Codec | None = None) -> Work[_Training]:
     if not 1 <= job.entries <= MAX_ENTRIES:
         raise TokplayError(f"Set the number of new entries to between 1 and {MAX_ENTRIES:,}.")
     if tokenizer:
-        starts.require_extensible(tokenizer, job.name)
+        starts.require_extensible(_in_library(tokenizer), job.name)
     corpus = yield from scaled(_read(job), 0, 0.1)
+    notes: list[str] = []
     if tokenizer:
-        growth = yield from scaled(_continue(tokenizer, job, corpus.training), 0.1, 0.3)
+        start, lines = _in_library(tokenizer), corpus.training + corpus.held_out
+        notes = yield from scaled(compare_with_gguf(tokenizer, start, lines), 0.1, 0.15)
+        growth = yield from scaled(_continue(start, job, corpus.training), 0.15, 0.3)
     elif job.start == "bytes":
         growth = starts.from_bytes()
     else:
         growth = starts.from_characters(corpus.training)
     codec = growth.codec()
     words = yield from scaled(read_words(codec, corpus.training), 0.3, 1)
-    return _Training(corpus, growth, codec, words)
+    return _Training(corpus, growth, codec, words, notes)
 
 
 def _read(job: _Job) -> Work[Corpus]:
@@ -140,11 +146,14 @@ def _read(job: _Job) -> Work[Corpus]:
     return Corpus(*(list(lines_of([it], keep_line_ends=keep_line_ends)) for it in (text, held_out)))
 
 
+def _in_library(tokenizer: Codec) -> Codec:
+    converted = _converted.get(tokenizer) or in_library(tokenizer)
+    if converted is not tokenizer:  # As its own value, it would never be freed.
+        _converted[tokenizer] = converted
+    return converted
+
+
 def _continue(tokenizer: Codec, job: _Job, lines: list[str]) -> Work[Growth]:
-    if tokenizer.pipeline.model.name == "Ranks":
-        if tokenizer not in _converted:
-            _converted[tokenizer] = Codec(in_library_form(tokenizer.export))
-        tokenizer = _converted[tokenizer]
     names = [name for name in job.script.split(",") if name.strip()]
     scripts = Scripts(names) if names else None
     return starts.from_tokenizer(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tokplay_core.regex.oniguruma import OnigurumaParser
 from tokplay_core.regex.properties import shorthand
 from tokplay_core.unicode.charset import CharSet
@@ -22,3 +24,19 @@ class LlamaCppParser(OnigurumaParser):
 def categories(*names: str) -> CharSet:
     """The characters of some general categories, such as "l" and "cf"."""
     return CharSet.union(shorthand("oniguruma", f"gc={name}") for name in names) - _LATER
+
+
+def as_oniguruma(pattern: str) -> str:
+    """The pattern with which Oniguruma itself matches the same, though its tables are later."""
+
+    def narrowed(found: re.Match[str]) -> str:
+        later = shorthand("oniguruma", f"gc={found[1].lower()}") & _LATER
+        return f"[{found[0]}&&[^{class_of(later)}]]" if later else found[0]
+
+    return re.sub(r"\\p\{(\w+)\}", narrowed, pattern)
+
+
+def class_of(characters: CharSet) -> str:
+    """What stands between the brackets of a class."""
+    ranges = (dict.fromkeys([start, end - 1]) for start, end in characters.ranges())
+    return "".join("-".join(rf"\x{{{point:X}}}" for point in ends) for ends in ranges)

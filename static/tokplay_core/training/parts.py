@@ -6,8 +6,14 @@ from collections import defaultdict
 from collections.abc import Container
 
 from tokplay_core.pipeline.models import Model, build_model
+from tokplay_core.pipeline.models.base import SPACE_MARKER
 from tokplay_core.pipeline.models.bpe import BPE
 from tokplay_core.training.words import Pair
+
+
+def mark_of(model: Model) -> str:
+    """What tells a word's first entry from its others. A GGUF's WordPiece marks the first."""
+    return model.prefix or SPACE_MARKER * (model.name == "WordPiece")
 
 
 class Parts:
@@ -29,7 +35,7 @@ class Parts:
         characters, model = self._characters(token_id), self._model
         if len(characters) == 1:
             return []
-        tokens = {prefix + character for character in characters for prefix in ("", model.prefix)}
+        tokens = {prefix + character for character in characters for prefix in ("", mark_of(model))}
         return [model.ids[token] for token in tokens if token in model.ids]
 
     def instead_of(self, token_id: int, kept: Container[int]) -> list[int]:
@@ -43,7 +49,7 @@ class Parts:
 
     def _characters(self, token_id: int) -> str:
         token = self._model.tokens[token_id] or ""
-        return token.removeprefix(self._model.prefix).removesuffix(self._model.suffix) or token
+        return token.removeprefix(mark_of(self._model)).removesuffix(self._model.suffix) or token
 
 
 class _MergedParts(Parts):

@@ -10,7 +10,7 @@ from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.pipeline.models.base import BYTE_TOKENS, SPACE_MARKER
 from tokplay_core.pipeline.processors import Fixed
-from tokplay_core.training.parts import parts_of
+from tokplay_core.training.parts import mark_of, parts_of
 from tokplay_core.unicode.byte_alphabet import ALPHABET
 
 
@@ -87,7 +87,7 @@ def _fixed_ids(codec: Codec) -> set[int]:
     """Added, special and byte tokens and ASCII, which stay whether or not the corpus has them."""
     pipeline = codec.pipeline
     tokens = [*ALPHABET] if codec.vocabulary.byte_level else [SPACE_MARKER, *map(chr, range(128))]
-    tokens += [pipeline.model.prefix + token for token in tokens]
+    tokens += [mark_of(pipeline.model) + token for token in tokens]
     tokens += [token + pipeline.model.suffix for token in tokens]
     tokens += BYTE_TOKENS * pipeline.model.byte_fallback
     ids = {*map(codec.token_to_id, tokens), codec.unknown_id, *pipeline.added.by_id}

@@ -9,7 +9,6 @@ from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError, UnsupportedError
 from tokplay_core.export.components import Spec
 from tokplay_core.export.schema import Export, new_export
-from tokplay_core.formats.writing import in_library_form
 from tokplay_core.pipeline import Options
 from tokplay_core.pipeline.models.base import SPACE_MARKER
 from tokplay_core.training import marks
@@ -39,12 +38,12 @@ def from_bytes() -> Growth:
 def from_tokenizer(
     codec: Codec, lines: Sequence[str], limit: int, *, scripts: Scripts | None, keep_marks: bool
 ) -> Work[Growth]:
-    """Without `scripts`, the new entries are kept to the main script of `lines`."""
+    """`codec` is in the library's form. The scripts default to the main one of `lines`."""
     characters = yield from _count_characters(codec, lines)
     scripts = scripts or Scripts.main(characters)
     if not scripts.occur_in("".join(characters)):
         raise TokplayError(f"The corpus has no {scripts} text. Name the script that it is in.")
-    start = in_library_form(codec.export)
+    start = codec.export
     growth = Growth(marks.keep_marks(start, scripts) if keep_marks else start, scripts)
     growth.add_characters(characters, limit)
     return growth
@@ -55,7 +54,7 @@ def require_extensible(codec: Codec, name: str) -> None:
     kind, affix = model.name, model.prefix or model.suffix
     if kind == "BPE" and affix:
         kind = f'BPE with the mark "{affix}"'
-    if kind not in ("BPE", "Ranks"):
+    if kind != "BPE":
         raise UnsupportedError(
             f"{name} uses {kind}, and only byte-level and SentencePiece-style BPE can "
             "be extended. Choose one such as GPT-2, Llama, Qwen or Gemma."

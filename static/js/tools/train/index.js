@@ -125,8 +125,9 @@ const section = (title, ...parts) =>
   el("section", { class: "stack" }, el("h2", { class: "heading" }, title), parts);
 
 /** @param {Run} run */
-function noticesOf({ scripts, addedCharacters, cutsAtMarks, heldOut }) {
+function noticesOf({ scripts, addedCharacters, cutsAtMarks, heldOut, notes }) {
   return [
+    ...notes,
     scripts && `New entries are kept to ${scripts}, so text in other scripts keeps its ids.`,
     addedCharacters &&
       `Before the first merge, the tokenizer got ${plural(addedCharacters, "character")} that it lacked.`,

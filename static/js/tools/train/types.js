@@ -18,6 +18,7 @@
  * @property {string} scripts those that new entries are kept to
  * @property {number} addedCharacters
  * @property {boolean} cutsAtMarks
+ * @property {string[]} notes on a start from a GGUF
  * @property {Job} job added here: what was asked
  *
  * @typedef {object} Job

@@ -104,8 +104,9 @@ def _frame(header: Header, tokens: Tokens, kind: str, splitting: Splitting | Non
         return None
 
     def framed(text: str) -> list[Spec]:
-        start, end = ([{"SpecialToken": {"id": role}} for role in side] for side in (before, after))
-        return [*start, {"Sequence": {"id": text}}, *end]
+        kinds = ["SpecialToken"] * starts + ["Sequence"] + ["SpecialToken"] * ends
+        items = zip(kinds, [*before, text, *after], strict=True)
+        return [{kind: {"id": name, "type_id": 0}} for kind, name in items]
 
     specials = {role: token(role) for role in before + after}
     return {
@@ -113,7 +114,8 @@ def _frame(header: Header, tokens: Tokens, kind: str, splitting: Splitting | Non
         "single": framed("A"),
         "pair": framed("A") + framed("B"),
         "special_tokens": {
-            role: {"tokens": [text], "ids": [number]} for role, (text, number) in specials.items()
+            role: {"id": role, "tokens": [text], "ids": [number]}
+            for role, (text, number) in specials.items()
         },
     }
 
