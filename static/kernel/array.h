@@ -13,18 +13,15 @@ typedef struct {
   u32 end;
 } Span;
 
+typedef struct {
+  const Span *at;
+  u32 count;
+} Spans;
+
 static inline Array array_slice(Array array, u32 start, u32 end) {
   return (Array){array.at + start, end - start};
 }
 
 static inline void array_copy(u32 *to, Array from) {
   for (u32 i = 0; i < from.length; i++) to[i] = from.at[i];
-}
-
-static inline bool array_equal(Array one, Array other) {
-  if (one.length != other.length) return false;
-  for (u32 i = 0; i < one.length; i++) {
-    if (one.at[i] != other.at[i]) return false;
-  }
-  return true;
 }

@@ -8,7 +8,6 @@
 #include "utf8.h"
 #include "vocabulary.h"
 
-#define BASIC_PLANE 0x10000
 #define NO_PAIR UINT64_MAX
 
 // A token in the making, linked to its neighbours.

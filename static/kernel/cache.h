@@ -3,6 +3,7 @@
 
 #include "buffer.h"
 #include "hash.h"
+#include "key.h"
 
 #define CACHE_SLOTS (1 << 17)
 #define CACHE_WORDS (1 << 20)
@@ -31,13 +32,13 @@ static inline Array cache_key(const Cache *cache, u32 place) {
 }
 
 static inline u32 *cache_slot(const Cache *cache, Array key) {
-  return cache->slots + hash_index(hash_array(HASH_SEED, key), CACHE_SLOTS);
+  return cache->slots + hash_index(key_hash(key), CACHE_SLOTS);
 }
 
 // The place of the key's entry, or 0.
 static inline u32 cache_find(const Cache *cache, const u32 *slot, Array key) {
   u32 place = *slot;
-  return place && array_equal(cache_key(cache, place), key) ? place : 0;
+  return place && key_equal(cache_key(cache, place), key) ? place : 0;
 }
 
 // Starts to fetch the entry in a slot.

@@ -12,10 +12,10 @@ static u32 word_count;
 static u32 segment_base;
 static Buffer rows;
 
-// Unigram's unknown token is spelt as the text that it stands for.
-static Buffer unknown_places;
-static Buffer unknown_ends;
-static Buffer unknown_text;
+// An added token, and Unigram's unknown, is spelt as the text that it stands for.
+static Buffer spelt_places;
+static Buffer spelt_ends;
+static Buffer spelt_text;
 
 void columns_begin(u32 count) {
   host_require(count == 0 || count == WORDS || count == MOST_COLUMNS);
@@ -23,9 +23,9 @@ void columns_begin(u32 count) {
   token_count = 0;
   word_count = 0;
   rows.length = 0;
-  unknown_places.length = 0;
-  unknown_ends.length = 0;
-  unknown_text.length = 0;
+  spelt_places.length = 0;
+  spelt_ends.length = 0;
+  spelt_text.length = 0;
 }
 
 void columns_begin_segment(u32 base) { segment_base = base; }
@@ -46,25 +46,29 @@ static inline void add_row(const Piece *piece, Token token) {
   if (column_count > WORDS) row[WORDS] = word_count - 1;
 }
 
-static void add_unknown(u32 place, Array text) {
-  buffer_push(&unknown_places, place);
-  buffer_append(&unknown_text, text);
-  buffer_push(&unknown_ends, unknown_text.length);
+static void add_spelling(u32 place, Array text) {
+  buffer_push(&spelt_places, place);
+  buffer_append(&spelt_text, text);
+  buffer_push(&spelt_ends, spelt_text.length);
 }
 
 void columns_add(const Piece *word, Tokens tokens) {
   for (u32 i = 0; column_count && i < tokens.count; i++) {
     Token token = tokens.at[i];
     if (token.id == options.unknown_id && options.kind == UNIGRAM) {
-      add_unknown(token_count + i, array_slice(word->text, token.start, token.end));
+      add_spelling(token_count + i, array_slice(word->text, token.start, token.end));
     }
     add_row(word, token);
   }
   token_count += tokens.count;
 }
 
-void columns_add_whole(const Piece *piece, u32 id) {
-  if (column_count) add_row(piece, (Token){id, 0, piece->text.length});
+void columns_add_whole(Piece piece, u32 id) {
+  columns_begin_word();
+  if (column_count) {
+    add_spelling(token_count, piece.text);
+    add_row(&piece, (Token){id, 0, piece.text.length});
+  }
   token_count++;
 }
 
@@ -72,9 +76,9 @@ u32 columns_token_count(void) { return token_count; }
 
 void columns_reply(void) {
   if (!column_count) return;
-  reply_add(buffer_view(&unknown_places));
-  reply_add(buffer_view(&unknown_ends));
-  reply_add(buffer_view(&unknown_text));
+  reply_add(buffer_view(&spelt_places));
+  reply_add(buffer_view(&spelt_ends));
+  reply_add(buffer_view(&spelt_text));
   for (u32 column = 0; column < column_count; column++) {
     u32 *values = reply_add_blank(token_count);
     for (u32 i = 0; i < token_count; i++) values[i] = rows.at[i * column_count + column];

@@ -13,8 +13,12 @@ bool columns_is_at_start(const Piece *piece);
 
 void columns_begin_word(void);
 void columns_add(const Piece *word, Tokens tokens);
-void columns_add_whole(const Piece *piece, u32 id);
+
+// An added token, which is a word of its own.
+void columns_add_whole(Piece piece, u32 id);
+
 u32 columns_token_count(void);
 
-// Adds the places, the ends and the text of Unigram's unknowns, and then the columns, if any.
+// Adds the places, the ends and the text of the tokens with a spelling, and then the columns, if
+// any.
 void columns_reply(void);

@@ -1,17 +1,18 @@
-// The three functions that the WebAssembly module exports.
+// The functions that the WebAssembly module exports.
 #include "host.h"
 #include "kernel.h"
 #include "request.h"
 
 #define EXPORT(name) __attribute__((export_name(name)))
 
-static u64 length_and_address(Array array) {
-  return ((u64)array.length << 32) | (uintptr_t)array.at;
-}
+// `answer` and `failure` leave their array here, since wasmtime is slow to hand Python a result.
+static Array outcome;
+
+EXPORT("outcome") const Array *exports_outcome(void) { return &outcome; }
 
 // Where to write a request. One that is no longer can later be written at the same place.
 EXPORT("open") u32 *exports_open(u32 length) { return request_make_room(length); }
 
-EXPORT("answer") u64 exports_answer(void) { return length_and_address(kernel_answer()); }
+EXPORT("answer") void exports_answer(void) { outcome = kernel_answer(); }
 
-EXPORT("failure") u64 exports_failure(void) { return length_and_address(host_failure_report()); }
+EXPORT("failure") void exports_failure(void) { outcome = host_failure_report(); }

@@ -20,7 +20,7 @@ void host_fail(Failure failure, Array details) {
 Array host_failure_report(void) { return (Array){report, 1 + detail_count}; }
 
 static void move_heap_end(u64 end) {
-  u64 needed = end / PAGE + 1;
+  u64 needed = (end + SLACK) / PAGE + 1;
   u64 present = __builtin_wasm_memory_size(0);
   if (needed > MOST_PAGES) host_fail(NO_MEMORY, (Array){});
   if (needed > present) {

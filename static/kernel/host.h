@@ -11,6 +11,9 @@ _Noreturn void host_fail(Failure failure, Array details);
 // The last failure, followed by its details.
 Array host_failure_report(void);
 
+// So many bytes after a block can be read, though they mean nothing.
+#define SLACK 32
+
 // The block may move. What is added is zero.
 void *host_enlarge(void *block, u64 old_size, u64 size);
 

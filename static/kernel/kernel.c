@@ -20,9 +20,8 @@ static void find_spans(void) {
   u32 handle = request_take_number();
   search_begin(&search, handle, request_take());
   bounds.length = 0;
-  while (search_next(&search)) {
-    buffer_push(&bounds, search.start);
-    buffer_push(&bounds, search.end);
+  for (Array found = search_more(&search); found.length; found = search_more(&search)) {
+    for (u32 i = 1; i < found.length; i++) buffer_append(&bounds, array_slice(found, i - 1, i + 1));
   }
   reply_add(buffer_view(&bounds));
 }

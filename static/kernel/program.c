@@ -4,6 +4,7 @@
 #include "request.h"
 
 #define MOST_BEHIND 32
+#define MOST_SORTED_SETS 64
 
 typedef struct {
   u32 handle;
@@ -36,7 +37,9 @@ void program_load(void) {
       .instructions = instructions,
       .entry = head.entry,
       .sets = sets,
+      .set_count = head.set_count,
       .behind_count = head.behind_count,
+      .kinds = host_allocate(1, sizeof(Kinds)),
       .visits = host_allocate(length, sizeof(u64)),
       .first_states = host_allocate(length, sizeof(struct FirstStates)),
   };
@@ -61,4 +64,17 @@ bool program_accepts(const Program *program, u32 set, u32 point) {
     }
   }
   return low % 2 == 1 && point != END_OF_TEXT;
+}
+
+u64 program_membership(const Program *program, u32 count, u32 point) {
+  u64 bits = 0;
+  for (u32 set = 0; set < count; set++) {
+    if (program_accepts(program, set, point)) bits |= 1ull << set;
+  }
+  return bits;
+}
+
+void program_sort(const Program *program, u32 point) {
+  if (point >= BASIC_PLANE || program->set_count > MOST_SORTED_SETS) return;
+  kinds_add(program->kinds, point, program_membership(program, program->set_count, point));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "array.h"
+#include "kinds.h"
 #include "utf8.h"
 
 // What a program reads after the last character. No set holds it.
@@ -30,7 +31,9 @@ typedef struct {
   const Instruction *instructions;
   u32 entry;
   const Array *sets;  // Each is the starts and ends of its ranges, in turn.
-  u32 behind_count;   // So many of the first sets are those of PEEK_BACK.
+  u32 set_count;
+  u32 behind_count;  // So many of the first sets are those of PEEK_BACK.
+  Kinds *kinds;
   // For each instruction, what a search notes about it.
   u64 *visits;
   struct FirstStates {
@@ -42,3 +45,9 @@ typedef struct {
 void program_load(void);
 const Program *program_for(u32 handle);
 bool program_accepts(const Program *program, u32 set, u32 point);
+
+// A bit for each of the first `count` sets, up to 64, that holds the character.
+u64 program_membership(const Program *program, u32 count, u32 point);
+
+// Gives the character its kind, if it can have one.
+void program_sort(const Program *program, u32 point);

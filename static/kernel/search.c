@@ -148,24 +148,26 @@ static Context unpack_state(u32 state) {
   return *(const Context *)(ways + count);
 }
 
-static u32 behind_bits(const Program *program, u32 point) {
-  u32 bits = 0;
-  for (u32 set = 0; set < program->behind_count; set++) {
-    if (program_accepts(program, set, point)) bits |= 1u << set;
-  }
-  return bits;
+static inline u32 known_move(const Program *program, u32 state, u32 point) {
+  return states_known_move(state, kinds_known(program->kinds, point), point);
 }
 
 NOINLINE static u32 work_out_move(Search *search, u32 state, u32 point, u32 at, u32 depth) {
+  const Program *program = search->program;
+  if (kinds_known(program->kinds, point) == NO_KIND) program_sort(program, point);
+  u32 move = known_move(program, state, point);
+  if (move != UNKNOWN_MOVE) return move;
   u32 epoch = states_epoch();
   u32 bottom = pending.length;
   u32 first = onward.length;
   Context context = unpack_state(state);
   Reading reading = {point, at, context.behind, depth, .holds_anywhere = true};
   follow_pending(search, bottom, &reading);
-  u32 target = pop_state(search, first, behind_bits(search->program, point));
-  u32 move = states_move(target, reading.ends_match);
-  if (reading.holds_anywhere && states_epoch() == epoch) states_remember_move(state, point, move);
+  move = pop_state(search, first, program_membership(program, program->behind_count, point));
+  if (reading.ends_match) move |= ENDS_MATCH;
+  if (reading.holds_anywhere && states_epoch() == epoch) {
+    states_remember_move(state, kinds_known(program->kinds, point), point, move);
+  }
   return move;
 }
 
@@ -197,9 +199,9 @@ NOINLINE static u32 scan(Search *search, u32 entry, u32 start, u32 depth) {
   for (u32 stop = (at / STRIDE + 2) * STRIDE;; stop += STRIDE) {
     for (; state != DEAD && at < stop; at++) {
       u32 point = at < text.length ? text.at[at] : END_OF_TEXT;
-      u32 move = states_known_move(state, point);
+      u32 move = known_move(search->program, state, point);
       if (move == UNKNOWN_MOVE) move = work_out_move(search, state, point, at, depth);
-      if (states_ends_match(move)) end = at;
+      if (move & ENDS_MATCH) end = at;
       state = states_target(move);
     }
     if (state == DEAD) break;
@@ -225,27 +227,9 @@ static inline u32 skip_hopeless(const Search *search, u32 start) {
   if (search->program->behind_count) return start;
   const Array text = search->text;
   u32 state = first_state(search, search->program->entry, 0);
-  u32 failure = states_move(DEAD, false);
-  while (start < text.length && states_known_move(state, text.at[start]) == failure) start++;
+  const Program program = *search->program;
+  while (start < text.length && known_move(&program, state, text.at[start]) == DEAD) start++;
   return start;
-}
-
-// Where the match from `start` ends, if it is short and all its moves are known, as nearly all
-// words' are. Otherwise NONE.
-static inline u32 scan_known(const Search *search, u32 start) {
-  if (search->program->behind_count) return NONE;
-  const Array text = search->text;
-  u32 state = first_state(search, search->program->entry, 0);
-  u32 stop = MIN(text.length, start + STRIDE);
-  u32 end = NONE;
-  for (u32 at = start; at < stop; at++) {
-    u32 move = states_known_move(state, text.at[at]);
-    if (move == UNKNOWN_MOVE) break;
-    if (states_ends_match(move)) end = at;
-    state = states_target(move);
-    if (state == DEAD) return end;
-  }
-  return NONE;
 }
 
 void search_refuel(void) { fuel = SPARE_FUEL; }
@@ -261,21 +245,54 @@ void search_begin(Search *search, u32 handle, Array text) {
   search->results.length = 0;
 }
 
+// Most words end where the first character that they cannot take begins the next. This finds a run
+// of such matches by their known moves. Nothing branches on where one ends, which a processor
+// would guess wrong once for each.
+NOINLINE static u32 find_adjoining(Search *search) {
+  if (search->program->behind_count) return 0;
+  const u32 first = first_state(search, search->program->entry, 0);
+  const Kinds *kinds = search->program->kinds;
+  const u32 *moves = states_moves();
+  const Array text = search->text;
+  const u32 start = search->from;
+  const u32 stop = MIN(text.length, start + MOST_MATCHES);
+  if (start >= stop) return 0;
+  search->bounds[0] = start;
+  u32 *end = search->bounds + 1;
+  u32 move = moves[first + kinds_known(kinds, text.at[start])];
+  for (u32 at = start + 1; at < stop && states_target(move) > DEAD; at++) {
+    const u32 *of_kind = moves + kinds_known(kinds, text.at[at]);
+    u32 afresh = of_kind[first];
+    move = of_kind[states_target(move)];
+    bool has_ended = move == (DEAD | ENDS_MATCH);
+    *end = at;
+    end += has_ended;
+    move = has_ended ? afresh : move;
+  }
+  return end - search->bounds - 1;
+}
+
 // As in the reference engines, the search steps on after an empty match, and passes over one that
 // touches the match before it.
-bool search_next(Search *search) {
+static u32 find_one(Search *search) {
   for (u32 start = search->from; start <= search->text.length; start++) {
-    u32 end = scan_known(search, start);
-    if (end == NONE) {
-      start = skip_hopeless(search, start);
-      end = scan(search, search->program->entry, start, 0);
-    }
+    start = skip_hopeless(search, start);
+    u32 end = scan(search, search->program->entry, start, 0);
     if (end == NONE || end == search->end) continue;
     host_require(end >= start);
-    search->start = start;
-    search->end = end;
-    search->from = end == start ? end + 1 : end;
-    return true;
+    search->bounds[0] = start;
+    search->bounds[1] = end;
+    return 1;
   }
-  return false;
+  return 0;
+}
+
+Array search_more(Search *search) {
+  u32 count = find_adjoining(search);
+  if (!count) count = find_one(search);
+  if (!count) return (Array){};
+  search->end = search->bounds[count];
+  bool is_empty = search->end == search->bounds[0];
+  search->from = search->end + is_empty;
+  return (Array){search->bounds, count + 1};
 }

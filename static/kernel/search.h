@@ -4,9 +4,10 @@
 #include "buffer.h"
 #include "program.h"
 
+#define MOST_MATCHES 256
+
 typedef struct {
-  u32 start;  // Of the last match.
-  u32 end;
+  u32 end;   // Of the last match.
   u32 from;  // Where to look next.
   Array text;
   u32 handle;
@@ -14,6 +15,7 @@ typedef struct {
   Buffer marks;  // What long scans leave for later ones.
   u32 marks_epoch;
   Buffer results;
+  u32 bounds[MOST_MATCHES + 1];
 } Search;
 
 // Gives a request its allowance of work. A search that uses it up fails as too slow.
@@ -21,5 +23,6 @@ void search_refuel(void);
 
 void search_begin(Search *search, u32 handle, Array text);
 
-// Sets `start` and `end`, if there is another match.
-bool search_next(Search *search);
+// The next few matches, which adjoin: where the first starts, and where each ends. It is empty
+// after the last, and lasts until the next call.
+Array search_more(Search *search);

@@ -6,12 +6,13 @@
 #include "request.h"
 #include "steps.h"
 
-// An added token, or a normalized text.
+// An added token, a normalized text or a raw one.
 typedef struct {
   u32 token_id;  // NONE for a text.
   u32 length;
   u32 base;  // Its origins count from here.
   u32 has_origins;
+  u32 is_raw;
 } Segment;
 
 static Array take_front(Array *rest, u32 length) {
@@ -35,10 +36,9 @@ NOINLINE void segments_encode(void) {
     if (segment.has_origins) piece.origins = take_front(&origins, segment.length).at;
     columns_begin_segment(segment.base);
     if (segment.token_id == NONE) {
-      steps_run(piece);
+      steps_run(piece, segment.is_raw);
     } else {
-      columns_begin_word();
-      columns_add_whole(&piece, segment.token_id);
+      columns_add_whole(piece, segment.token_id);
     }
     totals[i] = columns_token_count();
   }

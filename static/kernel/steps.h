@@ -6,4 +6,5 @@
 void steps_load(void);
 
 // Sends a piece down the steps, and adds the tokens of each word that comes out to the columns.
-void steps_run(Piece piece);
+// A raw one first has its added tokens cut out, and is normalized.
+void steps_run(Piece piece, bool is_raw);

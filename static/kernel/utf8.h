@@ -4,6 +4,7 @@
 #include "base.h"
 
 #define ASCII 0x80
+#define BASIC_PLANE 0x10000
 #define CODE_POINTS 0x110000
 
 static inline u32 utf8_size(u32 point) {

@@ -38,10 +38,10 @@ static inline Tokens tokens_of(Array word, u32 *slot, const u32 *alphabet) {
   return tokens_in(cache_value(&recent, place));
 }
 
-NOINLINE void words_tokenize(const Batch *batch, const u32 *alphabet, bool are_whole) {
-  const Piece piece = *batch->piece;
-  const Span *spans = batch->spans;
-  const u32 count = batch->count;
+NOINLINE void words_tokenize(const Piece *whole, Spans words, const u32 *alphabet, bool are_whole) {
+  const Piece piece = *whole;
+  const Span *spans = words.at;
+  const u32 count = words.count;
   u32 *slots[MOST_BATCHED];
   for (u32 i = 0; i < count; i++) {
     slots[i] = cache_slot(&recent, array_slice(piece.text, spans[i].start, spans[i].end));

@@ -3,17 +3,11 @@
 
 #include "piece.h"
 
-#define MOST_BATCHED 64
-
 // Most of a word's time is spent waiting for its entry in the cache, so words wait together.
-typedef struct {
-  const Piece *piece;
-  Span spans[MOST_BATCHED];
-  u32 count;
-} Batch;
+#define MOST_BATCHED 64
 
 void words_load(void);
 
-// Adds the batch's tokens to the columns. With an `alphabet`, the model sees each word spelt in
+// Adds the words' tokens to the columns. With an `alphabet`, the model sees each word spelt in
 // bytes, which a known word need not be. Unless they `are_whole`, the spans are parts of one word.
-void words_tokenize(const Batch *batch, const u32 *alphabet, bool are_whole);
+void words_tokenize(const Piece *piece, Spans words, const u32 *alphabet, bool are_whole);

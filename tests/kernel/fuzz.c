@@ -23,7 +23,7 @@ void host_fail(Failure, Array) { _exit(REFUSED); }
 // Blocks always move, so that AddressSanitizer sees a pointer that was kept too long.
 void *host_enlarge(void *block, u64 old_size, u64 size) {
   if (size > MOST_BYTES) host_fail(NO_MEMORY, (Array){});
-  void *moved = calloc(size, 1);
+  void *moved = calloc(size + SLACK, 1);
   if (block) memcpy(moved, block, old_size);
   free(block);
   return moved;

@@ -109,7 +109,7 @@ class Document:
         before, text = self._text[max(start - 1, 0) : start], self._text[start:end]
         whole = before + text
         try:
-            segments = pipeline.segments(whole, self._options)
+            segments = pipeline.feed(whole, pipeline.policy(self._options))
         except RefusedTokenError as error:
             raise RefusedTokenError(error.content, error.position + start - len(before)) from None
         normalizer = pipeline.normalizer

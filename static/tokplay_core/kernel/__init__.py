@@ -49,7 +49,7 @@ class Kernel:
     def _start_afresh(self) -> None:
         self._instance: hosts.Instance | None = None
         self._handles: dict[object, int] = {}
-        self._address = self._room = 0
+        self._outcome_address = self._address = self._room = 0
 
     def __enter__(self) -> Kernel:
         self._lock.acquire()
@@ -72,7 +72,7 @@ class Kernel:
         pieces = [operation.to_bytes(4, "little"), *pack(parts)]
         length = sum(map(len, pieces)) // 4
         try:
-            instance = self._instance = self._instance or _start()
+            instance = self._instance or self._start()
             if length > self._room:
                 self._address, self._room = instance.call("open", length), length
             address = self._address
@@ -80,19 +80,32 @@ class Kernel:
                 instance.write(address, piece)
                 address += len(piece)
             del pieces
-            place = instance.call("answer")
+            words = self._outcome_of(instance, "answer")
         except Exception as trap:  # Each host has an exception of its own.
             raise self._failure() from trap
         if operation == LOAD_TOKENIZER:
             self._room = 0  # The kernel keeps that request.
-        words, arrays, end = _read(instance, place), [], 0
+        arrays, end = [], 0
         while end < len(words):
             start, end = end + 1, end + 1 + words[end]
             arrays.append(words[start:end])
         return arrays
 
+    def _start(self) -> hosts.Instance:
+        host = hosts.find_host()
+        assert host, "Callers ask is_available() first."
+        instance = host()
+        self._outcome_address = instance.call("outcome")
+        self._instance = instance
+        return instance
+
+    def _outcome_of(self, instance: hosts.Instance, export: str) -> memoryview:
+        instance.call(export)
+        address, length = memoryview(instance.read(self._outcome_address, 8)).cast("i")
+        return memoryview(instance.read(address, 4 * length)).cast("i")
+
     def _failure(self) -> TokplayError:
-        words = _read(self._instance, self._instance.call("failure")) if self._instance else None
+        words = self._outcome_of(self._instance, "failure") if self._instance else None
         kind = words[0] if words else _NO_MEMORY
         if words and kind == _UNSPELLABLE:
             return UnspellableError(as_text(words[1:]))
@@ -103,17 +116,6 @@ class Kernel:
         if kind == _DAMAGED:
             return TokplayError("The tokenizer's data is damaged. Export it again.")
         return TokplayError("tokplay's kernel stopped on a fault. Please report it.")
-
-
-def _start() -> hosts.Instance:
-    host = hosts.find_host()
-    assert host, "Callers ask is_available() first."
-    return host()
-
-
-def _read(instance: hosts.Instance, place: int) -> memoryview:
-    length, address = divmod(place, 1 << 32)
-    return memoryview(instance.read(address, 4 * length)).cast("i")
 
 
 def pack(parts: Iterable[str | Iterable[int] | array[float]]) -> list[hosts.Data]:

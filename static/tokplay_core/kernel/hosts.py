@@ -11,7 +11,7 @@ Data = bytes | memoryview
 
 
 class Instance(Protocol):
-    def call(self, export: str, *arguments: int) -> int: ...
+    def call(self, export: str, *arguments: int) -> Any: ...
 
     def write(self, address: int, data: Data) -> None: ...
 
@@ -47,8 +47,8 @@ def _in_browser() -> Callable[[], Instance]:
             self._exports = js.WebAssembly.Instance.new(module).exports
             self._memory = self._exports.memory
 
-        def call(self, export: str, *arguments: int) -> int:
-            return int(getattr(self._exports, export)(*arguments))
+        def call(self, export: str, *arguments: int) -> Any:
+            return getattr(self._exports, export)(*arguments)
 
         def write(self, address: int, data: Data) -> None:
             view(self._memory.buffer, address, len(data)).assign(data)
@@ -84,19 +84,17 @@ def _in_wasmtime() -> Callable[[], Instance]:
             self._memory: Any = self._exports["memory"]
             finalize(self, self._store.close)
 
-        def call(self, export: str, *arguments: int) -> int:
-            return int(self._exports[export](self._store, *arguments))
-
-        def write(self, address: int, data: Data) -> None:
-            self._window(address, len(data))[:] = data
-
-        def read(self, address: int, size: int) -> bytes:
-            return bytes(self._window(address, size))
-
-        def _window(self, address: int, size: int) -> memoryview:
-            # A view is slow to make, and holds until the memory grows, which may move it.
+        def call(self, export: str, *arguments: int) -> Any:
+            result = self._exports[export](self._store, *arguments)
+            # A view is slow to make, and holds until a call grows the memory, which may move it.
             if len(self._view) != self._memory.data_len(self._store):
                 self._view = memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
-            return self._view[address : address + size]
+            return result
+
+        def write(self, address: int, data: Data) -> None:
+            self._view[address : address + len(data)] = data
+
+        def read(self, address: int, size: int) -> bytes:
+            return bytes(self._view[address : address + size])
 
     return WasmtimeInstance

@@ -11,12 +11,14 @@ from tokplay_core.encoding import NONE, Encoding, check_token_count, repeated
 from tokplay_core.errors import UnsupportedError
 from tokplay_core.export.schema import Export
 from tokplay_core.pipeline.added_tokens import (
+    ALLOW_ALL,
     AddedTokens,
     LongestFirstMatcher,
     Matcher,
+    Policy,
     SpecialTokens,
 )
-from tokplay_core.pipeline.compiled import best_encoder
+from tokplay_core.pipeline.compiled import best_encoder, raw_steps
 from tokplay_core.pipeline.models import build_model
 from tokplay_core.pipeline.normalizers import Normalizer
 from tokplay_core.pipeline.post_step import PostStep
@@ -24,7 +26,7 @@ from tokplay_core.pipeline.pre_tokenizers import build_pre_tokenizers
 from tokplay_core.pipeline.pre_tokenizers.steps import SpellBytes
 from tokplay_core.pipeline.processors import Body, Fixed, build_post_processor
 from tokplay_core.pipeline.processors.trimming import trim_offsets
-from tokplay_core.pipeline.segments import Segment, split_segments
+from tokplay_core.pipeline.segments import RawText, Segment, split_segments
 from tokplay_core.unicode.text import accept_text, byte_owners
 
 _CHARACTERS_PER_CALL = 1 << 18
@@ -57,13 +59,15 @@ class Pipeline:
                 f"The pre-tokenizer has more than {_MOST_BYTE_LEVELS} ByteLevel steps, and each "
                 "can double a text. Keep one."
             )
-        self.encoder = best_encoder(self.steps, self.model)
+        self.encoder = best_encoder(self.steps, self.model, raw_steps(self.added, self.normalizer))
         self._default_mode = "split" if export["settings"].get("split_special_tokens") else "allow"
 
     def encode_body(self, text: str, options: Options) -> Encoding:
         """The text's own tokens, before the post-processor."""
         text = accept_text(text)
-        body, _ = self.encoder.encode(self.segments(text, options), with_words=options.details)
+        body, _ = self.encoder.encode(
+            self.feed(text, self.policy(options)), with_words=options.details
+        )
         if self.model.overruns:
             _place_overruns(body, text)
         return self.post_step.apply(body, text) if self.post_step else body
@@ -91,6 +95,8 @@ class Pipeline:
             counts += [totals[end] - totals[start] for start, end in pairwise(bounds)]
             counts += [len(self.encode_body(text, options)) for text in apart]
         items = self.layout(options.add_special_tokens).items
+        if len(items) == 1 and isinstance(items[0], Body):
+            return counts
         fixed = sum(isinstance(item, Fixed) for item in items)
         return [fixed + (len(items) - fixed) * count for count in counts]
 
@@ -101,13 +107,13 @@ class Pipeline:
 
         A batch is segments, where each text's begin and end, and perhaps a text to do apart.
         """
-        policy = self.added.policy(options.special_tokens, self._default_mode)
+        policy = self.policy(options)
         segments: list[Segment] = []
         bounds, size = [0], 0
         for text in map(accept_text, texts):
             is_apart = self.model.overruns or (self.post_step and self.post_step.concerns(text))
             if not is_apart:
-                segments += split_segments(text, self.added, self.normalizer, policy)
+                segments += self.feed(text, policy)
                 bounds.append(len(segments))
                 size += len(text)
             if is_apart or size > _CHARACTERS_PER_CALL:
@@ -115,8 +121,20 @@ class Pipeline:
                 segments, bounds, size = [], [0], 0
         yield segments, bounds, []
 
+    def policy(self, options: Options) -> Policy:
+        return self.added.policy(options.special_tokens, self._default_mode)
+
     def segments(self, text: str, options: Options) -> list[Segment]:
-        policy = self.added.policy(options.special_tokens, self._default_mode)
+        return split_segments(text, self.added, self.normalizer, self.policy(options))
+
+    def feed(self, text: str, policy: Policy) -> list[Segment]:
+        """What the encoder is given for a text: its segments, unless it can find them itself."""
+        if not text:
+            return []
+        if not (self.normalizer or self.added.may_be_in(text)):  # Most rows of most datasets.
+            return [Segment(text, None, 0)]
+        if self.encoder.takes_raw_text and policy == ALLOW_ALL:
+            return [RawText(text, None, 0)]
         return split_segments(text, self.added, self.normalizer, policy)
 
     def join(

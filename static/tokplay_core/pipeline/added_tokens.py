@@ -43,7 +43,7 @@ class Policy(NamedTuple):
     refused: frozenset[str]
 
 
-_ALLOW_ALL = Policy(frozenset(), frozenset())
+ALLOW_ALL = Policy(frozenset(), frozenset())
 
 
 class RefusedTokenError(TokplayError):
@@ -60,15 +60,20 @@ class Matcher:
     """Finds tokens leftmost-longest, without a regex of thousands of branches to compile."""
 
     def __init__(self, tokens: list[AddedToken]) -> None:
-        self._tokens = {token.form: token for token in tokens if token.form}
+        self.by_form = {token.form: token for token in tokens if token.form}
         # The lengths to try, longest first, by a token's opening.
         lengths: dict[str, set[int]] = {}
-        for form in self._tokens:
+        for form in self.by_form:
             lengths.setdefault(form[:_OPENING], {*_SHORT_LENGTHS}).add(len(form))
         self._lengths = {start: sorted(found, reverse=True) for start, found in lengths.items()}
-        self.has_tokens = bool(self._tokens)
-        self._search = _search_for(self._tokens)
-        self._forms = "\0".join(self._tokens) + "\0"
+        self.has_tokens = bool(self.by_form)
+        self._search = _search_for(self.by_form)
+        self._forms = "\0".join(self.by_form) + "\0"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each token is cut out just as it is found, which the kernel can do too."""
+        return not any(it.lstrip or it.rstrip or it.single_word for it in self.by_form.values())
 
     def split(self, text: str, plain: frozenset[str]) -> list[_Part]:
         """The non-empty spans of tokens and of the text between them."""
@@ -105,7 +110,7 @@ class Matcher:
             start = opening.start()
             position = start + 1
             for length in self._lengths.get(text[start : start + _OPENING], _SHORT_LENGTHS):
-                if token := self._tokens.get(text[start : start + length]):
+                if token := self.by_form.get(text[start : start + length]):
                     position = start + len(token.form)
                     yield start, position, token
                     break
@@ -113,6 +118,10 @@ class Matcher:
 
 class LongestFirstMatcher(Matcher):
     """llama.cpp's way: the longest token anywhere in the text is cut out first."""
+
+    @property
+    def is_plain(self) -> bool:
+        return False
 
     def split(self, text: str, plain: frozenset[str]) -> list[_Part]:
         found = [it for it in self._find_all(text) if it[1].content not in plain]
@@ -147,7 +156,7 @@ class LongestFirstMatcher(Matcher):
             start = opening.start()
             position = start + 1
             for length in self._lengths.get(text[start : start + _OPENING], _SHORT_LENGTHS):
-                if token := self._tokens.get(text[start : start + length]):
+                if token := self.by_form.get(text[start : start + length]):
                     yield start, token
 
 
@@ -175,7 +184,7 @@ class AddedTokens:
 
     def policy(self, choice: SpecialTokens, default: str) -> Policy:
         if choice is None and default == "allow":
-            return _ALLOW_ALL
+            return ALLOW_ALL
 
         named: Mapping[str, str] = {}
         if isinstance(choice, Mapping):

@@ -15,6 +15,8 @@ _Row = tuple[int, int, int, str | None]
 
 
 class PlainEncoder:
+    takes_raw_text = False
+
     def __init__(self, steps: Sequence[Step], model: Model) -> None:
         self.steps, self.model = steps, model
 

@@ -14,6 +14,7 @@ class Segment:
     """An added token, or normalized text for the pre-tokenizer. Its origins count from `base`."""
 
     __slots__ = ("base", "origins", "text", "token")
+    is_raw = False
 
     def __init__(
         self, text: str, token: AddedToken | None, base: int, origins: array[int] | None = None
@@ -31,11 +32,16 @@ class Segment:
         return 0 if self.base else bisect_right(self.origins or [0], 0)
 
 
+class RawText(Segment):
+    """A whole text, for an encoder that does these two stages itself."""
+
+    __slots__ = ()
+    is_raw = True
+
+
 def split_segments(
     text: str, added: AddedTokens, normalizer: Normalizer | None, policy: Policy
 ) -> list[Segment]:
-    if not (normalizer or added.may_be_in(text)):  # Most rows of most datasets.
-        return [Segment(text, None, 0)] if text else []
     segments, size, late = [], len(text), added.after_normalizer
     for base, end, token in added.before_normalizer.split(text, policy.split):
         part, origins = text[base:end], None

@@ -12,6 +12,8 @@ Normalized = tuple[str, "array[int] | None"]
 class Normalizer:
     # Whether the library can run it on characters to which an earlier step gave the empty span.
     takes_empty_spans = False
+    # The one character that it writes for each space, if that is all it does.
+    space_marker = ""
 
     @property
     def name(self) -> str:

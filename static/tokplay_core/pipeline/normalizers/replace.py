@@ -15,6 +15,8 @@ class Replace(Normalizer):
         self._pattern = read_pattern(spec)
         self._literal = spec["pattern"].get("String", "")
         self._keeps_places = len(self._literal) == len(self._content) == 1
+        if self._keeps_places and self._literal == " ":
+            self.space_marker = self._content
 
     def normalize(self, text: str) -> Normalized:
         if self._keeps_places:
