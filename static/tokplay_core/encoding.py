@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_RESULT_TOKENS
@@ -54,15 +56,24 @@ class Encoding:
             getattr(self, name).extend(getattr(other, name))
 
     def slice(self, first: int, last: int) -> Encoding:
-        part = Encoding()
-        for name in self.COLUMNS:
-            setattr(part, name, getattr(self, name)[first:last])
         spellings, wanted = self.spellings, range(first, last)
         # Going through the shorter of the two keeps many small slices linear.
         places = wanted if len(wanted) < len(spellings) else spellings
-        part.spellings = {
-            at - first: spellings[at] for at in places if at in spellings and first <= at < last
-        }
+        return self._part(first, last, [at for at in places if at in spellings and at in wanted])
+
+    def split(self, bounds: Iterable[int]) -> Iterator[Encoding]:
+        """The slice between each two neighbouring positions."""
+        spelt = sorted(self.spellings)
+        for first, last in pairwise(bounds):
+            yield self._part(
+                first, last, spelt[bisect_left(spelt, first) : bisect_left(spelt, last)]
+            )
+
+    def _part(self, first: int, last: int, spelt: list[int]) -> Encoding:
+        part = Encoding.__new__(Encoding)  # Its empty columns would take as long as the slices.
+        for name in self.COLUMNS:
+            setattr(part, name, getattr(self, name)[first:last])
+        part.spellings = {at - first: self.spellings[at] for at in spelt}
         return part
 
 

@@ -294,7 +294,7 @@ class Tokenizer:
         refuse_near_misses(prompt.unread_variables)
         chat: Chat = {"text": prompt.text, "ids": prompt.encoding.ids.tolist()}
         if return_assistant_tokens_mask:
-            chat["assistant_masks"], chat["labels"] = prompt.loss_mask, prompt.labels
+            chat["assistant_masks"], chat["labels"] = list(prompt.loss_mask), prompt.labels
         if prompt.pictures:
             chat["image_tokens"] = prompt.image_tokens
         if warnings := prompt.warnings:

@@ -9,12 +9,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from tokplay_core.chat.messages import REASONING_KEYS, Message, Objects
 from tokplay_core.chat.turns import Span
 
 _TEXT_KEYS = (*REASONING_KEYS, "content", "value")
+_NOT_PLAIN_KEYS = frozenset(("tool_calls", "value", *REASONING_KEYS))
 # Unicode sets these characters aside for a program's inner use.
 _OPEN, _CLOSE, _END = "\ufdd0", "\ufdd1", "\ufdd2"
 _MARK = re.compile(f"([{_OPEN}{_CLOSE}])([0-9]+){_END}")
@@ -44,6 +46,32 @@ def find_passages(
             return passages, True
     _place_by_search(prompt, passages, extents)
     return passages, False
+
+
+def find_plainly(prompt: str, messages: Objects) -> list[Span] | None:
+    """A place for each message's trimmed text, if all are only text and stand there in order."""
+    spans, end = [], 0
+    for message in messages:
+        content = message.get("content")
+        if not isinstance(content, str) or not _NOT_PLAIN_KEYS.isdisjoint(message):
+            return None
+        if (start := prompt.find(words := content.strip(), end)) < 0:
+            return None
+        end = start + len(words)
+        spans.append((start, end))
+    return spans
+
+
+def are_certain(prompt: str, messages: Objects, spans: list[Span]) -> bool:
+    """Whether the texts have nothing to trim, and no other place than `find_plainly` gave."""
+    edges = [0, *chain.from_iterable(spans), len(prompt)]
+    around = _END.join({prompt[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)})
+    for message, (start, end) in zip(messages, spans, strict=True):
+        text = message["content"]
+        overlaps = prompt.find(text, start + 1, end + len(text) - 1) >= 0
+        if len(text) != end - start or overlaps or text in around:
+            return False
+    return True
 
 
 def _mark(messages: Objects, *, trimmed: bool) -> tuple[list[Message], list[Passage]]:
@@ -95,6 +123,8 @@ def _place_by_marks(copy: str, prompt: str, passages: list[Passage]) -> None:
 
 def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
     """Of the start that both have."""
+    if first == second:
+        return len(first)
     pairs = enumerate(zip(first, second, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(first), len(second)))
 

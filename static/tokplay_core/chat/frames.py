@@ -19,6 +19,8 @@ _FUNCTION = {"name": "probe", "description": "Probe.", "parameters": {"propertie
 _CALL = {"id": "123456789", "type": "function", "function": {"name": "probe", "arguments": {}}}
 _WORDS = ["Qzfirst", "Qzsecond", "Qzthird", "Qzfourth"]
 
+_as_json = json.JSONEncoder(default=str).encode
+
 _Render = Callable[[list[Message], bool], Rendering]
 
 
@@ -36,7 +38,7 @@ class Frame(NamedTuple):
 
 def learn_frame(source: str, chat: Conversation) -> Frame | None:
     """None if the template does not write one turn at a time, in a loop over the messages."""
-    variables = json.dumps(dict(chat.variables), default=str)
+    variables = _as_json(dict(chat.variables))
     return _learn(source, variables, chat.tools is not None, chat.documents is not None)
 
 

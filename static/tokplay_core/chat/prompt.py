@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 from itertools import compress, count
 from typing import Literal, NamedTuple
 
 from tokplay_core.chat.content import Passage, find_passages
+from tokplay_core.chat.finishing import finished
 from tokplay_core.chat.frames import Frame, learn_frame
 from tokplay_core.chat.losses import describe_escaped_arguments, describe_losses, find_losses
 from tokplay_core.chat.mask import NoMaskError, derive_replies
@@ -21,22 +20,22 @@ from tokplay_core.chat.messages import (
     is_trained,
     role_of,
 )
+from tokplay_core.chat.owners import find_owners
 from tokplay_core.chat.pictures import Pictures
+from tokplay_core.chat.positions import mask_of, token_at
 from tokplay_core.chat.render import Rendering, choose_template, compiled, render, token_variables
 from tokplay_core.chat.sanitize import sanitized_encoding
+from tokplay_core.chat.support import special_tokens_in_chats
 from tokplay_core.chat.turns import Span, Turn
 from tokplay_core.chat.variables import unread_variables
 from tokplay_core.codec import Codec
 from tokplay_core.encoding import IGNORED_LABEL, Encoding
 from tokplay_core.errors import TokplayError
 from tokplay_core.lazy import lazy
-from tokplay_core.pipeline.added_tokens import SpecialTokens
-from tokplay_core.unicode.text import accept_text
 from tokplay_core.vision.layout import Layout
 
 _READS_SHAREGPT = re.compile(r"""[\[(]\s*['"]from['"]\s*[\])]|\w\.from\b""")
 _NOT_SPACE = re.compile(r"\S")
-_SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 
 
 class EndOfTurn(NamedTuple):
@@ -87,7 +86,7 @@ class Prompt:
                 self._tokenizer, self.source, self.chat, lambda chat: self._render(chat).text
             )
             return self._tokenizer.join([encoding]) if adds else encoding
-        mode = _special_tokens(self._tokenizer)
+        mode = special_tokens_in_chats(self._tokenizer)
         return self._tokenizer.encoding(self.text, add_special_tokens=adds, special_tokens=mode)
 
     @lazy
@@ -113,7 +112,7 @@ class Prompt:
     def _in_pictures(self) -> list[int]:
         """The positions of all that the processor wrote."""
         spans = self._rendering.pictures
-        return list(compress(count(), self._mask(spans))) if spans else []
+        return list(compress(count(), mask_of(self.encoding, spans))) if spans else []
 
     @property
     def is_only_text(self) -> bool:
@@ -131,10 +130,10 @@ class Prompt:
             return None
 
     @lazy
-    def content_mask(self) -> list[int]:
+    def content_mask(self) -> bytearray:
         """1 for each token that holds any character of a message's text or reasoning."""
         passages, _ = self._passages
-        return self._mask(span for passage in passages for span in passage.spans)
+        return mask_of(self.encoding, [span for passage in passages for span in passage.spans])
 
     @property
     def content_is_exact(self) -> bool:
@@ -169,20 +168,20 @@ class Prompt:
         return not compiled(self.source).marks_generation
 
     @lazy
-    def loss_mask(self) -> list[int]:
+    def loss_mask(self) -> bytearray:
         """1 for each token that is trained on. Raises NoMaskError if that cannot be known."""
         return self.without_pictures(self._mask_of_replies())
 
-    def without_pictures(self, mask: list[int]) -> list[int]:
+    def without_pictures(self, mask: bytearray) -> bytearray:
         mask = mask.copy()
         for at in self._in_pictures:
             mask[at] = 0
         return mask
 
-    def _mask_of_replies(self) -> list[int]:
+    def _mask_of_replies(self) -> bytearray:
         if self.mask_is_derived:
-            return self._mask((start, end) for _, start, end in self._trained_replies)
-        mask = self._mask(self._rendering.generated)
+            return mask_of(self.encoding, [(start, end) for _, start, end in self._trained_replies])
+        mask = mask_of(self.encoding, self._rendering.generated)
         if untrained := {n for n, it in enumerate(self.chat.messages) if not is_trained(it)}:
             roles = list(map(role_of, self.chat.messages))
             if any(roles[n] == "assistant" and n not in self._extents for n in untrained):
@@ -191,7 +190,7 @@ class Prompt:
                     "Make the template write each message in a loop over them.",
                 )
             owned = zip(mask, self.owners, strict=True)
-            return [int(bit and owner not in untrained) for bit, owner in owned]
+            return bytearray(bit and owner not in untrained for bit, owner in owned)
         return mask
 
     @property
@@ -205,7 +204,7 @@ class Prompt:
         """One for each trained turn; none if the template's turns cannot be told apart."""
         try:
             last_tokens = {
-                number: self._token_at(end - 1) for number, _, end in self._trained_replies
+                number: token_at(self.encoding, end - 1) for number, _, end in self._trained_replies
             }
         except NoMaskError:
             return []
@@ -219,31 +218,9 @@ class Prompt:
     @lazy
     def owners(self) -> list[int | None]:
         """For each token, the message whose turn holds it."""
-        owners: list[int | None] = [None] * len(self.encoding)
+        first_role = role_of(self.chat.messages[0])
         passages, _ = self._passages
-        spoken = [Turn(passage.message, *span) for passage in passages for span in passage.spans]
-        # A text wins over the turn, since a system prompt may be folded into the user's.
-        for number, start, end in (*self._own_turns(spoken), *spoken):
-            first, last = self._token_at(start), self._token_at(end - 1) + 1
-            owners[first:last] = [number] * len(owners[first:last])
-        return owners
-
-    def _own_turns(self, spoken: list[Turn]) -> list[Turn]:
-        """The turns, with a system prompt's frame, and without a default one or a last header."""
-        turns, frame = self._rendering.turns.copy(), self._frame
-        if not turns or frame is None:
-            return turns
-        header, last = frame.header.strip(), turns[-1]
-        if header and self.text[last.start : last.end].rstrip().endswith(header):
-            turns[-1] = last._replace(end=self.text.rindex(header, last.start, last.end))
-        first = turns[0]
-        words = min((turn for turn in spoken if turn.message == 0), default=None)
-        if words and words.end <= first.start:
-            return [Turn(0, 0, first.start), *turns]
-        if words and first.message == 0 and role_of(self.chat.messages[0]) == "user":
-            at = self.text.rfind(frame.user_header, first.start, words.start)
-            turns[0] = first._replace(start=max(at, first.start))
-        return turns
+        return find_owners(self._rendering, self.encoding, passages, self._frame, first_role)
 
     def _render(self, chat: Conversation) -> Rendering:
         rendering = render(
@@ -253,8 +230,7 @@ class Prompt:
             continued=self.continued,
             skipped_tidying=self._tokenizer.settings.get("skipped_tidying", ()),
         )
-        rendering = _with_start_token(self._tokenizer, _with_whole_characters(rendering))
-        return self._pictures.expand(rendering, chat.messages)
+        return self._pictures.expand(finished(self._tokenizer, rendering), chat.messages)
 
     @lazy
     def _extents(self) -> dict[int, Span]:
@@ -281,7 +257,7 @@ class Prompt:
             return replies
         return [self._through_next_token(reply, self._frame.header.strip()) for reply in replies]
 
-    @property
+    @lazy
     def _trained_replies(self) -> list[Turn]:
         return [reply for reply in self._replies if is_trained(self.chat.messages[reply.message])]
 
@@ -290,63 +266,9 @@ class Prompt:
         after = _NOT_SPACE.search(self.text, reply.end)
         if not after or (header and self.text.startswith(header, after.start())):
             return reply
-        at = self._token_at(after.start())
+        at = token_at(self.encoding, after.start())
         return reply._replace(end=self.encoding.ends[at]) if self._is_added(at) else reply
-
-    def _token_at(self, character: int) -> int:
-        return max(bisect_right(self.encoding.starts, character) - 1, 0)
 
     def _is_added(self, position: int) -> bool:
         ids, kind = self.encoding.ids, self._tokenizer.vocabulary.kind
         return position < len(ids) and kind(ids[position]) in ("special", "added")
-
-    def _mask(self, spans: Iterable[Span]) -> list[int]:
-        """1 for each token that overlaps one of the spans."""
-        starts, ends = self.encoding.starts, self.encoding.ends
-        mask, written = [0] * len(starts), len(starts)
-        while written and not ends[written - 1]:  # An end token that was added has no place.
-            written -= 1
-        for start, end in spans:
-            first = bisect_right(ends, start, hi=written)
-            last = bisect_left(starts, end, first, written)
-            mask[first:last] = [1] * (last - first)
-        return mask
-
-
-def encode_prompts(tokenizer: Codec, prompts: list[Prompt]) -> None:
-    """Give each its `encoding`, sooner than one by one."""
-    plain = [prompt for prompt in prompts if prompt.is_only_text]
-    texts = (prompt.text for prompt in plain)
-    bodies = tokenizer.body_each(texts, special_tokens=_special_tokens(tokenizer))
-    for prompt, body in zip(plain, bodies, strict=True):
-        vars(prompt)["encoding"] = tokenizer.join([body], add_special_tokens=False)
-
-
-def count_prompts(tokenizer: Codec, prompts: list[Prompt]) -> list[int]:
-    """The length of each one's `encoding`, sooner than one by one."""
-    texts = (prompt.text for prompt in prompts if prompt.is_only_text)
-    mode = _special_tokens(tokenizer)
-    counts = iter(tokenizer.count_each(texts, add_special_tokens=False, special_tokens=mode))
-    return [next(counts) if prompt.is_only_text else len(prompt.encoding) for prompt in prompts]
-
-
-def _special_tokens(tokenizer: Codec) -> SpecialTokens:
-    return "allow" if tokenizer.settings.get("chats_allow_special_tokens") else None
-
-
-def _with_start_token(tokenizer: Codec, rendering: Rendering) -> Rendering:
-    """llama.cpp's server gives a prompt the file's start token, if the template has not."""
-    if not tokenizer.settings.get("follows_llama_cpp"):
-        return rendering
-    start, start_id = tokenizer.roles().get("bos", ("", None))
-    if tokenizer.encoding("").ids[:1].tolist() != [start_id] or rendering.text.startswith(start):
-        return rendering
-    return rendering.rewritten(start + rendering.text, lambda at: at + len(start))
-
-
-def _with_whole_characters(rendering: Rendering) -> Rendering:
-    text = accept_text(rendering.text)
-    if len(text) == len(rendering.text):
-        return rendering._replace(text=text)
-    joined = [pair.end() for pair in _SURROGATE_PAIR.finditer(rendering.text)]
-    return rendering.rewritten(text, lambda at: at - bisect_right(joined, at))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from datetime import datetime
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, NoReturn
@@ -12,13 +12,16 @@ from jinja2 import Template, TemplateError, nodes, pass_context
 from jinja2.exceptions import SecurityError
 from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
-from jinja2.runtime import Context
+from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.tests import test_lower, test_upper
 from jinja2.utils import Namespace
 
 from tokplay_core.chat import memory
 from tokplay_core.chat.hooks import BUDGET, HOOKS, RECORDER, add_hooks
+
+_DICT_ATTRIBUTES = frozenset(dir(dict))
+_LOOP_COUNTERS = frozenset(("first", "last", "index", "index0"))
 
 
 class Program(NamedTuple):
@@ -61,9 +64,8 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "+" and type(left) is str and type(right) is str:
-            memory.require_room(len(left) + len(right))
-        else:
-            memory.require_room(memory.operator_result(operator, left, right))
+            return context.parent[BUDGET].join(left, right)
+        memory.require_room(memory.operator_result(operator, left, right))
         return context.parent[BUDGET].charge(self.binop_table[operator](left, right))
 
     def call(self, context: Context, function: Any, /, *values: Any, **named: Any) -> Any:
@@ -80,6 +82,18 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             estimate = memory.size(values)
         run = partial(super().call, context, function, *values, **named)
         return context.parent[BUDGET].spend(estimate, run)
+
+    def make_globals(self, own: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Each rendering copies them, which is slow from Jinja's `ChainMap`."""
+        return {**self.globals, **(own or {})}
+
+    def getattr(self, subject: Any, name: str) -> Any:
+        """Nearly all are a message's fields and the loop's counters, which need no checks."""
+        if type(subject) is dict and name not in _DICT_ATTRIBUTES and name in subject:
+            return subject[name]
+        if type(subject) is LoopContext and name in _LOOP_COUNTERS:
+            return getattr(subject, name)
+        return super().getattr(subject, name)
 
     def getitem(self, subject: Any, key: Any) -> Any:
         if not isinstance(key, str | int):  # So does the error of a missing key.

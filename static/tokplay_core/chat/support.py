@@ -1,6 +1,7 @@
 """What a tokenizer can do with a chat. This is asked of each one, so it imports nothing heavy."""
 
 from tokplay_core.codec import Codec
+from tokplay_core.pipeline.added_tokens import SpecialTokens
 
 # The id of <|endofprompt|> in cl100k_base and o200k_base. The older encodings had no chat models.
 _CHAT_ENCODINGS = (100276, 200018)
@@ -28,3 +29,7 @@ def template_advice(tokenizer: Codec) -> str:
         "Choose an instruction-tuned model's, add its tokenizer_config.json or "
         "chat_template.jinja, or give a template of your own."
     )
+
+
+def special_tokens_in_chats(tokenizer: Codec) -> SpecialTokens:
+    return "allow" if tokenizer.settings.get("chats_allow_special_tokens") else None

@@ -19,7 +19,7 @@ from tokplay_core.datasets.feeding import Feeding
 from tokplay_core.datasets.sequences import Sequence
 from tokplay_core.errors import TokplayError
 from tokplay_core.quality import Quality
-from tokplay_core.quality.screening import keeps_all_text, lost_and_visible
+from tokplay_core.quality.screening import keeps_all_text
 from tokplay_core.unicode.text import accept_text
 from tokplay_core.work import Work, finish
 
@@ -160,10 +160,10 @@ class Counting(NamedTuple):
         texts = list(chain.from_iterable(map(texts_of, good)))
         short = [text for text in texts if len(text) <= _PASSAGE_LENGTH]
         for some in chain([short], _passages_of_long(texts)):
-            lost, visible = lost_and_visible(feeder.codec, some)
-            sums.totals.update(lost=lost, visible=visible)
             if self.depth >= Depth.QUALITY:
                 sums.quality.add_each(feeder.codec, some)
+            else:
+                sums.quality.add_losses(feeder.codec, some)
             yield 0
 
     def _add_texts(self, feeder: Feeder, texts: list[str], rows: Rows, sums: Sums) -> None:
@@ -206,19 +206,20 @@ class Counting(NamedTuple):
 
     def _add_mask(self, sequence: Sequence, sums: Sums) -> int:
         """Gives the position of the first trained token, or 0."""
-        spans = sequence.trained
+        spans, totals = sequence.trained, sums.totals
         sums.in_order.append(sequence.length)
-        sums.totals["unmasked" if spans is None else "masked"] += 1
+        totals["unmasked" if spans is None else "masked"] += 1
         for start, end in spans or ():
             sums.trained_edges[start] -= 1
             sums.trained_edges[end] += 1
         if self.depth >= Depth.QUALITY and (template := sequence.template_tokens()) is not None:
-            sums.totals.update(chat=sequence.length, template=template)
+            totals["chat"] += sequence.length
+            totals["template"] += template
             if spans is None:
-                sums.totals.update(unmasked_chats=1)
+                totals["unmasked_chats"] += 1
             else:
-                loss = sum(end - start for start, end in spans)
-                sums.totals.update(masked_chat=sequence.length, chat_loss=loss)
+                totals["masked_chat"] += sequence.length
+                totals["chat_loss"] += sum(end - start for start, end in spans)
         return spans[0][0] if spans else 0
 
 

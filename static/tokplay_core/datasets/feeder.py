@@ -11,6 +11,7 @@ from tokplay_core.chat.messages import (
     requested_ending,
 )
 from tokplay_core.chat.parts import has_pictures, with_parts
+from tokplay_core.chat.support import special_tokens_in_chats
 from tokplay_core.datasets.examples import (
     Chat,
     Completion,
@@ -64,19 +65,20 @@ class Feeder(FedModel):
 
     def encode_together(self, sequences: list[Sequence]) -> None:
         """Spare the chats among them a call to the kernel each."""
-        if prompts := [each.prompt for each in sequences if isinstance(each, ChatSequence)]:
-            from tokplay_core.chat.prompt import encode_prompts
-
-            encode_prompts(self.codec, prompts)
+        prompts = [chat.prompt for chat in _plain_chats(sequences)]
+        mode = special_tokens_in_chats(self.codec)
+        bodies = self.codec.body_each([prompt.text for prompt in prompts], special_tokens=mode)
+        for prompt, body in zip(prompts, bodies, strict=True):
+            vars(prompt)["encoding"] = self.codec.join([body], add_special_tokens=False)
 
     def count_together(self, sequences: list[Sequence]) -> None:
-        """Give them their lengths, sooner than their encodings would."""
+        """Give the plain ones their lengths, sooner than their encodings would."""
         texts = [it for it in sequences if type(it) is TextSequence and it.pair is None]
+        chats, mode = _plain_chats(sequences), special_tokens_in_chats(self.codec)
         lengths = self.count_texts(each.text for each in texts)
-        if chats := [each for each in sequences if isinstance(each, ChatSequence)]:
-            from tokplay_core.chat.prompt import count_prompts
-
-            lengths += count_prompts(self.codec, [each.prompt for each in chats])
+        lengths += self.codec.count_each(
+            [chat.text for chat in chats], add_special_tokens=False, special_tokens=mode
+        )
         for sequence, length in zip([*texts, *chats], lengths, strict=True):
             vars(sequence)["length"] = length
 
@@ -149,6 +151,10 @@ class _Question(Sequence):
     @lazy
     def encoding(self) -> Encoding:
         return self._feeder._prompt(self._chat, True).encoding
+
+
+def _plain_chats(sequences: list[Sequence]) -> list[ChatSequence]:
+    return [it for it in sequences if isinstance(it, ChatSequence) and it.prompt.is_only_text]
 
 
 def _answering(question: Sequence | None, answers: Iterable[Sequence]) -> list[Sequence]:

@@ -9,15 +9,15 @@ from array import array
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from tokplay_core.chat.content import shared_length
+from tokplay_core.chat.content import are_certain, find_plainly, shared_length
 from tokplay_core.chat.estimate import estimate
 from tokplay_core.chat.messages import (
-    REASONING_KEYS,
     Conversation,
     is_request,
     is_trained,
     role_of,
 )
+from tokplay_core.chat.positions import mask_of
 from tokplay_core.datasets import problems
 from tokplay_core.datasets.examples import (
     message_texts,
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 Span = tuple[int, int]
 """Of tokens."""
-_UNSPOKEN_KEYS = frozenset(("tool_calls", *REASONING_KEYS))
 
 
 class Sequence:
@@ -154,7 +153,7 @@ class ChatSequence(Sequence):
     def _trained_from(self, start: int) -> list[Span]:
         if not self.prompt.pictures:
             return super()._trained_from(start)
-        return _spans_of(self.prompt.without_pictures([0] * start + [1] * (self.length - start)))
+        return _spans_of(self.prompt.without_pictures(bytearray(start).ljust(self.length, b"\1")))
 
     def image_tokens(self) -> int:
         return sum(self.prompt.image_tokens)
@@ -163,20 +162,13 @@ class ChatSequence(Sequence):
     def left_out(self) -> list[str]:
         from tokplay_core.chat.losses import describe_losses
 
-        found = [] if self._is_plainly_whole() else describe_losses(self.prompt.losses)
+        found = [] if self._plain_spans is not None else describe_losses(self.prompt.losses)
         return found + self.prompt.unused_extras
 
-    def _is_plainly_whole(self) -> bool:
-        """Most chats are, and this spares them a second rendering."""
-        at = 0
-        for message in self.prompt.chat.messages:
-            content = message.get("content")
-            if not isinstance(content, str) or not _UNSPOKEN_KEYS.isdisjoint(message):
-                return False
-            if (at := self.text.find(words := content.strip(), at)) < 0:
-                return False
-            at += len(words)
-        return True
+    @lazy
+    def _plain_spans(self) -> list[Span] | None:
+        """Most chats have them, and are spared a second rendering."""
+        return find_plainly(self.text, self.prompt.chat.messages)
 
     def text_problems(self) -> int:
         start = self._model.start_token
@@ -196,7 +188,12 @@ class ChatSequence(Sequence):
         return problems.END_NOT_TRAINED * any(end.state != "trained" for end in ends)
 
     def template_tokens(self) -> int:
-        return self.length - sum(self.prompt.content_mask) - self.image_tokens()
+        spans = self._plain_spans
+        if spans is not None and are_certain(self.text, self.prompt.chat.messages, spans):
+            content = mask_of(self.encoding, spans)
+        else:
+            content = self.prompt.content_mask
+        return self.length - content.count(1) - self.image_tokens()
 
 
 class EstimatedSequence(Sequence):
@@ -229,8 +226,8 @@ class EstimatedSequence(Sequence):
         return sum(self.estimate.image_tokens)
 
 
-def _spans_of(mask: list[int]) -> list[Span]:
-    bits, spans, end = bytes([*mask, 0]), [], 0
+def _spans_of(mask: bytearray) -> list[Span]:
+    bits, spans, end = mask + b"\0", [], 0
     while (start := bits.find(1, end)) >= 0:
         spans.append((start, end := bits.find(0, start)))
     return spans

@@ -152,7 +152,8 @@ def _notes_on_tokenizers(tally: Tally) -> Iterator[str]:
     layouts = tally.corpus.contents.layouts
     for at, feeder in enumerate(tally.counting.feeders()):
         name, sums = feeder.name, [each[at] for each in tally.sums.values()]
-        lost, visible = (sum(each.totals[key] for each in sums) for key in ("lost", "visible"))
+        lost = sum(each.quality.lost_characters for each in sums)
+        visible = sum(each.quality.visible_characters for each in sums)
         if (share := ratio(lost, visible)) >= NOTABLE_LOSS:
             yield f"{name} loses {percent(share)} of the text, so its count only looks low."
         bits = bytes(tally.columns[at].problems)

@@ -132,7 +132,7 @@ def render(
     return {
         "prompt": {
             "tokens": drawable(prompt.text, prompt.encoding),
-            "content": prompt.content_mask,
+            "content": list(prompt.content_mask),
             "owners": prompt.owners,
             "mask": mask,
             "picturePositions": prompt.picture_positions,
@@ -218,7 +218,7 @@ def _rows(prompt: Prompt, mask: Iterable[object]) -> list[dict[str, Any]]:
 
 def _describe_mask(prompt: Prompt) -> dict[str, Any]:
     try:
-        trained = prompt.loss_mask
+        trained = list(prompt.loss_mask)
     except NoMaskError as error:
         return {"refusal": str(error)}
     ends: dict[tuple[str, str], list[int]] = {}

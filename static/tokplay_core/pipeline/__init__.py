@@ -85,7 +85,7 @@ class Pipeline:
         """What `encode_body` gives for each text, without words."""
         for segments, bounds, apart in self._batches(texts, options):
             whole, totals = self.encoder.encode(segments)
-            yield from (whole.slice(totals[start], totals[end]) for start, end in pairwise(bounds))
+            yield from whole.split([totals[bound] for bound in bounds])
             yield from (self.encode_body(text, options) for text in apart)
 
     def count_each(self, texts: Iterable[str], options: Options) -> list[int]:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TypedDict
 
 from tokplay_core.codec import Codec
 from tokplay_core.encoding import Encoding
 from tokplay_core.quality.lost import encode_as_text, encode_each_as_text, lost_characters
+from tokplay_core.quality.screening import lost_and_visible
 from tokplay_core.quality.syllables import cuts_inside_syllables
 from tokplay_core.unicode.text import accept_text
 
 NOTABLE_LOSS = 0.01
 """Less is a stray character or two, which does not bend a count. js/ui/lost-text.js agrees."""
 _STRETCH = 100_000
+"""A long text is split so many characters at a time, which bounds memory."""
 _TEXTS_AT_ONCE = 500
 
 
@@ -51,23 +53,29 @@ class Quality:
     def add_each(self, tokenizer: Codec, texts: Iterable[str]) -> None:
         accepted = map(accept_text, texts)
         while some := list(islice(accepted, _TEXTS_AT_ONCE)):
+            self.add_losses(tokenizer, some)
             for text, encoding in zip(some, encode_each_as_text(tokenizer, some), strict=True):
-                self._add(tokenizer, text, encoding)
+                self._add_tokens(tokenizer, text, encoding)
+
+    def add_losses(self, tokenizer: Codec, texts: Sequence[str]) -> None:
+        """Only what `lost_share` needs, which is soon found."""
+        lost, visible = lost_and_visible(tokenizer, texts)
+        self.lost_characters += lost
+        self.visible_characters += visible
 
     def add(self, tokenizer: Codec, text: str) -> Encoding:
         """Measure one more text, and give the tokens that were measured."""
         text = accept_text(text)
         encoding = encode_as_text(tokenizer, text)
-        self._add(tokenizer, text, encoding)
+        self.visible_characters += _count_visible(text)
+        self.lost_characters += sum(lost_characters(tokenizer, text, encoding))
+        self._add_tokens(tokenizer, text, encoding)
         return encoding
 
-    def _add(self, tokenizer: Codec, text: str, encoding: Encoding) -> None:
-        words, visible = _count_words(text)
+    def _add_tokens(self, tokenizer: Codec, text: str, encoding: Encoding) -> None:
         self.ids.update(encoding.ids)
         self.characters += len(text)
-        self.visible_characters += visible
-        self.lost_characters += sum(lost_characters(tokenizer, text, encoding))
-        self.words += words
+        self.words += _count_words(text)
         self.syllable_cuts += cuts_inside_syllables(tokenizer.vocabulary, text, encoding)
 
     def merge(self, other: Quality) -> None:
@@ -103,18 +111,21 @@ def measure(tokenizer: Codec, texts: Iterable[str]) -> Quality:
 
 def lost_share(tokenizer: Codec, text: str, encoding: Encoding) -> float:
     """That one figure of one text, at a part of the cost of them all."""
-    return ratio(sum(lost_characters(tokenizer, text, encoding)), _count_words(text)[1])
+    return ratio(sum(lost_characters(tokenizer, text, encoding)), _count_visible(text))
 
 
-def _count_words(text: str) -> tuple[int, int]:
-    """The words between white space, and their characters. A stretch at a time bounds memory."""
-    words = characters = 0
+def _count_words(text: str) -> int:
+    """Those between white space."""
+    words = 0
     for start in range(0, len(text), _STRETCH):
-        found = text[start : start + _STRETCH].split()
         runs_on = start > 0 and not (text[start - 1].isspace() or text[start].isspace())
-        words += len(found) - runs_on
-        characters += len("".join(found))
-    return words, characters
+        words += len(text[start : start + _STRETCH].split()) - runs_on
+    return words
+
+
+def _count_visible(text: str) -> int:
+    starts = range(0, len(text), _STRETCH)
+    return sum(len("".join(text[start : start + _STRETCH].split())) for start in starts)
 
 
 def ratio(part: float, whole: float) -> float:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from functools import cache
 
 from tokplay_core.decoding.vocabulary import Vocabulary
 from tokplay_core.encoding import Encoding
@@ -19,14 +18,16 @@ def cuts_inside_syllables(vocabulary: Vocabulary, text: str, encoding: Encoding)
     if text.isascii():
         return 0
     ids, starts, ends = encoding.ids, encoding.starts, encoding.ends
-    is_mark = cache(lambda token_id: vocabulary.bytes_of(token_id).isspace())
+    marks: dict[int, bool] = {}
     cuts = 0
     for stretch in _BEYOND_ASCII.finditer(text):
-        first, last = (bisect_left(starts, edge) for edge in stretch.span())
+        first, last = bisect_left(starts, stretch.start()), bisect_left(starts, stretch.end())
         for at in range(max(first, 1), last):
             if (start := starts[at]) < ends[at - 1]:
                 # A lone word mark can borrow the span of the letter after it, and cuts nothing.
-                cuts += not is_mark(ids[at - 1])
+                if (before := ids[at - 1]) not in marks:
+                    marks[before] = vocabulary.bytes_of(before).isspace()
+                cuts += not marks[before]
             elif text[start : start + 1] > "\x7f":
                 cuts += _is_inside_syllable(text, start)
     return cuts
