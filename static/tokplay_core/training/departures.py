@@ -6,9 +6,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from unicodedata import is_normalized
 
 from tokplay_core.chat.messages import Conversation
-from tokplay_core.chat.prompt import Prompt
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError, UnsupportedError
 from tokplay_core.formats.gguf.writing import LONGEST_WORD
@@ -43,7 +43,7 @@ def compare_with_gguf(source: Codec, written: Codec, texts: Sequence[str]) -> Wo
     """Refuses a corpus that the two cut differently. Returns what the user must know besides."""
     if not source.settings.get("follows_llama_cpp"):
         return []
-    notes = [_NOT_REWRITTEN, *_chat_notes(source, written)]
+    notes = [_NOT_REWRITTEN, *_role_notes(source, written), *_chat_notes(source, written)]
     if not (cases := "; or where ".join(_cases(source, written))):
         return notes
     for batch, progress in batches(texts):
@@ -52,14 +52,18 @@ def compare_with_gguf(source: Codec, written: Codec, texts: Sequence[str]) -> Wo
             if theirs.ids != ours.ids:
                 pairs = zip(theirs.ids, ours.ids, theirs.starts, strict=False)
                 at = next((start for one, other, start in pairs if one != other), len(text))
-                raise UnsupportedError(
-                    f"A tokenizer.json cannot cut the corpus as llama.cpp does, in "
-                    f"{text[max(at - _REACH, 0) : at + _REACH]!r}. They differ where {cases}. "
-                    "Take such text out, or use the model that the GGUF was converted from."
-                )
+                raise _refusal(text[max(at - _REACH, 0) : at + _REACH], cases)
         yield progress
     note = f"The result can give other ids than llama.cpp where {cases}."
     return [*notes, f"{note} That changes no id in the corpus."]
+
+
+def _refusal(excerpt: str, cases: str) -> UnsupportedError:
+    fix = "Take such text out" if is_normalized("NFC", excerpt) else "Normalize the corpus to NFC"
+    return UnsupportedError(
+        f"A tokenizer.json cannot cut {excerpt!r} in the corpus as llama.cpp does. They differ "
+        f"where {cases}. {fix}, or use the model that the GGUF was converted from."
+    )
 
 
 def finds_same_added_tokens(source: Codec, written: Codec, text: str) -> bool:
@@ -98,11 +102,22 @@ def _overlaps(tokens: list[str]) -> Iterator[str]:
                 at += 1
 
 
+def _role_notes(source: Codec, written: Codec) -> Iterator[str]:
+    for role, (token, _) in source.roles().items():
+        if role not in written.roles():
+            yield f"The result has no {role} token, since llama.cpp's, {token!r}, is ordinary text."
+
+
 def _chat_notes(source: Codec, written: Codec) -> Iterator[str]:
+    if "chat_template" not in source.settings:
+        return
+    from tokplay_core.chat.prompt import Prompt  # In the browser, jinja2 is fetched on first use.
+
     with suppress(TokplayError):
         chat = Conversation([{"role": "user", "content": "a"}])
-        if Prompt(source, chat).text != Prompt(written, chat).text:
+        start = source.settings["roles"].get("bos")
+        if start and Prompt(source, chat).text == start + Prompt(written, chat).text:
             yield (
-                f"llama.cpp's server puts {source.roles()['bos'][0]} before a chat, which the "
+                f"llama.cpp's server puts {start} before a chat, which the "
                 "template does not write. transformers does not, so add it yourself."
             )

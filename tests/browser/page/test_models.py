@@ -5,6 +5,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from tokenizers import Tokenizer
 
 from tests.support.browser import open_site
 from tests.support.gguf import (
@@ -90,6 +91,22 @@ def test_differences_opens_on_the_closest_of_the_sites_tokenizers(page, site, tm
     expect(view.get_by_label("Old")).to_have_value("smollm2")
     expect(view).to_contain_text("Only with care.The conversion is sound")
     expect(view).to_contain_text("transformers changes pre_tokenizer: [Digits, ByteLevel]")
+
+
+def test_training_continues_from_a_gguf(page, site, tmp_path):
+    model = write_gguf(tmp_path / "a.gguf", small_chat_model())
+    open_site(page, site.url)
+    page.fill("#text", text := "ಕನ್ನಡ 12<|im_end|>")
+    drop_from_disk(page, "#text", model)
+    expect_tokenizer(page, "a.gguf")
+    page.get_by_role("tab", name="Train").click()
+    page.get_by_label("Chosen tokenizer").check()
+    expect(settle(page)).to_contain_text("The GGUF itself is not rewritten")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="tokenizer.json").click()
+    trained = Tokenizer.from_file(str(download.value.path()))
+    assert trained.get_vocab_size() > 261
+    assert trained.encode(text).ids == llama_ids(model, text)
 
 
 def test_of_a_split_model_the_first_part_is_used_or_asked_for(page, site):

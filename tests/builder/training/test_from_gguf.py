@@ -71,6 +71,13 @@ def test_the_folder_has_the_templates_roles_length_and_licence():
     assert path.read_bytes() == before
 
 
+def test_an_ordinary_token_that_llama_cpp_gives_a_role_stays_ordinary():
+    path = small(bos_token_id=257)
+    notes = tokplay.extend(path, corpus("kan"), "out", add=20)["notes"]
+    assert "no bos token, since llama.cpp's, 'll', is ordinary" in " ".join(notes)
+    assert auto_tokenizer("out").encode("hello") == llama_ids(path, "hello")
+
+
 def test_a_start_token_that_only_llama_cpps_server_adds_is_reported():
     path = small(add_bos_token=True, bos_token_id=260)
     notes = tokplay.prune(path, corpus("eng"), "out")["notes"]

@@ -29,7 +29,8 @@ export function mount(panel, context) {
     inputs: source.fields,
     ask: async (task) => {
       const job = source.job();
-      return { ...(await context.engine.tool("train.run", job.ids, job.args, task)), job };
+      const options = { ...task, jinja: job.jinja };
+      return { ...(await context.engine.tool("train.run", job.ids, job.args, options)), job };
     },
     summary: ({ steps }) => plural(steps.length, "merge"),
   });

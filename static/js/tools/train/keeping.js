@@ -32,8 +32,9 @@ export function keepingButtons(context, result) {
    * @param {Task} task
    */
   const fileOf = async (run, name, task) => {
+    const { ids, args, jinja } = run.job;
     const files =
-      written.get(run) ?? (await engine.tool("train.files", run.job.ids, run.job.args, task));
+      written.get(run) ?? (await engine.tool("train.files", ids, args, { ...task, jinja }));
     written.set(run, files);
     return new File([files[name]], name, { type: "application/json" });
   };

@@ -69,6 +69,7 @@ export function mountSource(panel, context) {
       return {
         title: `BPE from ${name || start.value}`,
         ids: base.value ? [base.value] : [],
+        jinja: Boolean(base.value) && engine.entry(base.value).info.hasChatTemplate,
         args: {
           ...(files ? { files } : { text: text.value, heldOut: heldOut.value }),
           start: start.value,

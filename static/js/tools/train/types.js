@@ -24,6 +24,7 @@
  * @typedef {object} Job
  * @property {string} title
  * @property {string[]} ids the tokenizer to start from, if any
+ * @property {boolean} jinja whether its chat template may be tried
  * @property {object} args
  */
 

@@ -9,7 +9,7 @@ import re
 
 from tokplay_core.errors import UnsupportedError
 from tokplay_core.export.components import Spec
-from tokplay_core.export.schema import Export
+from tokplay_core.export.schema import Export, Settings
 from tokplay_core.formats.sentencepiece import replace
 from tokplay_core.pipeline.models.base import SPACE_MARKER
 from tokplay_core.regex.llama_cpp import as_oniguruma, class_of
@@ -25,8 +25,7 @@ _STANDS_ALONE = r"\p{P}$+<=>^`|~"
 
 
 def without_llama_cpp(export: Export) -> Export:
-    written: Export = {**export, "settings": export["settings"].copy()}
-    del written["settings"]["follows_llama_cpp"]
+    written: Export = {**export, "settings": _settings(export)}
     match export["model"]["type"]:
         case "BPE":
             _write_bpe(written)
@@ -40,6 +39,16 @@ def without_llama_cpp(export: Export) -> Export:
                 "A tokenizer.json cannot express that. Use the model that it was converted from."
             )
     return written
+
+
+def _settings(export: Export) -> Settings:
+    """transformers would make a role's token special, even the "," that llama.cpp defaults to."""
+    settings = export["settings"].copy()
+    del settings["follows_llama_cpp"]
+    added = {token["content"] for token in export["added_tokens"]}
+    settings["roles"] = {role: it for role, it in settings["roles"].items() if it in added}
+    settings["chat_variables"] = {f"{role}_token": it for role, it in settings["roles"].items()}
+    return settings
 
 
 def _write_bpe(export: Export) -> None:
