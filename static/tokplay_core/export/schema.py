@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from tokplay_core.export.components import Spec
 
 FORMAT = "tokplay"
-VERSION = 3
+VERSION = 4
 
 
 class PictureSetting(TypedDict, total=False):
@@ -98,9 +98,9 @@ class Export(TypedDict):
     """Its "tokens" by id, "aliases" for further entries of an id that is taken, and the library's
     options, such as "unk_token". By its "type" it also has:
 
-    BPE        "merges": the ids "left", "right" and "merged", in rank order. "sticky": the
-               characters that some merge joins to a following ▁. After any other, the kernel may
-               cut a long word and merge the short parts. It is None where that cannot be proved.
+    BPE        "merges": the ids "left", "right" and "merged", in rank order. "sticky": for ▁
+               and for punctuation, the characters that some merge joins to it. After any other, a
+               word is cut and its parts are merged apart. It is None where that cannot be proved.
     ScoredBPE  "scores" and "sticky". This is llama.cpp's SentencePiece, for scores that tie.
     Ranks      Nothing. In tiktoken's model an id is a rank, and bytes are spelt as in GPT-2.
     Unigram    "scores", and for a GGUF "unk_score". They are exactly the library's doubles. Its

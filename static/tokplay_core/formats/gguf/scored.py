@@ -11,6 +11,7 @@ from tokplay_core.formats.gguf.header import Header
 from tokplay_core.formats.gguf.stages import ADD_SPACE, MARK_SPACES, marker_decoder
 from tokplay_core.formats.gguf.tokens import KEY, Tokens
 from tokplay_core.pipeline.models.base import BYTE_TOKENS, SPACE_MARKER
+from tokplay_core.pipeline.models.merging import sticky_characters
 
 _DOUBLED = re.compile(r"(.)\1", re.DOTALL)
 
@@ -20,7 +21,9 @@ _Cuts = dict[str, list[int]]
 
 def scored_stages(header: Header, tokens: Tokens) -> Spec:
     scores, cuts = tokens.scores(), _find_cuts(tokens)
-    model: Spec = {"tokens": tokens.texts, "byte_fallback": True, "sticky": _sticky(cuts)}
+    seams = {text[at - 1 : at + 1] for text, places in cuts.items() for at in places}
+    sticky = sticky_characters(seams, tokens.ids)
+    model: Spec = {"tokens": tokens.texts, "byte_fallback": True, "sticky": sticky}
     if merges := _as_merges(tokens, scores, cuts):
         model |= {"type": "BPE", "merges": merges}
     else:
@@ -52,13 +55,6 @@ def _find_cuts(tokens: Tokens) -> _Cuts:
             cuts[text] = places
             lengths.add(size)
     return cuts
-
-
-def _sticky(cuts: _Cuts) -> str:
-    """The characters that a merge may join to a following ▁."""
-    marked = (text for text in cuts if SPACE_MARKER in text[1:])
-    before = {part[-1] for text in marked for part in text.split(SPACE_MARKER)[:-1] if part}
-    return "".join(sorted({SPACE_MARKER, *before}))
 
 
 def _as_merges(tokens: Tokens, scores: list[float], cuts: _Cuts) -> dict[str, list[int]] | None:

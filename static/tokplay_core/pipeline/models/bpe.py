@@ -7,7 +7,7 @@ from itertools import accumulate
 from tokplay_core.export.components import Spec, field
 from tokplay_core.lazy import lazy
 from tokplay_core.pipeline.models.base import BYTE_TOKENS, SPACE_MARKER, Token, as_array
-from tokplay_core.pipeline.models.merging import MergingModel
+from tokplay_core.pipeline.models.merging import PUNCTUATION, MergingModel, sticky_characters
 from tokplay_core.unicode.text import byte_owners
 
 
@@ -71,23 +71,22 @@ class BPE(MergingModel):
         ends = accumulate(size for _, size in found)
         return [Token(n, end - size, end) for (n, size), end in zip(found, ends, strict=True)]
 
-    def find_sticky(self) -> str | None:
-        """The characters that some merge joins to a following ▁, or None if no cut is provable.
-
-        After any other character no merge can cross, so a word may be cut there.
-        """
+    def find_sticky(self) -> dict[str, str] | None:
+        """What `sticky_characters` gives, or None if no cut is provable."""
         has_all_bytes = self.byte_fallback and all(name in self.ids for name in BYTE_TOKENS)
         if not self.is_plain or (self.unknown_token is None and not has_all_bytes):
             return None
-        if SPACE_MARKER not in self.ids or (self.unknown_token or "").startswith(SPACE_MARKER):
+        marks = (SPACE_MARKER, *PUNCTUATION)
+        if SPACE_MARKER not in self.ids or (self.unknown_token or "").startswith(marks):
             return None
         # These end in other characters than the text they stand for.
         stand_ins = (*BYTE_TOKENS, *filter(None, [self.unknown_token]))
-        sticky, tokens = {SPACE_MARKER}, list(self.tokens)
+        tokens, seams = [token or "" for token in self.tokens], set()
+        marked = {number for number, token in enumerate(tokens) if token.startswith(marks)}
         for left_id, right_id in zip(self.merges["left"], self.merges["right"], strict=True):
-            if (tokens[right_id] or "").startswith(SPACE_MARKER):
+            if right_id in marked:
                 left = tokens[left_id]
                 if not left or left.endswith(stand_ins):
                     return None
-                sticky.add(left[-1])
-        return "".join(sorted(sticky))
+                seams.add(left[-1] + tokens[right_id][0])
+        return sticky_characters(seams, self.ids)

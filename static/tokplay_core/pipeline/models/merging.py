@@ -3,15 +3,37 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Container
 from heapq import heappop, heappush
 from typing import NamedTuple
 
 from tokplay_core.pipeline.models.base import SPACE_MARKER, Model, Token
-from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker
+from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarks
 from tokplay_core.pipeline.pre_tokenizers.steps import Step
 
 MISSING = -1
 """The id of a character that is no entry. It may still merge into one."""
+
+
+PUNCTUATION = ",.;:!?()-'\"‘’“”—，。"
+"""SentencePiece seldom joins it to a letter, and a word without it is far more often cached."""
+
+
+def sticky_characters(seams: set[str], entries: Container[str]) -> dict[str, str]:
+    """For ▁ and for punctuation, the characters that a merge may join to such a mark.
+
+    `seams` are the pairs of characters that meet in a merge. After any other character no merge
+    can cross, so a word may be cut there.
+
+    >>> sticky_characters({">▁", "ab", "a,"}, {"a", "b", ",", "."})
+    {'▁': '>▁', ',.': ',.a'}
+    """
+    groups = SPACE_MARKER, "".join(mark for mark in PUNCTUATION if mark in entries)
+    return {
+        marks: "".join(sorted({*marks, *(seam[0] for seam in seams if seam[1] in marks)}))
+        for marks in groups
+        if marks
+    }
 
 
 class Merge(NamedTuple):
@@ -33,7 +55,7 @@ class MergingModel(Model):
 
     def safe_cuts(self) -> list[Step]:
         sticky = self.spec.get("sticky")
-        return [] if sticky is None else [BeforeMarker(SPACE_MARKER, sticky)]
+        return [] if sticky is None else [BeforeMarks(sticky)]
 
     @abstractmethod
     def rule(self, word: str, left: Token, right: Token) -> tuple[int, int] | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tokplay_core.export.components import Spec, build_component, field
 from tokplay_core.pipeline.fields import read_character, read_pattern, read_prepend_scheme
-from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarker, ByPattern, ByScript
+from tokplay_core.pipeline.pre_tokenizers.splitters import BeforeMarks, ByPattern, ByScript
 from tokplay_core.pipeline.pre_tokenizers.steps import MarkSpaces, Prefix, SpellBytes, Step
 from tokplay_core.regex import Pattern, class_pattern, compile_pattern, literal_pattern
 from tokplay_core.regex.tree import ANY, UNBOUNDED, Choice, Repeat
@@ -75,7 +75,7 @@ def _metaspace(spec: Spec) -> list[Step]:
     if (scheme := read_prepend_scheme(spec)) != "never":
         steps.append(Prefix(marker, only_first=scheme == "first"))
     if field(spec, "split", bool, True):
-        steps.append(BeforeMarker(marker))
+        steps.append(BeforeMarks({marker: ""}))
     return steps
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from tokplay_core.pipeline.pre_tokenizers.steps import Seam, Splitter
@@ -57,17 +57,20 @@ class ByPattern(Splitter):
         return seam._replace(separated=matched and self.behavior in ("Isolated", "Removed"))
 
 
-class BeforeMarker(ByPattern):
-    """Starts a word at each marker, unless it follows one of the `sticky` characters."""
+class BeforeMarks(ByPattern):
+    """Starts a word at each mark. `sticky` has, by groups of marks, what they stay joined to."""
 
-    def __init__(self, marker: str, sticky: str = "") -> None:
-        self._marker, self._sticky = marker, sticky
-        # Each match is a whole word, which the kernel finds sooner than the markers alone.
-        goes_on = Sequence(CharSet.of(sticky), Look(ANY)), Sequence(ANY, Look(~CharSet.of(marker)))
+    def __init__(self, sticky: Mapping[str, str]) -> None:
+        self._sticky = sticky
+        # Each match is a whole word, which the kernel finds sooner than the marks alone.
+        goes_on = [Sequence(CharSet.of(sticky[it]), Look(CharSet.of(it))) for it in sticky]
+        goes_on.append(Sequence(ANY, Look(~CharSet.of("".join(sticky)))))
         super().__init__(Pattern(Sequence(Repeat(Choice(*goes_on), 0, UNBOUNDED), ANY)), "Isolated")
 
     def across(self, seam: Seam) -> Seam:
-        return seam._replace(separated=seam.right == self._marker and seam.left not in self._sticky)
+        groups = self._sticky.items()
+        is_cut = any(seam.right in marks and seam.left not in joined for marks, joined in groups)
+        return seam._replace(separated=is_cut)
 
 
 class ByScript(Splitter):
