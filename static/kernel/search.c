@@ -269,6 +269,11 @@ NOINLINE static u32 find_adjoining(Search *search) {
     end += has_ended;
     move = has_ended ? afresh : move;
   }
+  bool is_open = stop == text.length && states_target(move) > DEAD;
+  if (is_open && states_known_rare_move(states_target(move), END_OF_TEXT) & ENDS_MATCH) {
+    *end = stop;
+    end++;
+  }
   return end - search->bounds - 1;
 }
 
