@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from tokplay_core.pipeline.added_tokens import (
     SpecialTokens,
 )
 from tokplay_core.pipeline.compiled import best_encoder, raw_steps
-from tokplay_core.pipeline.models import build_model
+from tokplay_core.pipeline.models import Model, build_model
 from tokplay_core.pipeline.normalizers import Normalizer
 from tokplay_core.pipeline.post_step import PostStep
 from tokplay_core.pipeline.pre_tokenizers import build_pre_tokenizers
@@ -31,6 +31,7 @@ from tokplay_core.unicode.text import accept_text, byte_owners
 
 _CHARACTERS_PER_CALL = 1 << 18
 _MOST_BYTE_LEVELS = 3
+_STRINGS_KEPT = 1 << 15
 
 
 class Options(NamedTuple):
@@ -52,6 +53,7 @@ class Pipeline:
         self.model = build_model(export["model"])
         self.post_processor = build_post_processor(export["post_processor"])
         self.layout = cache(self.post_processor.layout)
+        self.string_of = lru_cache(_STRINGS_KEPT)(partial(_string_of, self.model, self.added))
         self.post_step = post_step
         self.steps = [step for part in self.pre_tokenizers for step in part.steps]
         if sum(isinstance(step, SpellBytes) for step in self.steps) > _MOST_BYTE_LEVELS:
@@ -168,15 +170,15 @@ class Pipeline:
 
     def spell(self, columns: Encoding) -> list[str]:
         """The tokens' strings."""
-        strings = {token_id: self.string_of(token_id) for token_id in set(columns.ids)}
-        tokens = [strings[token_id] for token_id in columns.ids]
+        tokens = list(map(self.string_of, columns.ids))
         for position, spelling in columns.spellings.items():
             tokens[position] = spelling
         return tokens
 
-    def string_of(self, token_id: int) -> str:
-        added = self.added.by_id.get(token_id)
-        return self.model.tokens[token_id] or (added.content if added else "")
+
+def _string_of(model: Model, added: AddedTokens, token_id: int) -> str:
+    token = added.by_id.get(token_id)
+    return model.tokens[token_id] or (token.content if token else "")
 
 
 def _place_overruns(body: Encoding, text: str) -> None:
