@@ -79,7 +79,8 @@ class Matcher:
         """The non-empty spans of tokens and of the text between them."""
         parts: list[_Part] = []
         done = 0
-        for start, end, token in self._find(text) if self.has_tokens else ():
+        for start, token in self._find(text) if self.has_tokens else ():
+            end = start + len(token.form)
             if token.content in plain or (token.single_word and _touches_word(text, start, end)):
                 continue
             if token.lstrip:
@@ -104,16 +105,18 @@ class Matcher:
             and left not in table("whitespace")
         )
 
-    def _find(self, text: str) -> Iterator[tuple[int, int, AddedToken]]:
+    def _find(self, text: str, *, overlapping: bool = False) -> Iterator[tuple[int, AddedToken]]:
+        """Each token with its start. If `overlapping`, that is every token at every place."""
         position = 0
         while opening := self._search(text, position):
             start = opening.start()
             position = start + 1
             for length in self._lengths.get(text[start : start + _OPENING], _SHORT_LENGTHS):
                 if token := self.by_form.get(text[start : start + length]):
-                    position = start + len(token.form)
-                    yield start, position, token
-                    break
+                    yield start, token
+                    if not overlapping:
+                        position = start + len(token.form)
+                        break
 
 
 class LongestFirstMatcher(Matcher):
@@ -124,7 +127,7 @@ class LongestFirstMatcher(Matcher):
         return False
 
     def split(self, text: str, plain: frozenset[str]) -> list[_Part]:
-        found = [it for it in self._find_all(text) if it[1].content not in plain]
+        found = [it for it in self._find(text, overlapping=True) if it[1].content not in plain]
         found.sort(key=lambda it: -len(it[1].form.encode()))
         taken = bytearray(len(text) if found else 0)
 
@@ -148,16 +151,6 @@ class LongestFirstMatcher(Matcher):
             parts += [(done, part[0], None), part] if done < part[0] else [part]
             done = part[1]
         return [*parts, (done, len(text), None)] if done < len(text) else parts
-
-    def _find_all(self, text: str) -> Iterator[tuple[int, AddedToken]]:
-        """Every token at every place, overlapping or not."""
-        position = 0
-        while opening := self._search(text, position):
-            start = opening.start()
-            position = start + 1
-            for length in self._lengths.get(text[start : start + _OPENING], _SHORT_LENGTHS):
-                if token := self.by_form.get(text[start : start + length]):
-                    yield start, token
 
 
 def _search_for(forms: Iterable[str]) -> Callable[..., re.Match[str] | None]:
