@@ -119,6 +119,8 @@ def check_conversation(chat: Conversation) -> None:
         raise TokplayError(
             'A chat must be a list of one or more messages: [{"role": "user", "content": "Hi"}].'
         )
+    if _is_whole_chat(chat.messages[0]):
+        raise TokplayError('This is a list of chats. Give one at a time, as row["messages"].')
     if chat.tools is not None and not _is_list_of_objects(chat.tools):
         raise TokplayError("Tools must be a list of JSON objects, one schema for each tool.")
     if chat.documents is not None and not _is_list_of_objects(chat.documents):

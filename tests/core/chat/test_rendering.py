@@ -114,6 +114,7 @@ def test_an_error_has_its_line_and_its_message(template, line, message):
         ({"rag": "a"}, MESSAGES, {}, "no default"),
         ("a", [], {}, "one or more messages"),
         ("a", ["hello"], {}, "one or more messages"),
+        ("a", [{"messages": TWO_ROUNDS}], {}, "a list of chats"),
         ("a", MESSAGES, {"documents": ["text"]}, "Documents must be a list of objects"),
         ("a", MESSAGES, {"chat_template": 1}, "name or its text"),
         ("content", MESSAGES, {"continue_final_message": True}, "no text under"),
