@@ -1,11 +1,14 @@
-"""Smoke tests of the site, a frame and the single file in Firefox and WebKit."""
+"""Smoke tests of the site, a frame and the single file in Firefox, WebKit and an old machine."""
 
 import json
+import platform
 from urllib.parse import quote
 
 import pytest
 from tokenizers import Tokenizer
 
+from scripts.build_kernel import MODULE
+from tests.support.browser import chromium_options, open_site
 from tests.support.figures import LEAN_CONFIG
 from tests.support.firefox import start_firefox
 from tests.support.sites import build
@@ -96,3 +99,15 @@ def test_every_css_declaration_is_understood(other):
     ]
     assert refused == []
     assert other.evaluate(f"({UNSUPPORTED})('\\n  colour: red;')") == ["colour: red;"]
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="V8 has this switch only there.")
+def test_a_processor_without_simd_gets_the_same_ids(playwright, site):
+    options = chromium_options()
+    options["args"] = [*options["args"], "--js-flags=--no-enable-sse4-1 --no-enable-ssse3"]
+    with playwright.chromium.launch(**options) as chromium:
+        page = open_site(chromium.new_page(), site.url)
+        kernel = list(MODULE.read_bytes())
+        assert not page.evaluate("(bytes) => WebAssembly.validate(new Uint8Array(bytes))", kernel)
+        ids = Tokenizer.from_file(str(tokenizer_json("gpt2"))).encode(TEXT).ids
+        assert page.evaluate(TYPE_AND_READ, TEXT) == {"tokens": len(ids), "ids": ids}

@@ -26,7 +26,7 @@ def _module_bytes() -> bytes:
 
 @cache
 def find_host() -> Callable[[], Instance] | None:
-    """What starts an instance, or None on a machine for which wasmtime has no wheel."""
+    """What starts an instance, or None where wasmtime has no wheel or the browser no SIMD."""
     if sys.platform == "emscripten":
         return _in_browser()
     try:
@@ -35,11 +35,13 @@ def find_host() -> Callable[[], Instance] | None:
         return None
 
 
-def _in_browser() -> Callable[[], Instance]:
+def _in_browser() -> Callable[[], Instance] | None:
     js: Any = __import__("js")
     code = _module_bytes()
     buffer = js.Uint8Array.new(len(code))
     buffer.assign(code)
+    if not js.WebAssembly.validate(buffer):  # Browsers leave SIMD out on the oldest processors.
+        return None
     module, view = js.WebAssembly.Module.new(buffer), js.Uint8Array.new
 
     class BrowserInstance:
