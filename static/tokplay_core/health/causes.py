@@ -15,8 +15,11 @@ SUMMARIES = {
     "tokenizer_json": "transformers departs from the model's own tokenizer.json",
     "missing_bytes": "llama.cpp drops the bytes that the vocabulary lacks at a later step",
     "nfc": "llama.cpp does not normalize text to NFC",
+    "own_normalizer": "llama.cpp normalizes text in a way of its own",
     "named_tokens": "llama.cpp takes some ordinary entries for special tokens",
 }
+_NOTHING = {"type": "Sequence", "normalizers": []}
+_LONGEST_RULE = {"type": "LongestRule", "kept": []}
 
 
 class Cause(NamedTuple):
@@ -49,9 +52,22 @@ def missing_bytes(original: Export, gguf: Export) -> Iterator[Cause]:
 
 
 def nfc(original: Export, gguf: Export) -> Iterator[Cause]:
-    if (rest := _without_nfc(original["normalizer"])) != original["normalizer"]:
+    if (rest := _edited(original["normalizer"], "NFC", _NOTHING)) != original["normalizer"]:
         message = "Texts that are not in NFC are cut differently. Normalize yours first."
         yield Cause("nfc", message, [], {"normalizer": rest}, is_breaking=True)
+
+
+def own_normalizer(original: Export, gguf: Export) -> Iterator[Cause]:
+    """No key of the file has a say in how llama.cpp normalizes for these two models."""
+    if original["model"]["type"] == gguf["model"]["type"] == "WordPiece":
+        message = "llama.cpp always lowers the case, keeps separate accents, and shortens Hangul."
+        stages = {name: gguf.get(name) for name in ("normalizer", "pre_tokenizer", "model")}
+    elif gguf["model"]["type"] == "Unigram" and "Precompiled" in str(original["normalizer"]):
+        message = "llama.cpp applies the normalization rules to combining marks in another way."
+        stages = {"normalizer": _edited(original["normalizer"], "Precompiled", _LONGEST_RULE)}
+    else:
+        return
+    yield Cause("own_normalizer", message, [], stages, is_breaking=True)
 
 
 def named_tokens(original: Export, gguf: Export) -> Iterator[Cause]:
@@ -63,13 +79,11 @@ def named_tokens(original: Export, gguf: Export) -> Iterator[Cause]:
         yield Cause("named_tokens", message, details, stages, is_breaking=True)
 
 
-def _without_nfc(spec: Spec | None) -> Spec | None:
-    match spec:
-        case {"type": "NFC"}:
-            return None
-        case {"type": "Sequence", "normalizers": parts}:
-            return {"type": "Sequence", "normalizers": [*filter(None, map(_without_nfc, parts))]}
-    return spec
+def _edited(spec: Spec | None, kind: str, changes: Spec) -> Spec | None:
+    """With `changes` to each normalizer of that kind."""
+    if spec and spec.get("type") == "Sequence":
+        return spec | {"normalizers": [_edited(it, kind, changes) for it in spec["normalizers"]]}
+    return spec | changes if spec and spec.get("type") == kind else spec
 
 
-CAUSES = (own_file, missing_bytes, nfc, named_tokens)
+CAUSES = (own_file, missing_bytes, nfc, own_normalizer, named_tokens)

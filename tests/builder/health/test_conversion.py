@@ -141,4 +141,4 @@ def test_a_gguf_of_a_models_own_files_is_sound(tmp_path, family, pre, answer, ca
 def test_berts_entries_are_the_same_though_a_gguf_spells_them_otherwise():
     found = tokplay.diff(family_folder("bert"), published("bert-bge"))
     assert found["added"] == found["removed"] == found["moved"] == []
-    assert [change["part"] for change in found["changed"]] == ["text"]
+    assert [change["part"] for change in found["changed"]] == ["own_normalizer"]
