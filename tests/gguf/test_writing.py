@@ -48,7 +48,9 @@ def assert_same_ids(path, library, texts):
 
 def without_marks(texts):
     """Beside these, the library applies a Unigram's rules in another way, as the report says."""
-    joining = {*"\u200c\u200d\u0e33\u0eb3\uff9e\uff9f", *map(chr, range(0x1160, 0x1200))}
+    joining = {*"\u200c\u200d\u0e33\u0eb3\uff9e\uff9f"}
+    for hangul in range(0x1160, 0x1200), range(0x3131, 0x318F), range(0xFFA0, 0xFFDD):
+        joining.update(map(chr, hangul))
     return ["".join(c for c in it if category(c)[0] != "M" and c not in joining) for it in texts]
 
 

@@ -27,7 +27,8 @@ _BY_MODEL = {
         "a text has U+11938, or a capital letter that came after Unicode 15.1",
     ],
     "Unigram": [
-        "the normalization rules join or rewrite a character that has a combining mark or joiner",
+        "normalization joins characters, as it does Hangul letters",
+        "it rewrites CR LF, or a character that has a combining mark or joiner",
         "normalized text spells the name of a special or byte token",
         "two cuts of a text have the same score",
     ],
