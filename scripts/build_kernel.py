@@ -16,15 +16,7 @@ _LINKING = ["-flto", "-s", "-Wl,--no-entry", "-Wl,-z,stack-size=262144"]
 
 def build(output: Path) -> None:
     files = sorted(path.name for path in SOURCE.glob("*.c"))
-    options = [
-        "-std=c23",
-        "-O2",
-        "-fno-unroll-loops",
-        "-fno-vectorize",
-        *WARNINGS,
-        *TARGET,
-        *_LINKING,
-    ]
+    options = ["-std=c23", "-O2", *WARNINGS, *TARGET, *_LINKING]
     compiler = [sys.executable, "-m", "ziglang", "cc"]
     subprocess.run([*compiler, *options, *files, "-o", output], cwd=SOURCE, check=True)
     output.chmod(0o644)

@@ -5,6 +5,7 @@
 #include "program.h"
 #include "reply.h"
 #include "request.h"
+#include "scan.h"
 #include "search.h"
 #include "segments.h"
 #include "steps.h"
@@ -40,7 +41,7 @@ static void encode(void) {
 }
 
 Array kernel_answer(void) {
-  search_refuel();
+  scan_refuel();
   reply_begin();
   switch (request_begin()) {
     case LOAD_PATTERN: program_load(); break;

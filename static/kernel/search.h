@@ -1,25 +1,16 @@
-// Finds a pattern's matches in a text. The twin of regex/matching.py.
+// Finds all of a pattern's matches in a text.
 #pragma once
 
-#include "buffer.h"
-#include "program.h"
+#include "scan.h"
 
 #define MOST_MATCHES 256
 
 typedef struct {
+  Scanner scanner;
   u32 end;   // Of the last match.
   u32 from;  // Where to look next.
-  Array text;
-  u32 handle;
-  const Program *program;
-  Buffer marks;  // What long scans leave for later ones.
-  u32 marks_epoch;
-  Buffer results;
   u32 bounds[MOST_MATCHES + 1];
 } Search;
-
-// Gives a request its allowance of work. A search that uses it up fails as too slow.
-void search_refuel(void);
 
 void search_begin(Search *search, u32 handle, Array text);
 

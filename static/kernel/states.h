@@ -1,6 +1,6 @@
 // The DFA that searches build as they run: its states, and the moves known between them.
 //
-// A state is a number that stands for an array, which search.c gives its meaning. A move is the
+// A state is a number that stands for an array, which scan.c gives its meaning. A move is the
 // next state, with a flag if a match ends before the character.
 #pragma once
 
