@@ -18,8 +18,14 @@ from tokplay_core.spelling import plural
 TABLES = {"tokens", "aliases", "merges", "scores", "sticky"}
 _STAGES = ("normalizer", "pre_tokenizer", "post_processor", "decoder", "preset")
 _DEFAULTS = {"padding_side": "right", "truncation_side": "right", "sanitize_control_tokens": False}
-_NOT_LISTED = {"roles", "chat_template", "chat_variables", "split_special_tokens", "stop_ids_file"}
-_NOT_LISTED |= {"file_stages"}
+_NOT_LISTED = {
+    "roles",
+    "chat_template",
+    "chat_variables",
+    "split_special_tokens",
+    "stop_ids_file",
+    "file_stages",
+}
 _NAMES = {
     "model": "model's type or options",
     "pre_tokenizer": "pre-tokenizer",
