@@ -21,6 +21,7 @@ from tokplay_core.health.chats import changed_chat
 from tokplay_core.health.findings import Example, contrast_ids
 from tokplay_core.health.merges import MergeChanges
 from tokplay_core.health.shrinking import shrink
+from tokplay_core.pipeline.models.bpe import with_fresh_cuts
 from tokplay_core.unicode.scripts import script_of
 from tokplay_core.work import Work, scaled
 
@@ -243,6 +244,8 @@ def _with_part(old: Codec, new: Codec, part: str) -> Codec:
 
 
 def altered(tokenizer: Codec, parts: dict[str, Any]) -> Codec | None:
+    if "model" in parts:
+        parts = {**parts, "model": with_fresh_cuts(parts["model"])}
     try:
         return Codec(cast("Export", {**tokenizer.export, **parts}))
     except TokplayError:  # Such as a preset without its tokens.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.export.schema import Export
+from tokplay_core.pipeline.models.bpe import with_fresh_cuts
 from tokplay_core.training.scripts import Scripts
 from tokplay_core.training.trainer import MIN_COUNT, Trainer
 from tokplay_core.training.words import Pair, Words
@@ -96,7 +97,8 @@ class Growth:
                 merges["right"].append(entry.pair[1])
                 merges["merged"].append(merged)
         tokens = [*self._tokens, *(entry.token for entry in entries)]
-        return {**self.start.export, "model": {**model, "tokens": tokens, "merges": merges}}
+        model = with_fresh_cuts({**model, "tokens": tokens, "merges": merges})
+        return {**self.start.export, "model": model}
 
     def codec(self) -> Codec:
         return Codec(self.export()) if self.entries else self.start

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from tokplay_core.export.components import Spec
 from tokplay_core.export.schema import Export
+from tokplay_core.pipeline.models.bpe import with_fresh_cuts
 
 
 def with_only(export: Export, kept: Sequence[int]) -> Export:
@@ -13,7 +14,7 @@ def with_only(export: Export, kept: Sequence[int]) -> Export:
     processor = export["post_processor"]
     return {
         **export,
-        "model": _model(export["model"], new_ids),
+        "model": with_fresh_cuts(_model(export["model"], new_ids)),
         "added_tokens": [{**token, "id": new_ids[token["id"]]} for token in export["added_tokens"]],
         "post_processor": processor and _post_processor(processor, new_ids),
     }

@@ -161,3 +161,10 @@ def test_the_proof_stops_a_special_token_from_moving(monkeypatch):
     monkeypatch.setattr(folder, "tokenizer_json", without_pins)
     with pytest.raises(tokplay.TokplayError, match=r"endoftext.* has the id"):
         tokplay.extend("tiktoken:r50k_base", corpus("kan"), "out", add=20)
+
+
+def test_a_new_entry_may_join_a_letter_to_punctuation():
+    line = "ಮಗು, ಮಗು, “ಮರ” ಮರ."
+    Path("corpus.txt").write_text(f"{line}\n" * 40, "utf-8")
+    tokplay.extend(family_folder("llama2"), "corpus.txt", "out", add=50)
+    assert "▁ಮಗು," in auto_tokenizer("out").tokenize(line)

@@ -6,11 +6,14 @@ import random
 import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
+from tests.support.pipelines import core_of
 from tests.support.vocabularies import udhr
+from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
 from tokplay_core.formats.writing import tokenizer_json
 from tokplay_core.training import starts
 from tokplay_core.training.corpus import lines_of, split_corpus, within_limit
+from tokplay_core.training.renumbering import with_only
 from tokplay_core.training.scripts import Scripts
 from tokplay_core.training.words import read_words
 from tokplay_core.work import finish
@@ -105,3 +108,15 @@ def test_a_line_is_on_the_same_side_with_and_without_its_line_end():
 def test_reading_stops_at_the_limit():
     with pytest.raises(TokplayError, match="over the limit of 1,000 characters"):
         list(within_limit(iter(lambda: "endless", None), 1000, ""))
+
+
+def test_a_word_is_not_cut_at_a_mark_that_was_pruned():
+    vocabulary = {"<u>": 0, "▁": 1, "a": 2, "”": 3}
+    whole, pruned = (
+        Tokenizer(
+            models.BPE(dict([*vocabulary.items()][:size]), [], unk_token="<u>", fuse_unk=True)
+        )
+        for size in (4, 3)
+    )
+    codec = Codec(with_only(core_of(whole.to_str()).export, range(3)))
+    assert codec.encoding("aé”a").ids.tolist() == pruned.encode("aé”a").ids

@@ -90,3 +90,9 @@ class BPE(MergingModel):
                     return None
                 seams.add(left[-1] + tokens[right_id][0])
         return sticky_characters(seams, self.ids)
+
+
+def with_fresh_cuts(model: Spec) -> Spec:
+    """For a model whose entries, merges or options were changed, so that its cuts may be unsafe."""
+    has_cuts = model["type"] == "BPE" and model.get("sticky")
+    return {**model, "sticky": BPE(model).find_sticky()} if has_cuts else model
