@@ -86,12 +86,18 @@ export class Result {
       button.disabled = value === null;
     });
     button.addEventListener("click", async () => {
-      while (this.status === "pending") {
-        await new Promise((next) => this.#changes.addEventListener("change", next, { once: true }));
-      }
-      if (this.#value !== null) use(this.#value);
+      const value = await this.settled();
+      if (value !== null) use(value);
     });
     return button;
+  }
+
+  /** The answer to the inputs as they are now, once it is there. Null if it failed. */
+  async settled() {
+    while (this.status === "pending") {
+      await new Promise((next) => this.#changes.addEventListener("change", next, { once: true }));
+    }
+    return this.#value;
   }
 
   /** Ask again, though no input has changed. */

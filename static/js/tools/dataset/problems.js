@@ -32,7 +32,8 @@ export function mountProblems({ engine }, atLimit, open) {
    */
   const downloadButton = (label, tool, nameOf, more) =>
     button(label, async () => {
-      const value = await settled(atLimit);
+      // A click right after typing a limit means that limit.
+      const value = await atLimit.settled();
       if (!value) return;
       const args = { ...value.of.request, limit: value.limit, ...more };
       const data = await saving.run("Writing the file", (task) =>
@@ -97,15 +98,6 @@ function fold({ title, meaning, count, rows }, open) {
   }
   const summary = el("summary", {}, `${title}. `, el("span", { class: "meaning" }, meaning));
   return el("details", { class: "notice" }, summary, el("ul", {}, items));
-}
-
-/**
- * A click right after typing a limit means that limit.
- * @param {Result<AtLimit>} result
- */
-async function settled(result) {
-  while (result.status === "pending") await new Promise((next) => setTimeout(next, 20));
-  return result.value;
 }
 
 /**
