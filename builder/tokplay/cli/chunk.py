@@ -6,8 +6,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from tokplay.cli.count import paths_or_pipe
-from tokplay.cli.options import config_option, field_option, special_text_option
+from tokplay.cli.options import (
+    config_option,
+    field_option,
+    paths_argument,
+    paths_or_pipe,
+    special_text_option,
+)
 
 if TYPE_CHECKING:
     from tokplay.api.chunk import ChunkOptions
@@ -18,9 +23,7 @@ _OTHER_LINE_ENDS = {ord(it): f"\\u{ord(it):04x}" for it in "\x85\u2028\u2029"}
 
 @click.command()
 @click.argument("source")
-@click.argument(
-    "paths", nargs=-1, type=click.Path(allow_dash=True, path_type=Path), metavar="[PATH...]"
-)
+@paths_argument
 @click.option(
     "--limit",
     type=click.IntRange(1),

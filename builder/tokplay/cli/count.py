@@ -11,6 +11,8 @@ import click
 from tokplay.cli.options import (
     config_option,
     force_option,
+    paths_argument,
+    paths_or_pipe,
     special_text_option,
     special_tokens_option,
 )
@@ -22,9 +24,7 @@ _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 _SHAPES = ("text", "pair", "chat", "completion", "preference", "alpaca")
 _PARAMETERS = (
     click.argument("source"),
-    click.argument(
-        "paths", nargs=-1, type=click.Path(allow_dash=True, path_type=Path), metavar="[PATH...]"
-    ),
+    paths_argument,
     click.option(
         "--limit",
         type=click.IntRange(1),
@@ -76,12 +76,6 @@ def count_parameters(command: Callable[..., None]) -> Callable[..., None]:
     for parameter in reversed(_PARAMETERS):
         command = parameter(command)
     return command
-
-
-def paths_or_pipe(paths: tuple[Path, ...]) -> tuple[Path, ...]:
-    if not paths and sys.stdin.isatty():
-        raise click.UsageError("Give the files or folders to read, or pipe them in.")
-    return paths or (Path("-"),)
 
 
 def as_keywords(options: dict[str, Any]) -> "CountOptions":

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from tokplay.cli.count import as_keywords, count_parameters, paths_or_pipe, takes_standard_output
+from tokplay.cli.count import as_keywords, count_parameters, takes_standard_output
+from tokplay.cli.options import paths_or_pipe
 
 _OUTPUT = click.Path(allow_dash=True)
 

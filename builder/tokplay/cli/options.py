@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -59,3 +60,13 @@ tokenizer_folder_option = click.option(
     metavar="FOLDER",
     help="Where the new tokenizer goes.",
 )
+
+paths_argument = click.argument(
+    "paths", nargs=-1, type=click.Path(allow_dash=True, path_type=Path), metavar="[PATH...]"
+)
+
+
+def paths_or_pipe(paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    if not paths and sys.stdin.isatty():
+        raise click.UsageError("Give the files or folders to read, or pipe them in.")
+    return paths or (Path("-"),)

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from tokplay.cli.count import paths_or_pipe
-from tokplay.cli.options import config_option, special_text_option
+from tokplay.cli.options import config_option, paths_or_pipe, special_text_option
 from tokplay_core.errors import TokplayError
 from tokplay_core.limits import MAX_TEXT_CHARACTERS
 
