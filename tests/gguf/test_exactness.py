@@ -34,16 +34,13 @@ from tests.support.gguf_texts import (
     udhr_lines,
 )
 from tests.support.kernel import plain_python
+from tests.support.marks import slow
 from tests.support.texts import reported_inputs
 from tokplay.verification.llama_cpp import compare_ids
 from tokplay_core.editing.document import Document
 from tokplay_core.formats.gguf.header import read_header
 from tokplay_core.formats.gguf.splitting import SPLITTINGS
 from tokplay_core.pipeline import Options
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.exhaustive)
 
 
 def assert_same_ids(path, codec, texts, *, plain=False):

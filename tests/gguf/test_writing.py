@@ -23,13 +23,10 @@ from tests.support.gguf_texts import (
     revealing_vocabulary,
     udhr_lines,
 )
+from tests.support.marks import slow
 from tokplay_core.formats.gguf.splitting import SPLITTINGS
 from tokplay_core.formats.writing import in_library_form, tokenizer_json
 from tokplay_core.regex.llama_cpp import categories
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.exhaustive)
 
 
 def written(path):

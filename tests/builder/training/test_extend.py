@@ -10,14 +10,11 @@ import tiktoken
 import tokplay
 from tests.support.adapting import auto_tokenizer, corpus, embedding_map, unreachable
 from tests.support.commands import invoke
+from tests.support.marks import slow
 from tests.support.vocabularies import UDHR_LANGUAGES, family_folder, udhr
 from tokplay.training import folder
 from tokplay_core.training.corpus import split_corpus
 from tokplay_core.training.scripts import Scripts
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.exhaustive)
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,8 @@ from tests.support.gguf import (
     small_chat_model,
     write_gguf,
 )
+from tests.support.marks import slow
 from tests.support.vocabularies import udhr
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.exhaustive)
 
 
 def small(**changes):
