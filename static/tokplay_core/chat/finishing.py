@@ -21,7 +21,7 @@ def _with_start_token(tokenizer: Codec, rendering: Rendering) -> Rendering:
     if not tokenizer.settings.get("follows_llama_cpp"):
         return rendering
     start, start_id = tokenizer.roles().get("bos", ("", None))
-    if tokenizer.encoding("").ids[:1].tolist() != [start_id] or rendering.text.startswith(start):
+    if rendering.text.startswith(start) or tokenizer.encoding("").ids[:1].tolist() != [start_id]:
         return rendering
     return rendering.rewritten(start + rendering.text, lambda at: at + len(start))
 

@@ -53,13 +53,6 @@ class Budget:
             raise OverBudgetError
         return value
 
-    def join(self, left: str, right: str) -> str:
-        """`left + right`, which is most of what templates do."""
-        if len(left) + len(right) > MAX_VALUE_CHARACTERS:
-            raise OverBudgetError
-        text: str = self.charge(left + right)
-        return text
-
     def spend(self, estimate: int, make: Callable[[], Any]) -> Any:
         """Run a filter or a call if its result has room, and count the result."""
         require_room(estimate)

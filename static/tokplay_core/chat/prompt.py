@@ -251,15 +251,13 @@ class Prompt:
         return learn_frame(self.source, self.chat)
 
     @lazy
-    def _replies(self) -> list[Turn]:
-        replies = derive_replies(self._rendering, self.chat.messages, self._frame)
-        if self._frame is None or self._frame.closer:
-            return replies
-        return [self._through_next_token(reply, self._frame.header.strip()) for reply in replies]
-
-    @lazy
     def _trained_replies(self) -> list[Turn]:
-        return [reply for reply in self._replies if is_trained(self.chat.messages[reply.message])]
+        messages, frame = self.chat.messages, self._frame
+        replies = derive_replies(self._rendering, messages, frame)
+        trained = [reply for reply in replies if is_trained(messages[reply.message])]
+        if frame is None or frame.closer:
+            return trained
+        return [self._through_next_token(reply, frame.header.strip()) for reply in trained]
 
     def _through_next_token(self, reply: Turn, header: str) -> Turn:
         """With no closer, as in GLM, the model ends its turn by writing the next one's opener."""

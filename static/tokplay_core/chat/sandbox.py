@@ -64,8 +64,9 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if operator == "+" and type(left) is str and type(right) is str:
-            return context.parent[BUDGET].join(left, right)
-        memory.require_room(memory.operator_result(operator, left, right))
+            memory.require_room(len(left) + len(right))
+        else:
+            memory.require_room(memory.operator_result(operator, left, right))
         return context.parent[BUDGET].charge(self.binop_table[operator](left, right))
 
     def call(self, context: Context, function: Any, /, *values: Any, **named: Any) -> Any:

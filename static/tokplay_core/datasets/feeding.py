@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tokplay_core.chat.support import has_estimate, template_advice
 from tokplay_core.codec import Codec
 from tokplay_core.errors import TokplayError
-
-if TYPE_CHECKING:
-    pass
 
 
 class Feeding(NamedTuple):
@@ -35,8 +32,8 @@ class FedModel:
         roles = codec.roles()
         self.end_token = roles["eos"][0] if "eos" in roles else ""
         self.start_token, start_id = roles.get("bos") or roles.get("cls") or ("", None)
-        usual = "split" if codec.settings.get("split_special_tokens") else "allow"
-        self.spells_end = not self.end_token or (feeding.special_tokens or usual) == "allow"
+        mode = feeding.special_tokens or codec.pipeline.default_mode
+        self.spells_end = not self.end_token or mode == "allow"
         """Whether the end token can be added as text."""
         added = codec.encoding("", add_special_tokens=feeding.add_special_tokens).ids[:1]
         doubling = self.start_token * (1 if start_id in added else 2)

@@ -62,7 +62,7 @@ class Pipeline:
                 "can double a text. Keep one."
             )
         self.encoder = best_encoder(self.steps, self.model, raw_steps(self.added, self.normalizer))
-        self._default_mode = "split" if export["settings"].get("split_special_tokens") else "allow"
+        self.default_mode = "split" if export["settings"].get("split_special_tokens") else "allow"
 
     def encode_body(self, text: str, options: Options) -> Encoding:
         """The text's own tokens, before the post-processor."""
@@ -97,8 +97,6 @@ class Pipeline:
             counts += [totals[end] - totals[start] for start, end in pairwise(bounds)]
             counts += [len(self.encode_body(text, options)) for text in apart]
         items = self.layout(options.add_special_tokens).items
-        if len(items) == 1 and isinstance(items[0], Body):
-            return counts
         fixed = sum(isinstance(item, Fixed) for item in items)
         return [fixed + (len(items) - fixed) * count for count in counts]
 
@@ -124,7 +122,7 @@ class Pipeline:
         yield segments, bounds, []
 
     def policy(self, options: Options) -> Policy:
-        return self.added.policy(options.special_tokens, self._default_mode)
+        return self.added.policy(options.special_tokens, self.default_mode)
 
     def segments(self, text: str, options: Options) -> list[Segment]:
         return split_segments(text, self.added, self.normalizer, self.policy(options))
